@@ -1,0 +1,73 @@
+// What an experiment gives the harness. Its main is one call to dat_experiment_main.
+#ifndef DAT_HARNESS_EXPERIMENT_H
+#define DAT_HARNESS_EXPERIMENT_H
+
+#include "dat/dat.h"
+
+#include <stdbool.h>
+
+typedef enum { DAT_SIZE_SMOKE, DAT_SIZE_QUICK, DAT_SIZE_PAPER, DAT_SIZE_COUNT } dat_size;
+
+// A number of the experiment's own, which --set NAME=VALUE changes.
+typedef struct {
+    const char *name;
+    const char *help; // With its unit in brackets.
+    double defaults[DAT_SIZE_COUNT];
+    double least, most;
+    bool whole;
+} dat_parameter;
+
+// A column of the experiment's own under /steps.
+typedef struct {
+    const char *name;
+    const char *units;
+} dat_metric;
+
+// What an experiment's functions work from.
+typedef struct {
+    const double *values; // One for each of its parameters, in their order.
+    uint64_t seed;
+    dat_world_def world;
+    double duration;      // [s]: sets the steps, unless --steps does.
+    double save_interval; // [s]: sets the steps between frames, unless --save-every does.
+} dat_setup;
+
+// A figure that sums up a run: printed at the end, and stored under /findings. NaN means that the run did not get there.
+typedef struct {
+    const char *name;
+    const char *units;
+    // A complete planar run at `quick` or `paper` with no --set or --steps must land in this range, or the event that
+    // the scene is for did not happen, and the run fails.
+    double least, most;
+} dat_finding;
+
+// The metrics of every step so far.
+typedef struct {
+    int64_t steps;
+    const double *time;    // [steps] [s]
+    const double *metrics; // [steps][metric_count]
+} dat_history;
+
+typedef struct {
+    const char *name; // "cloth-twist"
+    const char *summary;
+    const dat_parameter *parameters;
+    int parameter_count;
+    const dat_metric *metrics;
+    int metric_count;
+    const dat_finding *findings;
+    int finding_count;
+
+    // Sets world, duration and save_interval from the values. The flags and --set then have the last word on the world.
+    void (*configure)(dat_setup *setup);
+    dat_status (*build)(const dat_setup *setup, dat_scene *scene);
+    // After every step: positions [vertex_count][3] to one value for each metric.
+    void (*measure)(const dat_setup *setup, const float *positions, double *metrics);
+    // At the end: one value for each finding.
+    void (*conclude)(const dat_setup *setup, const dat_history *history, double *findings);
+} dat_experiment;
+
+// Parses the flags, runs, logs, audits and sums up. Returns the exit status.
+int dat_experiment_main(const dat_experiment *experiment, int argc, char **argv);
+
+#endif

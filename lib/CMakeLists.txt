@@ -1,0 +1,2 @@
+add_library(dat_headers INTERFACE)
+target_include_directories(dat_headers INTERFACE include)

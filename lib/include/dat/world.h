@@ -1,0 +1,130 @@
+// A world simulates a scene. Its arrays of vertices are in the scene's order. Use it from one thread at a time.
+#ifndef DAT_WORLD_H
+#define DAT_WORLD_H
+
+#include "dat/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DAT_MAX_THREADS 1024
+#define DAT_MAX_ITERATIONS 10000 // Also the most prediction legs.
+
+typedef struct dat_world dat_world;
+
+typedef enum {
+    DAT_METHOD_PLANAR,    // Planar-DAT: cuts only the motion that heads for a pair's dividing plane.
+    DAT_METHOD_ISOTROPIC, // Isotropic-DAT: a ball about each vertex, sized by its nearest pair.
+    DAT_METHOD_NONE       // No truncation, and no guarantee.
+} dat_method;
+
+typedef enum {
+    DAT_BACKEND_AUTO, // CUDA if there is a GPU, else CPU.
+    DAT_BACKEND_CPU,
+    DAT_BACKEND_CUDA,
+    DAT_BACKEND_CHECKED // The CUDA control flow on the CPU, with guarded memory and shuffled order. Slow.
+} dat_backend;
+
+const char *dat_method_name(dat_method method);    // "planar", ...; NULL past the last method.
+const char *dat_backend_name(dat_backend backend); // "auto", ...; NULL past the last back end.
+
+typedef struct {
+    size_t size; // Set by init. New fields go last and take their defaults for older callers.
+    dat_backend backend;
+    int32_t threads; // For the CPU back end; 0 takes OpenMP's default.
+    dat_method method;
+    int32_t iterations;   // Solver sweeps in a step, >= 1
+    int32_t detect_every; // Sweeps between detections, >= 1
+    int32_t predict_legs; // Most legs that the prediction may take, each after a detection, >= 1
+    double dt;            // [s], > 0
+    float gravity[3];     // [m/s^2]
+    float gamma;          // Share of its room that a vertex may use, in (0, 0.99]
+
+    float contact_radius;    // r_c [m], > 0
+    float query_radius;      // r_q [m], >= contact_radius
+    float contact_stiffness; // k [N/m] for each contact, >= 0
+    float contact_damping;   // [s], >= 0: resists a closing gap
+    float friction;          // Coulomb coefficient, >= 0
+    float friction_speed;    // [m/s], > 0: friction is smoothed below it
+    float rest_exclusion;    // [m], >= 0: a body's own pairs nearer than this at rest carry no force
+
+    // These two change speed and memory, never a result.
+    float candidate_margin; // How much farther than query_radius the broad phase looks, as a share of it, in [0, 4]
+    int64_t list_capacity;  // Entries that each list starts with; 0 sizes them from the mesh. Lists grow as needed.
+} dat_world_def;
+
+// The last step, and the state that it left.
+typedef struct {
+    size_t size; // Set by dat_world_measure.
+    int64_t step;
+    double time;             // [s]
+    double step_ms;          // Wall time of the step; the next three are parts of it.
+    double detect_ms;        // [ms]
+    double solve_ms;         // [ms] forces and Newton steps
+    double truncate_ms;      // [ms]
+    double residual;         // [N] mean size of the unbalanced force on a free vertex
+    double retention;        // Length accepted over length proposed, summed over the step's legs
+    int64_t pairs;           // Listed by the last detection
+    double min_distance;     // [m] least distance in a listed pair or to a plane, at most query_radius
+    double kinetic_energy;   // [J]
+    double potential_energy; // [J] gravity (zero at the origin), membrane, bending and contact
+    double momentum[3];      // [kg m/s]
+    double max_speed;        // [m/s]
+    double pin_lag;          // [m] farthest that a pin is from its script
+    int64_t capped_vertices; // Whose prediction the radius cap cut short
+} dat_world_stats;
+
+void dat_world_def_init(dat_world_def *def, size_t size); // Pass sizeof *def.
+
+// Copies what it needs of def and scene; *out is NULL on failure. The guarantee needs a start in which no triangles
+// cross. That is the caller's to ensure: this refuses only primitives that touch and vertices behind a plane.
+dat_status dat_world_create(const dat_world_def *def, const dat_scene *scene, dat_world **out);
+void dat_world_destroy(dat_world *world); // Accepts NULL.
+
+dat_backend dat_world_backend(const dat_world *world);     // The one in use; never DAT_BACKEND_AUTO.
+const char *dat_world_device_name(const dat_world *world); // The GPU's name, or the CPU's vector set and threads.
+
+// Advances by dt. On any failure but the device's, the world keeps the state that it had before the call.
+dat_status dat_world_step(dat_world *world);
+
+// One leg on the caller's own proposal, [vertex_count][3] [m]: detect, truncate, accept. Pins move like any vertex,
+// static vertices stay; time and velocities do not change.
+dat_status dat_world_move(dat_world *world, const float *displacements);
+
+// Costs about one solver sweep. Pass sizeof *stats.
+dat_status dat_world_measure(dat_world *world, dat_world_stats *stats, size_t size);
+
+// Each fills [vertex_count][3].
+dat_status dat_world_get_positions(dat_world *world, float *positions);
+dat_status dat_world_get_velocities(dat_world *world, float *velocities);
+// [N] every force but gravity and inertia. Damping and friction act on the last step's motion.
+dat_status dat_world_get_forces(dat_world *world, float *forces);
+
+// Positions, velocities and the step count are the whole state: a world given them goes on with the same bits.
+// The positions must be free of crossings. Static vertices keep their own.
+dat_status dat_world_set_state(dat_world *world, const float *positions, const float *velocities, int64_t step);
+
+typedef enum {
+    DAT_PAIR_VERTEX_TRIANGLE, // vertices: the vertex, then the triangle
+    DAT_PAIR_EDGE_EDGE        // vertices: two edges. A border edge also pairs with its triangle's third vertex, twice.
+} dat_pair_kind;
+
+typedef struct {
+    dat_pair_kind kind;
+    int32_t vertices[4];
+    float axis[3]; // Unit; the vertex, or first edge, lies along +axis.
+} dat_pair;
+
+// The pairs of the last detection. Sets *count to their number, and writes the first `capacity` of them.
+dat_status dat_world_get_pairs(dat_world *world, dat_pair *pairs, int64_t capacity, int64_t *count);
+
+// Called after every leg with the positions before and after it, [vertex_count][3]. A step that is redone with larger
+// lists shows its first legs twice. Slow: each leg comes back to the host. NULL turns it off.
+typedef void dat_leg_observer(void *context, const float *before, const float *after);
+dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, void *context);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
