@@ -1,0 +1,46 @@
+// Writes a run file. After each frame the file on disk is complete, so a killed run can still be read.
+#ifndef DAT_HARNESS_RUN_FILE_WRITER_H
+#define DAT_HARNESS_RUN_FILE_WRITER_H
+
+#include "audit/audit.h"
+#include "run_file/error.h"
+
+typedef struct dat_run_writer dat_run_writer;
+
+// A dataset under /steps.
+typedef struct {
+    const char *name;
+    const char *units; // "1" for a pure number.
+    int width;         // Values in a row: 1 makes an [S] dataset, more an [S, width] one.
+    bool integer;      // Stored as int64 rather than double.
+} dat_run_column;
+
+typedef struct {
+    // The root attributes.
+    const char *experiment, *method, *backend, *device, *git_commit, *command;
+    const char *parameters; // JSON
+
+    const dat_mesh *mesh;
+    const char *const *body_names; // [mesh->body_count]
+    const dat_run_column *columns;
+    int column_count;
+} dat_run_header;
+
+// On failure each call returns NULL or false, and dat_run_file_error names the file and the cause.
+
+// Replaces any file at `path`, and sets its status to "running". Keeps no pointer to its arguments.
+dat_run_writer *dat_run_writer_create(const char *path, const dat_run_header *header);
+
+// Appends positions [vertex_count][3] [m] at `time` [s], writes the rows so far, and flushes.
+bool dat_run_writer_add_frame(dat_run_writer *writer, int64_t step, double time, const float *positions);
+
+// Appends a step: each column's `width` values, in the header's order. Rows wait in memory for the next frame.
+bool dat_run_writer_add_row(dat_run_writer *writer, const double *values);
+
+// Stores the scalar /findings/NAME.
+bool dat_run_writer_add_finding(dat_run_writer *writer, const char *name, const char *units, double value);
+
+// Writes the last rows and `status`, and closes the file. Frees the writer even on failure; accepts NULL.
+bool dat_run_writer_close(dat_run_writer *writer, const char *status);
+
+#endif
