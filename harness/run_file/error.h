@@ -5,4 +5,7 @@
 // The last failure, e.g. "a.h5: cannot write a frame: No space left on device". Like HDF5, for one thread at a time.
 const char *dat_run_file_error(void);
 
+// Prints a reader's last failure and returns the exit status for it: 3 if memory ran out, else 2.
+int dat_run_file_report(const char *program);
+
 #endif

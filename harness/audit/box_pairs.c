@@ -1,0 +1,154 @@
+#include "audit/box_pairs.h"
+
+#include <stdlib.h>
+
+enum {
+    LEAF_ITEMS = 8,
+    PARALLEL_ITEMS = 4096, // Fewer are not worth waking a thread for.
+    MAX_DEPTH = 128,
+    MAX_UNEVEN_DEPTH = MAX_DEPTH - 32, // Below it nodes are halved by count, which ends within 31 levels.
+};
+
+typedef struct {
+    dat_box box;
+    int32_t begin, end; // Its items.
+    int32_t children;   // The first of two neighbouring nodes; 0 in a leaf.
+} node;
+
+typedef struct {
+    dat_box_item *items;
+    node *nodes;
+    int32_t node_count;
+} tree;
+
+// A box is taken as a point in six dimensions: its low corner, then its high one. Splitting the widest of the six parts
+// a huge triangle from the small ones near the root, where splitting centres would leave it to bloat a whole branch.
+static float coordinate(const dat_box *box, int dimension) {
+    return dimension < 3 ? box->low[dimension] : box->high[dimension - 3];
+}
+
+// Returns how many items have the coordinate below `limit`, and puts them first.
+static int32_t partition(dat_box_item *items, int32_t count, int dimension, double limit) {
+    int32_t below = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const dat_box_item item = items[i];
+        items[i] = items[below];
+        items[below] = item;
+        below += coordinate(&item.box, dimension) < limit;
+    }
+    return below;
+}
+
+static int32_t split(dat_box_item *items, int32_t count, const dat_box *outer, int depth) {
+    dat_box inner = items[0].box; // The highest low corner and the lowest high one.
+    for (int32_t i = 1; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const float low = items[i].box.low[axis], high = items[i].box.high[axis];
+            inner.low[axis] = inner.low[axis] > low ? inner.low[axis] : low;
+            inner.high[axis] = inner.high[axis] < high ? inner.high[axis] : high;
+        }
+    }
+    int widest = 0;
+    double width = 0, middle = 0;
+    for (int dimension = 0; dimension < 6; dimension++) {
+        const double a = coordinate(outer, dimension), b = coordinate(&inner, dimension);
+        if (fabs(a - b) <= width) continue;
+        widest = dimension;
+        width = fabs(a - b);
+        middle = (a + b) / 2;
+    }
+    return width > 0 && depth < MAX_UNEVEN_DEPTH ? partition(items, count, widest, middle) : count / 2;
+}
+
+static void build(tree *built, int32_t index, int32_t begin, int32_t end, int depth) {
+    dat_box box = built->items[begin].box;
+    for (int32_t i = begin + 1; i < end; i++) box = dat_box_join(box, built->items[i].box);
+    built->nodes[index] = (node){box, begin, end, 0};
+    if (end - begin <= LEAF_ITEMS) return;
+
+    const int32_t middle = begin + split(built->items + begin, end - begin, &box, depth);
+    int32_t children;
+#pragma omp atomic capture
+    {
+        children = built->node_count;
+        built->node_count += 2;
+    }
+    built->nodes[index].children = children;
+    if (middle - begin >= PARALLEL_ITEMS) {
+#pragma omp task
+        build(built, children, begin, middle, depth + 1);
+    } else {
+        build(built, children, begin, middle, depth + 1);
+    }
+    build(built, children + 1, middle, end, depth + 1);
+}
+
+typedef struct {
+    dat_pair_check *check;
+    const void *context;
+    int64_t violations;
+    int64_t first; // a << 32 | b
+} visitor;
+
+static void visit_leaves(const dat_box_item *items, const node *near, const node *far, visitor *visit) {
+    for (int32_t i = near->begin; i < near->end; i++) {
+        if (!dat_boxes_meet(&items[i].box, &far->box)) continue;
+        // Listing first keeps an unpredictable branch out of the box tests.
+        int32_t met[LEAF_ITEMS] = {0}, met_count = 0;
+        for (int32_t j = near == far ? i + 1 : far->begin; j < far->end; j++) {
+            met[met_count] = items[j].id;
+            met_count += dat_boxes_meet(&items[i].box, &items[j].box);
+        }
+        for (int32_t m = 0; m < met_count; m++) {
+            const int32_t a = items[i].id < met[m] ? items[i].id : met[m];
+            const int32_t b = items[i].id < met[m] ? met[m] : items[i].id;
+            const int violations = visit->check(visit->context, a, b);
+            if (violations == 0) continue;
+            visit->violations += violations;
+            const int64_t pair = (int64_t)a << 32 | b;
+            if (pair < visit->first) visit->first = pair;
+        }
+    }
+}
+
+// Pairs a leaf with itself and the leaves after it.
+static void visit_later_leaves(const tree *built, const node *leaf, visitor *visit) {
+    int32_t waiting[MAX_DEPTH + 1];
+    int waiting_count = 0;
+    waiting[waiting_count++] = 0;
+    while (waiting_count > 0) {
+        const node *other = &built->nodes[waiting[--waiting_count]];
+        if (other->end <= leaf->begin || !dat_boxes_meet(&leaf->box, &other->box)) continue;
+        if (other->children == 0) {
+            visit_leaves(built->items, leaf, other, visit);
+        } else {
+            waiting[waiting_count++] = other->children + 1;
+            waiting[waiting_count++] = other->children;
+        }
+    }
+}
+
+bool dat_check_box_pairs(dat_box_item *items, int32_t count, dat_pair_check *check, const void *context,
+                         dat_pair_tally *tally) {
+    *tally = (dat_pair_tally){0};
+    if (count == 0) return true;
+    tree built = {items, malloc(2 * (size_t)count * sizeof(node)), 1};
+    if (!built.nodes) return false;
+
+    int64_t violations = 0, first = INT64_MAX;
+#pragma omp parallel if (count >= PARALLEL_ITEMS) reduction(+ : violations) reduction(min : first)
+    {
+#pragma omp single
+        build(&built, 0, 0, count, 0);
+
+        visitor visit = {check, context, 0, INT64_MAX};
+#pragma omp for schedule(dynamic, 64) nowait
+        for (int32_t n = 0; n < built.node_count; n++)
+            if (built.nodes[n].children == 0) visit_later_leaves(&built, &built.nodes[n], &visit);
+        violations += visit.violations;
+        if (visit.first < first) first = visit.first;
+    }
+    free(built.nodes);
+    *tally = (dat_pair_tally){violations, {(int32_t)(first >> 32), (int32_t)(first & INT32_MAX)}};
+    return true;
+}

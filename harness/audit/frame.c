@@ -1,0 +1,152 @@
+// The exact check of one frame.
+#include "audit/box_pairs.h"
+#include "audit/predicates.h"
+#include "audit/violations.h"
+
+#include <stdlib.h>
+
+// An axis along which a triangle's shadow has area, and the way that shadow winds. Winding 0 is a flat triangle.
+typedef struct {
+    int8_t axis, winding;
+} view;
+
+typedef struct {
+    const dat_mesh *mesh;
+    const float *positions;
+    const view *views;
+} frame;
+
+typedef struct {
+    const int32_t *corners;
+    const float *points[3];
+    view seen;
+} triangle;
+
+static view choose_view(const float *a, const float *b, const float *c) {
+    const dat_side_filter plane = dat_side_filter_make(a, b, c);
+    int best = 0;
+    for (int axis = 1; axis < 3; axis++)
+        if (fabs(plane.normal[axis]) > fabs(plane.normal[best])) best = axis;
+    for (int tried = 0; tried < 3; tried++) {
+        const int axis = (best + tried) % 3, winding = dat_turn(a, b, c, axis);
+        if (winding != 0) return (view){(int8_t)axis, (int8_t)winding};
+    }
+    return (view){0};
+}
+
+// Two convex shadows are apart exactly when the line of some edge has the other one strictly beyond it.
+static bool shadows_are_apart(const float *p, const float *q, const triangle *face) {
+    const float *const *x = face->points;
+    const int axis = face->seen.axis, outside = -face->seen.winding;
+    for (int i = 0, j = 2; i < 3; j = i++)
+        if (dat_turn(x[j], x[i], p, axis) == outside && dat_turn(x[j], x[i], q, axis) == outside) return true;
+    const int side = dat_turn(p, q, x[0], axis);
+    return side != 0 && dat_turn(p, q, x[1], axis) == side && dat_turn(p, q, x[2], axis) == side;
+}
+
+// The shadows come first: they settle the coplanar neighbours in a flat sheet with no exact determinant in 3D.
+static bool segment_touches(const float *p, const float *q, const triangle *face) {
+    if (shadows_are_apart(p, q, face)) return false;
+    const float *const *x = face->points;
+    const int p_side = dat_side(x[0], x[1], x[2], p), q_side = dat_side(x[0], x[1], x[2], q);
+    if (p_side == q_side) return p_side == 0;
+    // The segment meets the plane in one point, which is outside if its line passes two edges on opposite hands.
+    const int first = dat_side(p, q, x[0], x[1]), second = dat_side(p, q, x[1], x[2]);
+    if (first * second < 0) return false;
+    const int third = dat_side(p, q, x[2], x[0]);
+    return first * third >= 0 && second * third >= 0;
+}
+
+// A bit for each edge of `owner`, from corner i to the next, that shares no vertex with `face` and may reach its plane.
+static unsigned edges_near_plane(const triangle *owner, const triangle *face) {
+    const dat_side_filter plane = dat_side_filter_make(face->points[0], face->points[1], face->points[2]);
+    int sides[3];
+    bool shared[3];
+    for (int i = 0; i < 3; i++) {
+        sides[i] = dat_sure_side(&plane, owner->points[i]);
+        shared[i] = dat_has_corner(face->corners, owner->corners[i]);
+    }
+    unsigned edges = 0;
+    for (int i = 2, next = 0; next < 3; i = next++)
+        edges |= (unsigned)(!shared[i] & !shared[next] & (sides[i] * sides[next] <= 0)) << i;
+    return edges;
+}
+
+static bool any_edge_touches(const triangle *owner, unsigned edges, const triangle *face) {
+    for (int i = 2, next = 0; next < 3; i = next++)
+        if (edges >> i & 1U && segment_touches(owner->points[i], owner->points[next], face)) return true;
+    return false;
+}
+
+static triangle load_triangle(const frame *in, int32_t index) {
+    triangle loaded = {.corners = dat_corners(in->mesh, index), .seen = in->views[index]};
+    for (int i = 0; i < 3; i++) loaded.points[i] = dat_point(in->positions, loaded.corners[i]);
+    return loaded;
+}
+
+static int triangles_meet(const void *context, int32_t first, int32_t second) {
+    const triangle a = load_triangle(context, first), b = load_triangle(context, second);
+    int shared = 0;
+    for (int i = 0; i < 3; i++) shared += dat_has_corner(b.corners, a.corners[i]);
+    if (shared > 1) return 0;
+    // With nothing shared, no edge near the other's plane means that the whole triangle is on one side of it.
+    const unsigned a_edges = edges_near_plane(&a, &b);
+    if (shared == 0 && a_edges == 0) return 0;
+    const unsigned b_edges = edges_near_plane(&b, &a);
+    if (shared == 0 && b_edges == 0) return 0;
+    return any_edge_touches(&a, a_edges, &b) || any_edge_touches(&b, b_edges, &a);
+}
+
+static bool check_triangles(const dat_mesh *mesh, const float *positions, view *views, dat_box_item *items,
+                            dat_audit_result *result) {
+    int32_t item_count = 0;
+    for (int32_t t = 0; t < mesh->triangle_count; t++) {
+        const int32_t *corners = dat_corners(mesh, t);
+        const float *a = dat_point(positions, corners[0]), *b = dat_point(positions, corners[1]);
+        const float *c = dat_point(positions, corners[2]);
+        views[t] = choose_view(a, b, c);
+        if (views[t].winding == 0) {
+            DAT_ADD_VIOLATIONS(result, 1, "%s has no area", dat_name_triangle(mesh, t).text);
+            continue;
+        }
+        const dat_box box = dat_box_join(dat_box_of_point(a), dat_box_join(dat_box_of_point(b), dat_box_of_point(c)));
+        items[item_count++] = (dat_box_item){box, t};
+    }
+    dat_pair_tally tally;
+    if (!dat_check_box_pairs(items, item_count, triangles_meet, &(frame){mesh, positions, views}, &tally)) return false;
+    if (tally.violations > 0)
+        DAT_ADD_VIOLATIONS(result, tally.violations, "%s meets %s", dat_name_triangle(mesh, tally.first[0]).text,
+                           dat_name_triangle(mesh, tally.first[1]).text);
+    return true;
+}
+
+bool dat_audit_frame(const dat_mesh *mesh, const float *positions, dat_audit_result *result) {
+    *result = (dat_audit_result){0};
+    if (!dat_check_finite(mesh, positions, result)) return true;
+    view *views = malloc(((size_t)mesh->triangle_count + 1) * sizeof *views);
+    dat_box_item *items = malloc(((size_t)mesh->triangle_count + 1) * sizeof *items);
+    const bool checked = views && items && check_triangles(mesh, positions, views, items, result);
+    free(views);
+    free(items);
+    dat_check_planes(mesh, positions, result);
+    return checked;
+}
+
+// 0 if the tet is flat or not finite.
+static int tet_orientation(const int32_t *tet, const float *positions) {
+    const float *x[4];
+    for (int i = 0; i < 4; i++) {
+        x[i] = dat_point(positions, tet[i]);
+        if (!isfinite(x[i][0]) || !isfinite(x[i][1]) || !isfinite(x[i][2])) return 0;
+    }
+    return dat_side(x[0], x[1], x[2], x[3]);
+}
+
+void dat_audit_tets(const int32_t *tets, int32_t tet_count, const float *first, const float *positions,
+                    dat_audit_result *result) {
+    for (int32_t t = 0; t < tet_count; t++) {
+        const int32_t *tet = tets + 4 * (size_t)t;
+        if (tet_orientation(tet, first) * tet_orientation(tet, positions) > 0) continue;
+        DAT_ADD_VIOLATIONS(result, 1, "tet %d of the mesh is flat or inverted", t);
+    }
+}

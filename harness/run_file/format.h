@@ -1,0 +1,17 @@
+// What the reader and the writer share. Private to this folder.
+#ifndef DAT_HARNESS_RUN_FILE_FORMAT_H
+#define DAT_HARNESS_RUN_FILE_FORMAT_H
+
+#include <hdf5.h>
+#include <stdbool.h>
+
+enum { DAT_RUN_FORMAT = 1, DAT_RUN_MAX_RANK = 3 };
+
+// Comes before any other HDF5 call: from then on HDF5's failures are kept for dat_run_file_fail, not printed.
+void dat_run_file_begin(void);
+
+// Both set the message and return false. The first adds the cause of HDF5's first failure since the last message.
+bool dat_run_file_fail(const char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool dat_run_file_out_of_memory(const char *path);
+
+#endif

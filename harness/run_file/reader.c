@@ -1,0 +1,315 @@
+#include "run_file/reader.h"
+
+#include "run_file/format.h"
+#include "run_file/number_text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BODIES = 1 << 24, ANY = -1 };
+
+struct dat_run_reader {
+    hid_t file, positions;
+    dat_run_geometry geometry;
+    char path[];
+};
+
+typedef struct {
+    int rank;
+    hsize_t size[H5S_MAX_RANK];
+    H5T_class_t number_class;
+    size_t number_size;
+} layout;
+
+static bool holds_integers(H5T_class_t number_class) { return number_class == H5T_INTEGER || number_class == H5T_ENUM; }
+
+// H5Lexists fails on a missing parent group, so each level is asked in turn.
+static bool exists(const dat_run_reader *reader, const char *name) {
+    char parent[256];
+    for (const char *slash = strchr(name + (name[0] == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(slash - name), name);
+        if (H5Lexists(reader->file, parent, H5P_DEFAULT) <= 0) return false;
+    }
+    return H5Lexists(reader->file, name, H5P_DEFAULT) > 0;
+}
+
+static hid_t open_numbers(const dat_run_reader *reader, const char *name, layout *found) {
+    *found = (layout){0};
+    if (!exists(reader, name)) {
+        dat_run_file_fail(reader->path, "%s is missing", name);
+        return H5I_INVALID_HID;
+    }
+    hid_t dataset = H5Dopen2(reader->file, name, H5P_DEFAULT);
+    if (dataset < 0) {
+        dat_run_file_fail(reader->path, "cannot open %s", name);
+        return H5I_INVALID_HID;
+    }
+    hid_t space = H5Dget_space(dataset), type = H5Dget_type(dataset);
+    found->rank = H5Sget_simple_extent_dims(space, found->size, NULL);
+    found->number_class = H5Tget_class(type);
+    found->number_size = H5Tget_size(type);
+    bool has_shape = H5Sget_simple_extent_type(space) != H5S_NULL;
+    H5Sclose(space);
+    H5Tclose(type);
+    if (has_shape && (holds_integers(found->number_class) || found->number_class == H5T_FLOAT)) return dataset;
+    H5Dclose(dataset);
+    dat_run_file_fail(reader->path, "%s does not hold numbers", name);
+    return H5I_INVALID_HID;
+}
+
+static void *read_all(const dat_run_reader *reader, hid_t dataset, const char *name, hid_t type, hsize_t rows,
+                      hsize_t width) {
+    void *values = width <= INT32_MAX && rows <= INT32_MAX ? calloc(rows * width + 1, H5Tget_size(type)) : NULL;
+    if (!values) {
+        dat_run_file_out_of_memory(reader->path);
+        return NULL;
+    }
+    if (H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0) return values;
+    dat_run_file_fail(reader->path, "cannot read %s", name);
+    free(values);
+    return NULL;
+}
+
+// Reads a [*rows] dataset if width is 1, else a [*rows, width] one. Sets *rows if it is ANY.
+static void *read_array(const dat_run_reader *reader, const char *name, hid_t type, int32_t *rows, int width) {
+    layout found;
+    hid_t dataset = open_numbers(reader, name, &found);
+    if (dataset < 0) return NULL;
+    void *values = NULL;
+    if (H5Tget_class(type) == H5T_INTEGER && !holds_integers(found.number_class)) {
+        dat_run_file_fail(reader->path, "%s does not hold integers", name);
+    } else if (width == 1 && found.rank != 1) {
+        dat_run_file_fail(reader->path, "%s has %d dimensions, expected 1", name, found.rank);
+    } else if (width > 1 && (found.rank != 2 || found.size[1] != (hsize_t)width)) {
+        dat_run_file_fail(reader->path, "%s does not have the shape [N, %d]", name, width);
+    } else if (*rows == ANY ? found.size[0] > DAT_MAX_TRIANGLES : found.size[0] != (hsize_t)*rows) {
+        dat_run_file_fail(reader->path, "%s has %llu rows, expected %s%d", name, (unsigned long long)found.size[0],
+                          *rows == ANY ? "at most " : "", *rows == ANY ? DAT_MAX_TRIANGLES : *rows);
+    } else {
+        *rows = (int32_t)found.size[0];
+        values = read_all(reader, dataset, name, type, found.size[0], (hsize_t)width);
+    }
+    H5Dclose(dataset);
+    return values;
+}
+
+static char *read_string(hid_t attribute, hid_t type) {
+    if (H5Tis_variable_str(type) > 0) {
+        char *stored = NULL;
+        if (H5Aread(attribute, type, (void *)&stored) < 0) return NULL;
+        char *text = strdup(stored ? stored : "");
+        H5free_memory(stored);
+        return text;
+    }
+    char *text = calloc(H5Tget_size(type) + 1, 1);
+    if (text && H5Aread(attribute, type, text) >= 0) return text;
+    free(text);
+    return NULL;
+}
+
+static char *read_number_as_text(hid_t attribute) {
+    double number;
+    if (H5Aread(attribute, H5T_NATIVE_DOUBLE, &number) < 0) return NULL;
+    char text[DAT_NUMBER_TEXT_SIZE];
+    dat_number_to_text(number, text);
+    return strdup(text);
+}
+
+static char *read_attribute(const dat_run_reader *reader, hid_t object, const char *name) {
+    hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
+    hid_t space = H5Aget_space(attribute), type = H5Aget_type(attribute);
+    char *text = NULL;
+    if (H5Sget_simple_extent_npoints(space) == 1)
+        text = H5Tget_class(type) == H5T_STRING ? read_string(attribute, type) : read_number_as_text(attribute);
+    H5Tclose(type);
+    H5Sclose(space);
+    H5Aclose(attribute);
+    if (!text) dat_run_file_fail(reader->path, "cannot read the attribute %s as one text or number", name);
+    return text;
+}
+
+char *dat_run_reader_attribute(dat_run_reader *reader, const char *name) {
+    if (H5Aexists(reader->file, name) > 0) return read_attribute(reader, reader->file, name);
+    dat_run_file_fail(reader->path, "the attribute %s is missing", name);
+    return NULL;
+}
+
+static bool check_format(const dat_run_reader *reader) {
+    if (H5Aexists(reader->file, "format") == 0) return true; // Other solvers' files give none.
+    char *format = read_attribute(reader, reader->file, "format");
+    if (!format) return false;
+    bool known = strtod(format, NULL) == DAT_RUN_FORMAT;
+    if (!known)
+        dat_run_file_fail(reader->path, "format is %s, and this version reads format %d", format, DAT_RUN_FORMAT);
+    free(format);
+    return known;
+}
+
+dat_run_reader *dat_run_reader_open(const char *path) {
+    dat_run_file_begin();
+    dat_run_reader *reader = calloc(1, sizeof *reader + strlen(path) + 1);
+    if (!reader) {
+        dat_run_file_out_of_memory(path);
+        return NULL;
+    }
+    memcpy(reader->path, path, strlen(path) + 1);
+    // With no lock, a run can be looked at while it goes on.
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true);
+    reader->file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    H5Pclose(access);
+    if (reader->file >= 0 ? check_format(reader) : dat_run_file_fail(path, "cannot open it as HDF5")) return reader;
+    dat_run_reader_close(reader);
+    return NULL;
+}
+
+void dat_run_reader_close(dat_run_reader *reader) {
+    if (!reader) return;
+    if (reader->positions > 0) H5Dclose(reader->positions);
+    if (reader->file > 0) H5Fclose(reader->file);
+    const dat_run_geometry *geometry = &reader->geometry;
+    free((void *)geometry->mesh.triangles);
+    free((void *)geometry->mesh.vertex_bodies);
+    free((void *)geometry->mesh.bodies);
+    free((void *)geometry->tets);
+    free((void *)geometry->steps);
+    free((void *)geometry->times);
+    free(reader);
+}
+
+bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table) {
+    *table = (dat_run_table){0};
+    layout found;
+    hid_t opened = open_numbers(reader, dataset, &found);
+    if (opened < 0) return false;
+    const hsize_t rows = found.rank > 0 ? found.size[0] : 1, width = found.rank > 1 ? found.size[1] : 1;
+    if (found.rank > 2)
+        dat_run_file_fail(reader->path, "%s has %d dimensions, expected at most 2", dataset, found.rank);
+    if (found.rank <= 2) table->values = read_all(reader, opened, dataset, H5T_NATIVE_DOUBLE, rows, width);
+    table->rows = (int64_t)rows;
+    table->width = (int64_t)width;
+    bool read = table->values != NULL;
+    if (read && H5Aexists(opened, "units") > 0) {
+        table->units = read_attribute(reader, opened, "units");
+        read = table->units != NULL;
+    }
+    H5Dclose(opened);
+    if (!read) dat_run_table_free(table);
+    return read;
+}
+
+void dat_run_table_free(dat_run_table *table) {
+    free(table->values);
+    free(table->units);
+    *table = (dat_run_table){0};
+}
+
+static bool read_frame_list(dat_run_reader *reader) {
+    dat_run_geometry *geometry = &reader->geometry;
+    layout found;
+    reader->positions = open_numbers(reader, "/frames/positions", &found);
+    if (reader->positions < 0) return false;
+    if (found.rank != 3 || found.size[2] != 3)
+        return dat_run_file_fail(reader->path, "/frames/positions does not have the shape [frames, vertices, 3]");
+    if (found.size[0] == 0 || found.size[1] == 0) return dat_run_file_fail(reader->path, "/frames/positions is empty");
+    if (found.size[0] > INT32_MAX || found.size[1] > DAT_MAX_VERTICES)
+        return dat_run_file_fail(reader->path, "/frames/positions has over %d frames or over %d vertices", INT32_MAX,
+                                 DAT_MAX_VERTICES);
+    geometry->frame_count = (int32_t)found.size[0];
+    geometry->mesh.vertex_count = (int32_t)found.size[1];
+    geometry->rounded = found.number_size > sizeof(float);
+    geometry->steps = read_array(reader, "/frames/step", H5T_NATIVE_INT64, &geometry->frame_count, 1);
+    if (!geometry->steps) return false;
+    geometry->times = read_array(reader, "/frames/time", H5T_NATIVE_DOUBLE, &geometry->frame_count, 1);
+    return geometry->times != NULL;
+}
+
+static int32_t *read_indices(const dat_run_reader *reader, const char *name, int32_t *rows, int width, int32_t limit) {
+    int32_t *indices = read_array(reader, name, H5T_NATIVE_INT32, rows, width);
+    for (int64_t i = 0; indices && i < (int64_t)*rows * width; i++) {
+        if (indices[i] >= 0 && indices[i] < limit) continue;
+        dat_run_file_fail(reader->path, "row %lld of %s holds %d, expected 0 to %d", (long long)(i / width), name,
+                          indices[i], limit - 1);
+        free(indices);
+        return NULL;
+    }
+    return indices;
+}
+
+static bool is_plane(const dat_body_info *body) {
+    bool finite = true, directed = false;
+    for (int axis = 0; axis < 3; axis++) {
+        finite &= isfinite(body->point[axis]) && isfinite(body->normal[axis]);
+        directed |= body->normal[axis] != 0;
+    }
+    return finite && directed;
+}
+
+static bool read_bodies(dat_run_reader *reader) {
+    dat_mesh *mesh = &reader->geometry.mesh;
+    int32_t count = ANY;
+    int32_t *types = read_indices(reader, "/bodies/type", &count, 1, DAT_BODY_PLANE + 1);
+    float(*points)[3] = types ? read_array(reader, "/bodies/point", H5T_NATIVE_FLOAT, &count, 3) : NULL;
+    float(*normals)[3] = points ? read_array(reader, "/bodies/normal", H5T_NATIVE_FLOAT, &count, 3) : NULL;
+    dat_body_info *bodies = normals ? calloc((size_t)count + 1, sizeof *bodies) : NULL;
+    if (normals && !bodies) dat_run_file_out_of_memory(reader->path);
+    bool read = bodies != NULL;
+    for (int32_t b = 0; read && b < count; b++) {
+        bodies[b].type = (dat_body_type)types[b];
+        memcpy(bodies[b].point, points[b], sizeof *points);
+        memcpy(bodies[b].normal, normals[b], sizeof *normals);
+        if (bodies[b].type == DAT_BODY_PLANE && !is_plane(&bodies[b]))
+            read = dat_run_file_fail(reader->path, "body %d is a plane that is not finite or has no normal", b);
+    }
+    mesh->bodies = bodies;
+    mesh->body_count = count;
+    free(types);
+    free(points);
+    free(normals);
+    return read;
+}
+
+static bool assume_cloth_bodies(dat_run_reader *reader) {
+    dat_mesh *mesh = &reader->geometry.mesh;
+    mesh->body_count = 1;
+    for (int32_t v = 0; v < mesh->vertex_count; v++)
+        if (mesh->vertex_bodies[v] >= mesh->body_count) mesh->body_count = mesh->vertex_bodies[v] + 1;
+    _Static_assert(DAT_BODY_CLOTH == 0, "zeroed bodies are cloth");
+    mesh->bodies = calloc((size_t)mesh->body_count, sizeof *mesh->bodies);
+    return mesh->bodies || dat_run_file_out_of_memory(reader->path);
+}
+
+static bool read_mesh(dat_run_reader *reader) {
+    dat_run_geometry *geometry = &reader->geometry;
+    dat_mesh *mesh = &geometry->mesh;
+    mesh->triangle_count = ANY;
+    mesh->triangles = read_indices(reader, "/mesh/triangles", &mesh->triangle_count, 3, mesh->vertex_count);
+    if (!mesh->triangles) return false;
+    if (mesh->triangle_count == 0) return dat_run_file_fail(reader->path, "/mesh/triangles is empty");
+    if (exists(reader, "/mesh/tets")) {
+        geometry->tet_count = ANY;
+        geometry->tets = read_indices(reader, "/mesh/tets", &geometry->tet_count, 4, mesh->vertex_count);
+        if (!geometry->tets) return false;
+    }
+    const bool has_bodies = exists(reader, "/bodies");
+    if (has_bodies && !read_bodies(reader)) return false;
+    mesh->vertex_bodies =
+        read_indices(reader, "/mesh/body", &mesh->vertex_count, 1, has_bodies ? mesh->body_count : MAX_BODIES);
+    return mesh->vertex_bodies && (has_bodies || assume_cloth_bodies(reader));
+}
+
+const dat_run_geometry *dat_run_reader_geometry(dat_run_reader *reader) {
+    return read_frame_list(reader) && read_mesh(reader) ? &reader->geometry : NULL;
+}
+
+bool dat_run_reader_frame(dat_run_reader *reader, int32_t frame, float *positions) {
+    const hsize_t start[] = {(hsize_t)frame, 0, 0}, size[] = {1, (hsize_t)reader->geometry.mesh.vertex_count, 3};
+    hid_t space = H5Dget_space(reader->positions), memory = H5Screate_simple(3, size, NULL);
+    bool read = H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0 &&
+                H5Dread(reader->positions, H5T_NATIVE_FLOAT, memory, space, H5P_DEFAULT, positions) >= 0;
+    H5Sclose(memory);
+    H5Sclose(space);
+    return read || dat_run_file_fail(reader->path, "cannot read frame %d", frame);
+}

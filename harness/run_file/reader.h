@@ -1,0 +1,45 @@
+// Reads a run file, ours or another solver's. On failure each call returns NULL or false, and dat_run_file_error
+// names the file and the cause.
+#ifndef DAT_HARNESS_RUN_FILE_READER_H
+#define DAT_HARNESS_RUN_FILE_READER_H
+
+#include "audit/audit.h"
+#include "run_file/error.h"
+
+typedef struct dat_run_reader dat_run_reader;
+
+// Refuses a newer format.
+dat_run_reader *dat_run_reader_open(const char *path);
+void dat_run_reader_close(dat_run_reader *reader); // Accepts NULL.
+
+// A root attribute as text, which the caller frees.
+char *dat_run_reader_attribute(dat_run_reader *reader, const char *name);
+
+// A scalar, [rows] or [rows, width] dataset of numbers.
+typedef struct {
+    int64_t rows, width;
+    double *values; // [rows][width]
+    char *units;    // NULL if the file gives none.
+} dat_run_table;
+
+bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table);
+void dat_run_table_free(dat_run_table *table);
+
+// The mesh and the list of frames, with all shapes and indices checked. Without /bodies every body is cloth.
+typedef struct {
+    dat_mesh mesh;
+    int32_t tet_count;
+    const int32_t *tets; // [tet_count][4]
+    int32_t frame_count; // At least 1.
+    const int64_t *steps;
+    const double *times; // [s]
+    bool rounded;        // The file's positions are wider than the floats that dat_run_reader_frame gives.
+} dat_run_geometry;
+
+// Call once. The result lasts as long as the reader.
+const dat_run_geometry *dat_run_reader_geometry(dat_run_reader *reader);
+
+// After dat_run_reader_geometry: fills positions [vertex_count][3] [m].
+bool dat_run_reader_frame(dat_run_reader *reader, int32_t frame, float *positions);
+
+#endif
