@@ -5,3 +5,7 @@ target_include_directories(dat_audit PUBLIC ..)
 add_executable(dat-audit audit_main.c)
 target_link_libraries(dat-audit PRIVATE dat_audit dat_run_file)
 target_compile_definitions(dat-audit PRIVATE DAT_VERSION="${PROJECT_VERSION}")
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,6 +1,7 @@
 // Two primitives touch when the origin is in the convex hull of the offsets between their vertices. Each offset is
 // linear in time, so an axis that has all offsets strictly ahead at both ends of an interval has them ahead all through
-// it. Only `separates` carries the proof: a poor choice of axis can cost time, but cannot hide a touch.
+// it. Only the comparisons with `rounding_error` carry the proof: a poor choice of axis can cost time, but cannot hide
+// a touch.
 #include "audit/separation.h"
 
 #include "audit/violations.h"
@@ -11,7 +12,7 @@
 enum {
     MAX_OFFSETS = 4,
     MAX_DEPTH = 40,         // Below 53, so that every time and its complement are exact.
-    MAX_INTERVALS = 1 << 20 // Bounds the work on a pair that skims along at the limit of precision.
+    MAX_INTERVALS = 1 << 16 // Bounds the work on a pair that skims along at the limit of precision.
 };
 
 typedef struct {
@@ -34,10 +35,15 @@ typedef struct {
     vector size; // Along each coordinate, at least the size of any offset at any time of the leg.
 } cloud;
 
-// A product is rounded once as an offset, twice more in time and three times in the dot product, each time by at most
-// DBL_EPSILON / 2 of `size`. An axis that is not finite fails the comparison.
+// Of a height along `axis`. Each term is rounded once as an offset, twice more in time and three times in the dot
+// product, each time by at most DBL_EPSILON / 2 of `size`.
+static double rounding_error(const cloud *offsets, vector axis) {
+    return 4 * DBL_EPSILON * dot(magnitudes(axis), offsets->size) + DBL_MIN;
+}
+
+// An axis that is not finite fails the comparison.
 static bool separates(const cloud *offsets, vector axis) {
-    const double error = 4 * DBL_EPSILON * dot(magnitudes(axis), offsets->size) + DBL_MIN;
+    const double error = rounding_error(offsets, axis);
     int ahead = 0;
     for (int i = 0; i < offsets->count; i++) ahead += dot(axis, offsets->points[i]) > error;
     return ahead == offsets->count;
@@ -73,17 +79,13 @@ static void consider(candidate *best, vector axis, const vector *chosen, int cou
     if (margin_sq > best->margin_sq) *best = (candidate){axis, margin_sq};
 }
 
-// The best axis for the chosen points. The last of them spoiled the best axis for the others, so it is on the corner,
-// edge or face of their hull that is nearest to the origin.
-static candidate best_axis(const vector *chosen, int count) {
-    const vector last = chosen[count - 1];
-    candidate best = {0};
-    consider(&best, last, chosen, count);
-    for (int i = 0; i < count - 1; i++) {
-        consider(&best, toward_line(last, chosen[i]), chosen, count);
-        for (int j = 0; j < i; j++) consider(&best, toward_plane(last, chosen[i], chosen[j]), chosen, count);
+// Tries the corner points[last], and the edges and faces that it makes with the points before it.
+static void consider_features(candidate *best, const vector *points, int count, int last) {
+    consider(best, points[last], points, count);
+    for (int i = 0; i < last; i++) {
+        consider(best, toward_line(points[last], points[i]), points, count);
+        for (int j = 0; j < i; j++) consider(best, toward_plane(points[last], points[i], points[j]), points, count);
     }
-    return best;
 }
 
 // Starts from `axis`, and takes in the worst point until the best axis for those taken serves them all.
@@ -97,7 +99,9 @@ static bool find_separating_axis(cloud offsets, vector axis) {
         points[worst] = points[chosen];
         points[chosen] = taken;
 
-        const candidate best = best_axis(points, chosen + 1);
+        // The new point spoiled the best axis for the others, so it is on the nearest feature of their hull.
+        candidate best = {0};
+        consider_features(&best, points, chosen + 1, chosen);
         if (best.margin_sq == 0) return false;
         axis = best.axis;
         if (separates(&offsets, axis)) return true;
@@ -113,6 +117,27 @@ static bool has_separating_axis(const cloud *offsets) {
     vector centre = {0};
     for (int i = 0; i < offsets->count; i++) centre = plus(centre, p[i]);
     return separates(offsets, centre) || find_separating_axis(*offsets, centre);
+}
+
+// The unit axis with the widest margin, or one that is not finite if the hull holds the origin.
+static vector widest_axis(const vector *points, int count) {
+    candidate best = {0};
+    for (int last = 0; last < count; last++) consider_features(&best, points, count, last);
+    return times(1 / sqrt(dot(best.axis, best.axis)), best.axis);
+}
+
+// For a pair that turns. Along an axis that is linear in time, each offset's height is a quadratic, which is positive
+// if its three Bernstein coefficients are. That allows strides near the root of the gap rather than the gap itself.
+static bool has_turning_axis(const cloud *offsets) {
+    const int count = offsets->count / 2;
+    const vector *start = offsets->points, *end = start + count;
+    const vector first = widest_axis(start, count), last = widest_axis(end, count);
+    const double error = rounding_error(offsets, first) + rounding_error(offsets, last);
+    for (int i = 0; i < count; i++)
+        if (!(dot(first, start[i]) > error && dot(first, end[i]) + dot(last, start[i]) > error &&
+              dot(last, end[i]) > error))
+            return false;
+    return true;
 }
 
 static cloud part_of_leg(const cloud *leg, double start, double end) {
@@ -133,7 +158,7 @@ static bool stays_apart(cloud *leg) {
     for (int interval = 0; interval < MAX_INTERVALS && stride >= ldexp(1, -MAX_DEPTH); interval++) {
         const double end = fmin(1, proved + stride);
         const cloud part = part_of_leg(leg, proved, end);
-        if (!has_separating_axis(&part)) {
+        if (!has_separating_axis(&part) && !has_turning_axis(&part)) {
             stride /= 2;
             continue;
         }

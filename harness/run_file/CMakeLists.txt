@@ -5,3 +5,7 @@ target_include_directories(dat_run_file PUBLIC ..)
 add_executable(dat-table table_main.c)
 target_link_libraries(dat-table PRIVATE dat_run_file)
 target_compile_definitions(dat-table PRIVATE DAT_VERSION="${PROJECT_VERSION}")
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

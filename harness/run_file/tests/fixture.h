@@ -1,0 +1,40 @@
+// For tests of the tools: a temporary folder, a small run file, and a way to start a program.
+#ifndef DAT_HARNESS_RUN_FILE_TESTS_FIXTURE_H
+#define DAT_HARNESS_RUN_FILE_TESTS_FIXTURE_H
+
+#include "run_file/writer.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+// A cmocka group's setup and teardown. The tests in between run in an empty folder of their own.
+int enter_temporary_folder(void **state);
+int remove_temporary_folder(void **state);
+
+// Two cloth triangles, one above the other, over a ground plane. The columns are time [s], pairs and momentum.
+enum { SAMPLE_VERTICES = 6 };
+dat_run_header sample_header(void);
+void sample_positions(float upper_height, float positions[SAMPLE_VERTICES][3]); // The lower one is at 1 m.
+
+// A frame for each height, 0.1 s apart with a row between them, and the finding `drop`.
+void write_sample(const char *path, const float *upper_heights, int frame_count);
+
+// Replaces or adds a dataset of integers, as another program might. A rank of -1 only removes it.
+void replace_dataset(const char *path, const char *name, int rank, const int *size, const int *values);
+
+typedef struct {
+    int status;
+    char output[8192]; // stdout and stderr
+} program_result;
+
+// Starts a program of ../bin, seen from the test's own executable, or one given by an absolute path.
+program_result run_program(const char *const *arguments);
+#define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
+
+void assert_contains(const char *text, const char *part);
+void assert_outcome(program_result result, int status, const char *part_of_output);
+
+#endif

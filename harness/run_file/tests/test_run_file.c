@@ -1,0 +1,239 @@
+#include "run_file/reader.h"
+#include "run_file/tests/fixture.h"
+
+#include <fcntl.h>
+#include <hdf5.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const float heights[] = {3, 2.5F, 2};
+
+static void assert_attribute(dat_run_reader *reader, const char *name, const char *expected) {
+    char *text = dat_run_reader_attribute(reader, name);
+    assert_non_null(text);
+    assert_string_equal(text, expected);
+    free(text);
+}
+
+static void reads_back_what_was_written(void **state) {
+    (void)state;
+    write_sample("run.h5", heights, 3);
+    dat_run_reader *reader = dat_run_reader_open("run.h5");
+    assert_non_null(reader);
+    assert_attribute(reader, "format", "1");
+    assert_attribute(reader, "device", "a CPU");
+    assert_attribute(reader, "status", "done");
+
+    const dat_run_geometry *run = dat_run_reader_geometry(reader);
+    const dat_mesh *mesh = sample_header().mesh;
+    assert_non_null(run);
+    assert_int_equal(run->frame_count, 3);
+    assert_int_equal(run->tet_count, 0);
+    assert_int_equal(run->mesh.body_count, 3);
+    assert_false(run->rounded);
+    assert_memory_equal(run->mesh.triangles, mesh->triangles, 6 * sizeof(int32_t));
+    assert_memory_equal(run->mesh.vertex_bodies, mesh->vertex_bodies, 6 * sizeof(int32_t));
+    assert_memory_equal(run->mesh.bodies, mesh->bodies, 3 * sizeof(dat_body_info));
+    for (int frame = 0; frame < 3; frame++) {
+        float expected[SAMPLE_VERTICES][3], found[SAMPLE_VERTICES][3];
+        sample_positions(heights[frame], expected);
+        assert_true(dat_run_reader_frame(reader, frame, *found));
+        assert_memory_equal(found, expected, sizeof found);
+        assert_true(run->steps[frame] == frame && run->times[frame] == frame / 10.0);
+    }
+    dat_run_reader_close(reader);
+}
+
+static void keeps_more_rows_than_its_buffer(void **state) {
+    (void)state;
+    const dat_run_header header = sample_header();
+    dat_run_writer *writer = dat_run_writer_create("rows.h5", &header);
+    for (int row = 0; row < 2500; row++) assert_true(dat_run_writer_add_row(writer, (double[]){0, 0, 0, 0, row}));
+    assert_true(dat_run_writer_close(writer, "done"));
+
+    dat_run_reader *reader = dat_run_reader_open("rows.h5");
+    dat_run_table table;
+    assert_true(dat_run_reader_table(reader, "/steps/momentum", &table));
+    assert_true(table.rows == 2500 && table.width == 3);
+    assert_string_equal(table.units, "kg m/s");
+    for (int row = 0; row < 2500; row++) assert_true(table.values[3 * row + 2] == row);
+    dat_run_table_free(&table);
+    dat_run_reader_close(reader);
+}
+
+static int wait_for(pid_t child) {
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static void a_killed_run_is_readable_up_to_its_last_frame(void **state) {
+    (void)state;
+    const pid_t child = fork();
+    if (child == 0) {
+        const dat_run_header header = sample_header();
+        dat_run_writer *writer = dat_run_writer_create("killed.h5", &header);
+        dat_run_writer_add_row(writer, (double[]){0.5, 12, 0, 0, 0});
+        dat_run_writer_add_frame(writer, 1, 0.5, (float[3 * SAMPLE_VERTICES]){0});
+        raise(SIGKILL);
+    }
+    assert_true(WIFSIGNALED(wait_for(child)));
+    assert_outcome(RUN("dat-table", "killed.h5", "--attribute", "status"), 0, "running\n");
+    assert_outcome(RUN("dat-table", "killed.h5", "/frames/time", "pairs"), 0, "0.5\t12\n");
+}
+
+// A limit on file size fails writes as a full disk does.
+static bool reports_running_out_of_room(rlim_t bytes) {
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, bytes});
+    const dat_run_header header = sample_header();
+    dat_run_writer *writer = dat_run_writer_create("full.h5", &header);
+    bool written = writer != NULL;
+    for (int frame = 0; written && frame < 10000; frame++)
+        written = dat_run_writer_add_row(writer, (double[5]){0}) &&
+                  dat_run_writer_add_frame(writer, frame, 0, (float[3 * SAMPLE_VERTICES]){0});
+    const bool named = strstr(dat_run_file_error(), "full.h5: ") && strstr(dat_run_file_error(), "File too large");
+    return !written && named && (!writer || !dat_run_writer_close(writer, "failed"));
+}
+
+static void a_full_disk_is_an_error_and_no_crash(void **state) {
+    (void)state;
+    for (rlim_t bytes = 10; bytes < 200000; bytes = bytes * 3 / 2) {
+        fflush(NULL);
+        const pid_t child = fork();
+        if (child == 0) exit(reports_running_out_of_room(bytes) ? 0 : 1); // exit, so that exit handlers run.
+        assert_int_equal(wait_for(child), 0);
+    }
+}
+
+static void a_missing_folder_is_named(void **state) {
+    (void)state;
+    const dat_run_header header = sample_header();
+    assert_null(dat_run_writer_create("absent/run.h5", &header));
+    assert_string_equal(dat_run_file_error(), "absent/run.h5: cannot create the file: No such file or directory");
+}
+
+static void without_bodies_all_is_cloth(void **state) {
+    (void)state;
+    write_sample("bare.h5", heights, 3);
+    replace_dataset("bare.h5", "/bodies", -1, NULL, NULL);
+    replace_dataset("bare.h5", "/mesh/tets", -1, NULL, NULL);
+    dat_run_reader *reader = dat_run_reader_open("bare.h5");
+    const dat_run_geometry *run = dat_run_reader_geometry(reader);
+    assert_non_null(run);
+    assert_int_equal(run->mesh.body_count, 2);
+    assert_int_equal(run->mesh.bodies[1].type, DAT_BODY_CLOTH);
+    dat_run_reader_close(reader);
+}
+
+static void bad_shapes_and_indices_are_named(void **state) {
+    (void)state;
+    static const struct {
+        const char *dataset;
+        int rank, size[3], values[36];
+        const char *message;
+    } cases[] = {
+        {"/mesh", -1, {0}, {0}, "/mesh/triangles is missing"},
+        {"/mesh/triangles", 2, {2, 3}, {0, 1, 2, 3, 4, 6}, "row 1 of /mesh/triangles holds 6, expected 0 to 5"},
+        {"/mesh/triangles", 2, {1, 3}, {0, -1, 2}, "row 0 of /mesh/triangles holds -1"},
+        {"/mesh/triangles", 2, {3, 2}, {0}, "/mesh/triangles does not have the shape [N, 3]"},
+        {"/mesh/triangles", 2, {0, 3}, {0}, "/mesh/triangles is empty"},
+        {"/mesh/tets", 2, {1, 4}, {0, 1, 2, 9}, "row 0 of /mesh/tets holds 9"},
+        {"/mesh/body", 1, {5}, {0}, "/mesh/body has 5 rows, expected 6"},
+        {"/mesh/body", 1, {6}, {0, 3}, "row 1 of /mesh/body holds 3, expected 0 to 2"},
+        {"/bodies/type", 1, {3}, {0, 0, 99}, "row 2 of /bodies/type holds 99"},
+        {"/bodies/normal", 2, {3, 3}, {0}, "body 2 is a plane that is not finite or has no normal"},
+        {"/frames/positions", 3, {3, 6, 2}, {0}, "does not have the shape [frames, vertices, 3]"},
+        {"/frames/positions", 3, {0, 6, 3}, {0}, "/frames/positions is empty"},
+        {"/frames/time", 1, {2}, {0}, "/frames/time has 2 rows, expected 3"},
+    };
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        write_sample("bad.h5", heights, 3);
+        replace_dataset("bad.h5", cases[c].dataset, cases[c].rank, cases[c].size, cases[c].values);
+        dat_run_reader *reader = dat_run_reader_open("bad.h5");
+        assert_null(dat_run_reader_geometry(reader));
+        assert_contains(dat_run_file_error(), cases[c].message);
+        dat_run_reader_close(reader);
+    }
+}
+
+static void a_newer_format_is_refused(void **state) {
+    (void)state;
+    write_sample("newer.h5", heights, 1);
+    hid_t file = H5Fopen("newer.h5", H5F_ACC_RDWR, H5P_DEFAULT), format = H5Aopen(file, "format", H5P_DEFAULT);
+    assert_true(H5Awrite(format, H5T_NATIVE_INT, &(int){2}) >= 0);
+    H5Aclose(format);
+    H5Fclose(file);
+    assert_null(dat_run_reader_open("newer.h5"));
+    assert_string_equal(dat_run_file_error(), "newer.h5: format is 2, and this version reads format 1");
+}
+
+static void a_damaged_frame_fails_its_checksum(void **state) {
+    (void)state;
+    write_sample("damaged.h5", heights, 3);
+    hid_t file = H5Fopen("damaged.h5", H5F_ACC_RDONLY, H5P_DEFAULT);
+    hid_t frames = H5Dopen2(file, "/frames/positions", H5P_DEFAULT);
+    haddr_t address = 0;
+    assert_true(H5Dget_chunk_info_by_coord(frames, (hsize_t[]){1, 0, 0}, &(unsigned){0}, &address, &(hsize_t){0}) >= 0);
+    H5Dclose(frames);
+    H5Fclose(file);
+    const int raw = open("damaged.h5", O_WRONLY);
+    assert_true(raw >= 0 && pwrite(raw, "\1", 1, (off_t)address) == 1 && close(raw) == 0);
+
+    dat_run_reader *reader = dat_run_reader_open("damaged.h5");
+    assert_non_null(dat_run_reader_geometry(reader));
+    float positions[3 * SAMPLE_VERTICES];
+    assert_true(dat_run_reader_frame(reader, 0, positions));
+    assert_false(dat_run_reader_frame(reader, 1, positions));
+    assert_contains(dat_run_file_error(), "checksum");
+    dat_run_reader_close(reader);
+}
+
+static void dat_table_prints_columns(void **state) {
+    (void)state;
+    write_sample("run.h5", heights, 3);
+    assert_string_equal(RUN("dat-table", "run.h5", "time", "pairs", "momentum").output,
+                        "# time [s]\tpairs [1]\tmomentum_0 [kg m/s]\tmomentum_1 [kg m/s]\tmomentum_2 [kg m/s]\n"
+                        "0.1\t7\t1\t-2\t0.33333333333333331\n"
+                        "0.2\t14\t1\t-2\t0.33333333333333331\n");
+    assert_outcome(RUN("dat-table", "run.h5", "/findings/drop"), 0, "# /findings/drop [m]\n0.5\n");
+    assert_outcome(RUN("dat-table", "run.h5", "/bodies/type"), 0, "# /bodies/type\n0\n0\n2\n");
+    assert_outcome(RUN("dat-table", "run.h5", "--attribute", "method"), 0, "planar\n");
+    assert_outcome(RUN("dat-table", "--help"), 0, "usage: dat-table");
+    assert_outcome(RUN("dat-table", "--version"), 0, "dat-table ");
+}
+
+static void dat_table_names_bad_input(void **state) {
+    (void)state;
+    write_sample("run.h5", heights, 3);
+    assert_outcome(RUN("dat-table", "run.h5"), 2, "see --help");
+    assert_outcome(RUN("dat-table", "run.h5", "--colour"), 2, "--colour");
+    assert_outcome(RUN("dat-table", "absent.h5", "time"), 2, "absent.h5: cannot open it as HDF5: No such file");
+    assert_outcome(RUN("dat-table", "run.h5", "speed"), 2, "run.h5: /steps/speed is missing\n");
+    assert_outcome(RUN("dat-table", "run.h5", "--attribute", "mood"), 2, "the attribute mood is missing");
+    assert_outcome(RUN("dat-table", "run.h5", "time", "/frames/time"), 2, "/frames/time has 3 rows but time has 2");
+    assert_outcome(RUN("dat-table", "run.h5", "/frames/positions"), 2, "has 3 dimensions");
+    assert_outcome(RUN("dat-table", "run.h5", "/bodies/name"), 2, "does not hold numbers");
+    assert_outcome(RUN("dat-table", "run.h5", "/mesh"), 2, "cannot open /mesh");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_back_what_was_written),
+        cmocka_unit_test(keeps_more_rows_than_its_buffer),
+        cmocka_unit_test(a_killed_run_is_readable_up_to_its_last_frame),
+        cmocka_unit_test(a_full_disk_is_an_error_and_no_crash),
+        cmocka_unit_test(a_missing_folder_is_named),
+        cmocka_unit_test(without_bodies_all_is_cloth),
+        cmocka_unit_test(bad_shapes_and_indices_are_named),
+        cmocka_unit_test(a_newer_format_is_refused),
+        cmocka_unit_test(a_damaged_frame_fails_its_checksum),
+        cmocka_unit_test(dat_table_prints_columns),
+        cmocka_unit_test(dat_table_names_bad_input),
+    };
+    return cmocka_run_group_tests(tests, enter_temporary_folder, remove_temporary_folder);
+}
