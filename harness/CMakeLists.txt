@@ -2,7 +2,7 @@ pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
-foreach(part audit run_file render run)
+foreach(part audit run_file render run gpu_check)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

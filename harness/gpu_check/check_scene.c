@@ -1,0 +1,123 @@
+#include "gpu_check/check_scene.h"
+
+#include "gpu_check/random.h"
+
+#include <math.h>
+
+enum { SIDE = 14, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1), SHEETS = 6 };
+
+static const double SPACING = 0.008;    // [m]
+static const double LAYER_GAP = 0.0018; // [m]: with the roughness, gaps fall on both sides of half the contact radius.
+static const double ROUGHNESS = 0.0005; // [m]: under half the gap, so the start is clean for any seed.
+static const double DT = 1.0 / 600;     // [s]
+
+typedef struct {
+    float positions[VERTICES][3];
+    int32_t triangles[TRIANGLES][3];
+} grid;
+
+static void make_grid(dat_random *random, double spacing, double angle, double height, grid *mesh) {
+    int32_t(*triangle)[3] = mesh->triangles;
+    for (int32_t v = 0; v < VERTICES; ++v) {
+        int row = v / SIDE, column = v % SIDE;
+        double x = (row - 0.5 * (SIDE - 1)) * spacing, y = (column - 0.5 * (SIDE - 1)) * spacing;
+        mesh->positions[v][0] = (float)(x * cos(angle) - y * sin(angle));
+        mesh->positions[v][1] = (float)(x * sin(angle) + y * cos(angle));
+        mesh->positions[v][2] = (float)(height + dat_random_within(random, ROUGHNESS));
+        if (row == SIDE - 1 || column == SIDE - 1) continue;
+        const int32_t cell[2][3] = {{v, v + SIDE, v + SIDE + 1}, {v, v + SIDE + 1, v + 1}};
+        for (int half = 0; half < 2; ++half, ++triangle)
+            for (int corner = 0; corner < 3; ++corner) (*triangle)[corner] = cell[half][corner];
+    }
+}
+
+static dat_body_def body_of(dat_body_type type, const grid *mesh) {
+    dat_body_def body;
+    dat_body_def_init(&body, sizeof body);
+    body.type = type;
+    if (!mesh) return body;
+    body.positions = (const float *)mesh->positions;
+    body.triangles = (const int32_t *)mesh->triangles;
+    body.vertex_count = VERTICES;
+    body.triangle_count = TRIANGLES;
+    return body;
+}
+
+// The first two sheets are aligned, for parallel edges, and the top one is fast enough to meet the radius cap.
+static dat_status add_sheet(dat_random *random, int sheet, dat_scene *scene) {
+    grid mesh;
+    make_grid(random, SPACING, sheet < 2 ? 0 : 0.05 * sheet, (sheet + 1) * LAYER_GAP, &mesh);
+    dat_body_def body = body_of(DAT_BODY_CLOTH, &mesh);
+    body.density = 0.2f;
+    body.mu = 10.0f * (float)(sheet + 1);
+    body.lambda = 10.0f * (float)sheet;
+    body.bending = 1e-4f;
+    body.membrane_damping = 1e-4f;
+    body.bending_damping = 0.05f;
+    body.velocity[0] = sheet == SHEETS - 1 ? -1.5f : (float)dat_random_within(random, 0.3);
+    body.velocity[1] = (float)dat_random_within(random, 0.3);
+    body.velocity[2] = -0.1f;
+    return dat_scene_add_body(scene, &body);
+}
+
+static dat_status add_wall(dat_scene *scene) {
+    float least_x = 0;
+    for (size_t v = 0; v < (size_t)dat_scene_vertex_count(scene); ++v)
+        least_x = fminf(least_x, dat_scene_positions(scene)[3 * v]);
+    dat_body_def wall = body_of(DAT_BODY_PLANE, NULL);
+    wall.point[0] = least_x - 0.001f;
+    wall.point[1] = wall.point[2] = wall.normal[1] = wall.normal[2] = 0;
+    wall.normal[0] = 1;
+    return dat_scene_add_body(scene, &wall);
+}
+
+static dat_status add_floor(dat_random *random, dat_scene *scene) {
+    grid mesh;
+    make_grid(random, 1.7 * SPACING, 0, 0, &mesh);
+    dat_body_def floor_body = body_of(DAT_BODY_STATIC, &mesh);
+    return dat_scene_add_body(scene, &floor_body);
+}
+
+static dat_status add_pins(dat_scene *scene) {
+    int32_t last_row[SIDE];
+    for (int i = 0; i < SIDE; ++i) last_row[i] = VERTICES - SIDE + i;
+    dat_pin_def pins;
+    dat_pin_def_init(&pins, sizeof pins);
+    pins.vertices = last_row;
+    pins.vertex_count = SIDE;
+    pins.body = 1;
+    dat_status status = dat_scene_add_pins(scene, &pins);
+    if (status != DAT_OK) return status;
+    pins.body = 3;
+    pins.velocity[1] = 0.05;
+    pins.angular_velocity[2] = 2;
+    pins.center[0] = 0.01;
+    pins.stop_time = 4.5 * DT;
+    pins.release_time = 7.5 * DT;
+    return dat_scene_add_pins(scene, &pins);
+}
+
+dat_status dat_check_scene_build(uint32_t seed, dat_scene *scene) {
+    dat_random random = dat_random_start(seed);
+    dat_status status = DAT_OK;
+    for (int sheet = 0; sheet < SHEETS && status == DAT_OK; ++sheet) status = add_sheet(&random, sheet, scene);
+    if (status == DAT_OK) status = add_wall(scene);
+    if (status == DAT_OK) status = add_floor(&random, scene);
+    if (status == DAT_OK) status = add_pins(scene);
+    return status;
+}
+
+dat_world_def dat_check_scene_world(void) {
+    dat_world_def world;
+    dat_world_def_init(&world, sizeof world);
+    world.dt = DT;
+    world.iterations = 6;
+    world.detect_every = 3;
+    world.predict_legs = 1;
+    world.contact_radius = 0.0025f;
+    world.query_radius = 0.00375f;
+    world.contact_stiffness = 20;
+    world.contact_damping = 1e-4f;
+    world.friction = 0.3f;
+    return world;
+}

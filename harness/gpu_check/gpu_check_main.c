@@ -1,0 +1,114 @@
+// dat-gpu-check: compares a back end with `cpu`, stage by stage and bit for bit.
+#include "gpu_check/check_scene.h"
+#include "gpu_check/stages.h"
+#include "run/failure.h"
+#include "run/help.h"
+#include "run/options.h"
+#include "run/value.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char USAGE[] =
+    "Usage: dat-gpu-check [FLAG]...\n"
+    "Compares a back end with cpu, stage by stage and bit for bit, on a small scene that is dense in contact.\n\n"
+    "  --backend NAME   the one to check (default cuda; checked needs no GPU)\n"
+    "  --threads N      CPU threads\n"
+    "  --steps N        steps in the last stage (default 20)\n"
+    "  --seed N         for the scene and the proposal (default 1)\n"
+    "  --help, --version\n\n"
+    "Exit status: 0 the same bits; 1 a difference; 2 bad usage; 3 no GPU, or a device error.";
+
+typedef struct {
+    dat_backend backend;
+    int64_t threads, steps, seed;
+    bool help, version;
+} check_options;
+
+static int parse_flags(int argc, char **argv, check_options *options) {
+    static const struct option FLAGS[] = {
+        {"backend", required_argument, NULL, 'b'},
+        {"threads", required_argument, NULL, 't'},
+        {"steps", required_argument, NULL, 'n'},
+        {"seed", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
+    };
+    for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
+        if (flag == '?') return DAT_FAIL(DAT_EXIT_INPUT, "--help lists the flags");
+        if (flag == 'b' && !dat_value_from_text(DAT_VALUE_BACKEND, optarg, &options->backend))
+            return DAT_FAIL(DAT_EXIT_INPUT, "--backend is '%s', expected %s", optarg,
+                            dat_value_expected(DAT_VALUE_BACKEND).text);
+        if (flag == 't')
+            DAT_RETURN_IF_FAILED(dat_options_parse_count("threads", optarg, 0, DAT_MAX_THREADS, &options->threads));
+        if (flag == 'n')
+            DAT_RETURN_IF_FAILED(dat_options_parse_count("steps", optarg, 1, DAT_MAX_STEPS, &options->steps));
+        if (flag == 's') DAT_RETURN_IF_FAILED(dat_options_parse_count("seed", optarg, 0, UINT32_MAX, &options->seed));
+        options->help |= flag == 'h';
+        options->version |= flag == 'v';
+    }
+    return optind == argc ? DAT_EXIT_DONE
+                          : DAT_FAIL(DAT_EXIT_INPUT, "unexpected argument '%s'; see --help", argv[optind]);
+}
+
+static int name_device(const dat_world_def *def, const dat_scene *scene) {
+    dat_world *world;
+    dat_status status = dat_world_create(def, scene, &world);
+    if (status != DAT_OK) return DAT_FAIL(dat_exit_status(status, DAT_EXIT_CHECK), "%s", dat_last_error());
+    printf("Comparing %s (%s) with cpu, on %" PRId32 " vertices.\n\n", dat_backend_name(dat_world_backend(world)),
+           dat_world_device_name(world), dat_scene_vertex_count(scene));
+    dat_world_destroy(world);
+    return DAT_EXIT_DONE;
+}
+
+// Prints a row of the table, and returns the exit status that it calls for.
+static int check_stage(dat_stage stage, const dat_stage_input *input, const dat_world_def *candidate) {
+    dat_world_def reference = *candidate;
+    reference.backend = DAT_BACKEND_CPU;
+    dat_difference difference;
+    dat_status status = dat_stage_compare(stage, input, &reference, candidate, &difference);
+    printf("%-10s %-11s ", dat_method_name(candidate->method), dat_stage_names[stage]);
+    if (status == DAT_OK)
+        printf("%9" PRId64 " %9" PRId64 " %9.3g\n", difference.values, difference.differing, difference.largest);
+    else
+        printf("failed: %s\n", dat_last_error());
+    fflush(stdout);
+    return status == DAT_OK && difference.differing == 0 ? DAT_EXIT_DONE : dat_exit_status(status, DAT_EXIT_CHECK);
+}
+
+static int check_backend(const check_options *options, const dat_scene *scene) {
+    dat_world_def candidate = dat_check_scene_world();
+    candidate.backend = options->backend;
+    candidate.threads = (int32_t)options->threads;
+    DAT_RETURN_IF_FAILED(name_device(&candidate, scene));
+
+    printf("%-10s %-11s %9s %9s %9s\n", "method", "stage", "values", "differing", "largest");
+    dat_stage_input input = {scene, (uint32_t)options->seed, options->steps};
+    int worst = DAT_EXIT_DONE;
+    for (candidate.method = 0; dat_method_name(candidate.method); ++candidate.method) {
+        for (dat_stage stage = 0; stage < DAT_STAGE_COUNT; ++stage) {
+            int status = check_stage(stage, &input, &candidate);
+            if (status > worst) worst = status;
+        }
+    }
+    puts(worst ? "\nFAILED: start from the first stage that differs." : "\nEvery stage has the same bits.");
+    return worst;
+}
+
+int main(int argc, char **argv) {
+    check_options options = {.backend = DAT_BACKEND_CUDA, .steps = 20, .seed = 1};
+    DAT_RETURN_IF_FAILED(parse_flags(argc, argv, &options));
+    if (options.help) puts(USAGE);
+    if (options.version) dat_print_version();
+    if (options.help || options.version) return DAT_EXIT_DONE;
+
+    dat_scene *scene = NULL;
+    dat_status built = dat_scene_create(&scene);
+    if (built == DAT_OK) built = dat_check_scene_build((uint32_t)options.seed, scene);
+    int status = built == DAT_OK ? check_backend(&options, scene)
+                                 : DAT_FAIL(dat_exit_status(built, DAT_EXIT_CHECK), "%s", dat_last_error());
+    dat_scene_destroy(scene);
+    return status;
+}

@@ -1,0 +1,22 @@
+set(git_commit_source ${CMAKE_CURRENT_BINARY_DIR}/git_commit.c)
+add_custom_target(dat_git_commit
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${git_commit_source}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/git_commit.cmake
+  BYPRODUCTS ${git_commit_source}
+  COMMENT "Reading the git commit"
+  VERBATIM)
+
+add_library(dat_harness STATIC
+  auditor.c experiment.c help.c list.c number.c options.c output_path.c progress.c run.c run_log.c settings.c summary.c
+  value.c world_parameters.c ${git_commit_source})
+add_dependencies(dat_harness dat_git_commit)
+target_include_directories(dat_harness PUBLIC ..)
+target_link_libraries(dat_harness
+  PUBLIC dat dat_headers PkgConfig::JANSSON m
+  PRIVATE dat_audit dat_run_file PkgConfig::HDF5 OpenMP::OpenMP_C)
+
+add_library(dat_scene_file STATIC json_node.c obj.c polygon.c scene_body.c scene_file.c text_file.c)
+target_link_libraries(dat_scene_file PUBLIC dat_harness)
+
+add_executable(dat-run run_main.c)
+target_link_libraries(dat-run PRIVATE dat_scene_file)

@@ -1,0 +1,83 @@
+#include "run/experiment.h"
+
+#include "run/failure.h"
+#include "run/help.h"
+#include "run/run.h"
+#include "run/settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int count_steps(const dat_options *options, const dat_setup *setup, dat_run_plan *plan) {
+    double dt = setup->world.dt;
+    if (dt <= 0) return DAT_FAIL(DAT_EXIT_INPUT, "dt is %g, expected > 0", dt);
+    double steps = options->steps >= 0 ? (double)options->steps : round(setup->duration / dt);
+    if (steps > DAT_MAX_STEPS)
+        return DAT_FAIL(DAT_EXIT_INPUT, "%g s at dt %g s is %g steps, more than the limit of %d", setup->duration, dt,
+                        steps, DAT_MAX_STEPS);
+    plan->steps = (int64_t)steps;
+    plan->save_every = options->save_every ? options->save_every
+                                           : (int64_t)fmin(fmax(round(setup->save_interval / dt), 1), DAT_MAX_STEPS);
+    return DAT_EXIT_DONE;
+}
+
+static json_t *describe_values(const dat_options *options, const dat_experiment *experiment, const double *values) {
+    json_t *object = json_pack("{ss}", "size", dat_size_names[options->size]);
+    for (int i = 0; object && i < experiment->parameter_count; ++i) {
+        const dat_parameter *parameter = &experiment->parameters[i];
+        json_t *value = parameter->whole ? json_integer((json_int_t)values[i]) : json_real(values[i]);
+        if (json_object_set_new(object, parameter->name, value) != 0) {
+            json_decref(object);
+            return NULL;
+        }
+    }
+    return object;
+}
+
+static int build_and_run(const dat_options *options, const dat_experiment *experiment, const dat_setup *setup) {
+    dat_run_plan plan = {.options = options, .experiment = experiment, .setup = setup};
+    DAT_RETURN_IF_FAILED(count_steps(options, setup, &plan));
+    plan.check_findings = setup->world.method == DAT_METHOD_PLANAR && options->size != DAT_SIZE_SMOKE &&
+                          !options->any_set && options->steps < 0;
+    plan.parameters = describe_values(options, experiment, setup->values);
+    if (!plan.parameters) return DAT_FAIL_MEMORY();
+
+    dat_scene *scene = NULL;
+    dat_status built = dat_scene_create(&scene);
+    if (built == DAT_OK) built = experiment->build(setup, scene);
+    plan.scene = scene;
+    int status = built == DAT_OK
+                     ? dat_run(&plan)
+                     : DAT_FAIL(dat_exit_status(built, DAT_EXIT_INPUT), "cannot build the scene: %s", dat_last_error());
+    dat_scene_destroy(scene);
+    json_decref(plan.parameters);
+    return status;
+}
+
+static int act_on_options(const dat_options *options, const dat_experiment *experiment, double *values) {
+    if (options->version) {
+        dat_print_version();
+        return DAT_EXIT_DONE;
+    }
+    dat_setup setup = {.values = values, .seed = (uint64_t)options->seed};
+    dat_world_def_init(&setup.world, sizeof setup.world);
+    DAT_RETURN_IF_FAILED(dat_settings_apply_to_experiment(options, experiment, values));
+    experiment->configure(&setup);
+    DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, experiment, &setup.world));
+    if (options->help) {
+        dat_print_help(experiment, &setup, false);
+        return DAT_EXIT_DONE;
+    }
+    return build_and_run(options, experiment, &setup);
+}
+
+int dat_experiment_main(const dat_experiment *experiment, int argc, char **argv) {
+    double *values = calloc((size_t)experiment->parameter_count + 1, sizeof *values);
+    if (!values) return DAT_FAIL_MEMORY();
+    dat_options options;
+    int status = dat_options_parse(argc, argv, false, &options);
+    if (!status) status = act_on_options(&options, experiment, values);
+    dat_options_free(&options);
+    free(values);
+    return status;
+}

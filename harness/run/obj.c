@@ -1,0 +1,164 @@
+#include "run/obj.h"
+
+#include "dat/scene.h"
+#include "run/failure.h"
+#include "run/list.h"
+#include "run/number.h"
+#include "run/polygon.h"
+#include "run/text_file.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Statements that say nothing about the surface's shape. Any other is refused, since skipping it could lose geometry.
+static const char *const IGNORED[] = {"vt",  "vn",    "vp",       "vc",       "g",          "o",        "s",
+                                      "mg",  "l",     "p",        "usemtl",   "mtllib",     "usemap",   "maplib",
+                                      "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+
+typedef struct {
+    size_t line;
+    int corner_count;
+} obj_face;
+
+typedef struct {
+    const char *path;
+    size_t line;
+    dat_list positions, faces, corners; // Of double[3], obj_face and int32_t.
+    size_t triangle_count;
+} obj_reader;
+
+#define FAIL_AT_LINE(reader, format, ...) \
+    DAT_FAIL(DAT_EXIT_INPUT, "%s:%zu: " format, (reader)->path, (reader)->line, __VA_ARGS__)
+
+static char *next_word(char **rest) { return strtok_r(NULL, " \t\f\v", rest); }
+
+static int read_vertex(obj_reader *reader, char **rest) {
+    double position[3], number;
+    int count = 0;
+    for (char *word; (word = next_word(rest)); ++count) {
+        if (!dat_parse_reals(word, &number, 1) || fabs(number) > FLT_MAX)
+            return FAIL_AT_LINE(reader, "'%.40s' is not a finite number such as -1.5 or 2e-3", word);
+        if (count < 3) position[count] = number;
+    }
+    if (count != 3 && count != 4 && count != 6 && count != 7)
+        return FAIL_AT_LINE(reader, "a vertex has %d numbers, expected x y z and perhaps a weight or a colour", count);
+    if (reader->positions.count == DAT_MAX_VERTICES)
+        return FAIL_AT_LINE(reader, "more than %d vertices", DAT_MAX_VERTICES);
+    return dat_list_append(&reader->positions, position, sizeof position) ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+}
+
+// A corner is v, v/vt, v//vn or v/vt/vn. A negative v counts back from the latest vertex.
+static int read_corner(obj_reader *reader, char *word) {
+    word[strcspn(word, "/")] = '\0';
+    int64_t number;
+    if (!dat_parse_integer(word, &number)) return FAIL_AT_LINE(reader, "'%.40s' is not a vertex number", word);
+    int64_t index = number < 0 ? (int64_t)reader->positions.count + number : number - 1;
+    if (index < 0 || index >= DAT_MAX_VERTICES)
+        return FAIL_AT_LINE(reader, "there is no vertex %.40s; faces count them from 1", word);
+    int32_t vertex = (int32_t)index;
+    return dat_list_append(&reader->corners, &vertex, sizeof vertex) ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+}
+
+static int read_face(obj_reader *reader, char **rest) {
+    obj_face face = {.line = reader->line};
+    for (char *word; (word = next_word(rest)); ++face.corner_count) {
+        if (face.corner_count == DAT_MAX_POLYGON_CORNERS)
+            return FAIL_AT_LINE(reader, "a face has more than %d corners", DAT_MAX_POLYGON_CORNERS);
+        DAT_RETURN_IF_FAILED(read_corner(reader, word));
+    }
+    if (face.corner_count < 3)
+        return FAIL_AT_LINE(reader, "a face has %d corners, expected at least 3", face.corner_count);
+    reader->triangle_count += (size_t)face.corner_count - 2;
+    if (reader->triangle_count > DAT_MAX_TRIANGLES)
+        return FAIL_AT_LINE(reader, "more than %d triangles", DAT_MAX_TRIANGLES);
+    return dat_list_append(&reader->faces, &face, sizeof face) ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+}
+
+static int read_statement(obj_reader *reader, char *statement) {
+    char *rest;
+    const char *keyword = strtok_r(statement, " \t\f\v", &rest);
+    if (!keyword) return DAT_EXIT_DONE;
+    if (strcmp(keyword, "v") == 0) return read_vertex(reader, &rest);
+    if (strcmp(keyword, "f") == 0) return read_face(reader, &rest);
+    for (size_t i = 0; i < sizeof IGNORED / sizeof *IGNORED; ++i)
+        if (strcmp(keyword, IGNORED[i]) == 0) return DAT_EXIT_DONE;
+    return FAIL_AT_LINE(reader, "'%.40s' is not a statement of a polygon mesh in OBJ", keyword);
+}
+
+// Ends the statement at `text` in place, less its comment, joining lines that end in a backslash. Returns the next one.
+static char *cut_statement(char *text, size_t *lines) {
+    for (;;) {
+        char *comment = text + strcspn(text, "#\r\n"), *end = comment + strcspn(comment, "\r\n");
+        char *next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+        *lines += 1;
+        if (comment < end || end == text || end[-1] != '\\') {
+            *comment = '\0';
+            return next;
+        }
+        memset(end - 1, ' ', (size_t)(next - end) + 1);
+        text = next;
+    }
+}
+
+static int read_statements(obj_reader *reader, char *text) {
+    for (size_t lines = 0; *text;) {
+        reader->line = lines + 1;
+        char *next = cut_statement(text, &lines);
+        DAT_RETURN_IF_FAILED(read_statement(reader, text));
+        text = next;
+    }
+    return reader->faces.count > 0 ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "%s has no faces", reader->path);
+}
+
+static int triangulate_face(const obj_reader *reader, const int32_t *corners, int count, int32_t *triangles) {
+    for (int i = 0; i < count; ++i) {
+        if ((size_t)corners[i] >= reader->positions.count)
+            return FAIL_AT_LINE(reader, "there is no vertex %d; the file has %zu", corners[i] + 1,
+                                reader->positions.count);
+        for (int j = 0; j < i; ++j)
+            if (corners[j] == corners[i]) return FAIL_AT_LINE(reader, "a face uses vertex %d twice", corners[i] + 1);
+    }
+    if (count == 3)
+        memcpy(triangles, corners, sizeof(int32_t[3]));
+    else if (!dat_polygon_triangulate(reader->positions.items, corners, count, triangles))
+        return FAIL_AT_LINE(reader, "a face of %d corners crosses itself or has no area", count);
+    return DAT_EXIT_DONE;
+}
+
+// Faces wait until the end of the file, since one may name a vertex that comes after it.
+static int triangulate_faces(obj_reader *reader, dat_obj *obj) {
+    obj->triangles = calloc(reader->triangle_count, sizeof(int32_t[3]));
+    if (!obj->triangles) return DAT_FAIL_MEMORY();
+    const obj_face *faces = reader->faces.items;
+    const int32_t *corners = reader->corners.items;
+    for (size_t i = 0; i < reader->faces.count; ++i) {
+        reader->line = faces[i].line;
+        DAT_RETURN_IF_FAILED(
+            triangulate_face(reader, corners, faces[i].corner_count, &obj->triangles[3 * (size_t)obj->triangle_count]));
+        corners += faces[i].corner_count;
+        obj->triangle_count += faces[i].corner_count - 2;
+    }
+    return DAT_EXIT_DONE;
+}
+
+int dat_obj_read(const char *path, dat_obj *obj) {
+    *obj = (dat_obj){0};
+    obj_reader reader = {.path = path};
+    char *text;
+    int status = dat_text_file_read(path, &text);
+    if (!status) status = read_statements(&reader, text);
+    if (!status) status = triangulate_faces(&reader, obj);
+    obj->positions = reader.positions.items;
+    obj->vertex_count = (int32_t)reader.positions.count;
+    free(reader.corners.items);
+    free(reader.faces.items);
+    free(text);
+    return status;
+}
+
+void dat_obj_free(dat_obj *obj) {
+    free(obj->positions);
+    free(obj->triangles);
+}

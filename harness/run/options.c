@@ -1,0 +1,142 @@
+#include "run/options.h"
+
+#include "run/failure.h"
+#include "run/number.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const dat_size_names[DAT_SIZE_COUNT] = {"smoke", "quick", "paper"};
+
+enum { OUT = 256, SIZE, PARAMETER, STEPS, SAVE_EVERY, SEED, SET, AUDIT_LEGS, QUIET, VERSION, HELP = 'h' };
+
+static const struct option FLAGS[] = {
+    {"out", required_argument, NULL, OUT},
+    {"size", required_argument, NULL, SIZE},
+    {"method", required_argument, NULL, PARAMETER},
+    {"backend", required_argument, NULL, PARAMETER},
+    {"threads", required_argument, NULL, PARAMETER},
+    {"steps", required_argument, NULL, STEPS},
+    {"save-every", required_argument, NULL, SAVE_EVERY},
+    {"seed", required_argument, NULL, SEED},
+    {"set", required_argument, NULL, SET},
+    {"audit-legs", no_argument, NULL, AUDIT_LEGS},
+    {"quiet", no_argument, NULL, QUIET},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {0},
+};
+
+static void write_quoted(FILE *stream, const char *word) {
+    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; ++word) {
+        if (*word == '\'')
+            fputs("'\\''", stream);
+        else
+            fputc(*word, stream);
+    }
+    fputc('\'', stream);
+}
+
+static char *quote_command(int argc, char **argv) {
+    char *command = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&command, &length);
+    if (!stream) return NULL;
+    for (int i = 0; i < argc; ++i) {
+        if (i > 0) fputc(' ', stream);
+        write_quoted(stream, argv[i]);
+    }
+    fclose(stream);
+    return command;
+}
+
+int dat_options_parse_count(const char *flag, const char *text, int64_t least, int64_t most, int64_t *count) {
+    if (dat_parse_integer(text, count) && *count >= least && *count <= most) return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "--%s is '%s', expected a whole number from %" PRId64 " to %" PRId64, flag, text,
+                    least, most);
+}
+
+static int parse_size(const char *text, dat_size *size) {
+    for (*size = 0; *size < DAT_SIZE_COUNT; ++*size)
+        if (strcmp(text, dat_size_names[*size]) == 0) return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "--size is '%s', expected one of smoke, quick, paper", text);
+}
+
+static int add_setting(dat_options *options, const char *key, size_t key_length, const char *value) {
+    char *copy = strndup(key, key_length);
+    if (!copy) return DAT_FAIL_MEMORY();
+    options->settings[options->setting_count++] = (dat_setting){copy, value};
+    return DAT_EXIT_DONE;
+}
+
+static int take_flag(int flag, const char *name, const char *value, bool takes_scene, dat_options *options) {
+    switch (flag) {
+    case OUT:
+        options->out = value;
+        return *value ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "--out is empty, expected a file name");
+    case SIZE:
+        if (takes_scene) return DAT_FAIL(DAT_EXIT_INPUT, "--size is for experiments; a scene file has one size");
+        return parse_size(value, &options->size);
+    case PARAMETER:
+        return add_setting(options, name, strlen(name), value);
+    case STEPS:
+        return dat_options_parse_count(name, value, 0, DAT_MAX_STEPS, &options->steps);
+    case SAVE_EVERY:
+        return dat_options_parse_count(name, value, 1, DAT_MAX_STEPS, &options->save_every);
+    case SEED:
+        return dat_options_parse_count(name, value, 0, INT64_MAX, &options->seed);
+    case SET: {
+        const char *equals = strchr(value, '=');
+        if (!equals) return DAT_FAIL(DAT_EXIT_INPUT, "--set is '%s', expected KEY=VALUE", value);
+        options->any_set = true;
+        return add_setting(options, value, (size_t)(equals - value), equals + 1);
+    }
+    case AUDIT_LEGS:
+        options->audit_legs = true;
+        return DAT_EXIT_DONE;
+    case QUIET:
+        options->quiet = true;
+        return DAT_EXIT_DONE;
+    case HELP:
+        options->help = true;
+        return DAT_EXIT_DONE;
+    case VERSION:
+        options->version = true;
+        return DAT_EXIT_DONE;
+    default: // getopt_long has named the flag.
+        return DAT_FAIL(DAT_EXIT_INPUT, "--help lists the flags");
+    }
+}
+
+int dat_options_parse(int argc, char **argv, bool takes_scene, dat_options *options) {
+    *options = (dat_options){.steps = -1, .seed = 1, .size = DAT_SIZE_QUICK};
+    options->command = quote_command(argc, argv); // Before getopt_long reorders argv.
+    options->settings = calloc((size_t)argc, sizeof *options->settings);
+    if (!options->command || !options->settings) return DAT_FAIL_MEMORY();
+
+    for (int flag, index = 0; (flag = getopt_long(argc, argv, "h", FLAGS, &index)) != -1;)
+        DAT_RETURN_IF_FAILED(take_flag(flag, FLAGS[index].name, optarg, takes_scene, options));
+    if (options->help || options->version) return DAT_EXIT_DONE;
+
+    if (takes_scene) {
+        if (optind == argc) return DAT_FAIL(DAT_EXIT_INPUT, "expected a scene file; see --help");
+        options->scene = argv[optind++];
+    }
+    if (optind < argc) return DAT_FAIL(DAT_EXIT_INPUT, "unexpected argument '%s'; see --help", argv[optind]);
+    return DAT_EXIT_DONE;
+}
+
+void dat_options_free(dat_options *options) {
+    for (int i = 0; i < options->setting_count; ++i) free(options->settings[i].key);
+    free(options->settings);
+    free(options->command);
+}

@@ -1,0 +1,38 @@
+// The flags of every simulation.
+#ifndef DAT_HARNESS_OPTIONS_H
+#define DAT_HARNESS_OPTIONS_H
+
+#include "run/experiment.h"
+
+#define DAT_MAX_STEPS 1000000000
+
+// One --set, or a flag that stands for one.
+typedef struct {
+    char *key;
+    const char *value;
+} dat_setting;
+
+typedef struct {
+    char *command;      // The command line, quoted for a shell.
+    const char *scene;  // dat-run's argument.
+    const char *out;    // NULL if not given.
+    int64_t steps;      // -1 if not given.
+    int64_t save_every; // 0 if not given.
+    int64_t seed;
+    dat_size size;
+    bool audit_legs, quiet, help, version;
+    bool any_set; // Whether --set itself was used.
+    dat_setting *settings;
+    int setting_count;
+} dat_options;
+
+extern const char *const dat_size_names[DAT_SIZE_COUNT];
+
+// A program takes either a scene file or --size. Call dat_options_free whatever this returns.
+int dat_options_parse(int argc, char **argv, bool takes_scene, dat_options *options);
+void dat_options_free(dat_options *options);
+
+// The value of --FLAG, as a whole number in a range.
+int dat_options_parse_count(const char *flag, const char *text, int64_t least, int64_t most, int64_t *count);
+
+#endif

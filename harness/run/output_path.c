@@ -1,0 +1,46 @@
+#include "run/output_path.h"
+
+#include "run/failure.h"
+
+#include <errno.h>
+#include <hdf5.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// HDF5 locks a file while it is written, so this is also false for the file of a run that is still going.
+static bool is_run_file(const char *path) {
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (file < 0) return false;
+    bool marked = H5Aexists(file, "format") > 0 && H5Aexists(file, "experiment") > 0 &&
+                  H5Lexists(file, "frames", H5P_DEFAULT) > 0;
+    H5Fclose(file);
+    return marked;
+}
+
+static int refuse(const char *path, int cause) {
+    return DAT_FAIL(DAT_EXIT_INPUT, "cannot write %s: %s", path, strerror(cause));
+}
+
+static int check_folder(const char *path) {
+    char *copy = strdup(path);
+    if (!copy) return DAT_FAIL_MEMORY();
+    int status = access(dirname(copy), W_OK | X_OK) == 0 ? DAT_EXIT_DONE : refuse(path, errno);
+    free(copy);
+    return status;
+}
+
+int dat_output_path_check(const char *path) {
+    if (path[strlen(path) - 1] == '/') return refuse(path, EISDIR);
+    struct stat existing;
+    if (stat(path, &existing) != 0) return errno == ENOENT ? check_folder(path) : refuse(path, errno);
+    if (S_ISDIR(existing.st_mode)) return refuse(path, EISDIR);
+    if (!S_ISREG(existing.st_mode) || (existing.st_size > 0 && !is_run_file(path)))
+        return DAT_FAIL(DAT_EXIT_INPUT,
+                        "%s exists and is not a run file, or is in use; remove it or give another --out", path);
+    return access(path, W_OK) == 0 ? DAT_EXIT_DONE : refuse(path, errno);
+}

@@ -1,0 +1,7 @@
+#ifndef DAT_HARNESS_OUTPUT_PATH_H
+#define DAT_HARNESS_OUTPUT_PATH_H
+
+// Refuses a path that cannot be written, or that holds anything but an empty file or an earlier run. Changes nothing.
+int dat_output_path_check(const char *path);
+
+#endif

@@ -1,0 +1,68 @@
+#include "run/polygon.h"
+
+#include <math.h>
+#include <string.h>
+
+// Ears are first sought with this much to spare, as a share of an edge, so that corners in a row make no sliver.
+static const double SLIVER_MARGIN = 1e-3;
+
+typedef struct {
+    double x, y;
+    int32_t vertex;
+} flat_corner;
+
+// Drops the axis that the polygon faces most, so that its outline runs anticlockwise.
+static void flatten(const double *positions, const int32_t *corners, int count, flat_corner *outline) {
+    const double *origin = &positions[3 * (size_t)corners[0]];
+    double normal[3] = {0};
+    for (int i = 1; i + 1 < count; ++i) {
+        const double *a = &positions[3 * (size_t)corners[i]], *b = &positions[3 * (size_t)corners[i + 1]];
+        for (int axis = 0; axis < 3; ++axis) {
+            int u = (axis + 1) % 3, v = (axis + 2) % 3;
+            normal[axis] += (a[u] - origin[u]) * (b[v] - origin[v]) - (a[v] - origin[v]) * (b[u] - origin[u]);
+        }
+    }
+    int facing = 0;
+    for (int axis = 1; axis < 3; ++axis)
+        if (fabs(normal[axis]) > fabs(normal[facing])) facing = axis;
+    for (int i = 0; i < count; ++i) {
+        const double *point = &positions[3 * (size_t)corners[i]];
+        outline[i] =
+            (flat_corner){copysign(1, normal[facing]) * point[(facing + 1) % 3], point[(facing + 2) % 3], corners[i]};
+    }
+}
+
+// Whether p lies to the right of the line from a to b, by more than margin times their distance.
+static bool right_of(flat_corner a, flat_corner b, flat_corner p, double margin) {
+    double dx = b.x - a.x, dy = b.y - a.y;
+    return dy * (p.x - a.x) - dx * (p.y - a.y) > margin * (dx * dx + dy * dy);
+}
+
+static bool is_ear(const flat_corner *outline, int count, int tip, double margin) {
+    flat_corner a = outline[(tip + count - 1) % count], b = outline[tip], c = outline[(tip + 1) % count];
+    if (!right_of(a, c, b, margin)) return false;
+    for (int other = 2; other + 1 < count; ++other) {
+        flat_corner p = outline[(tip + other) % count];
+        if (!right_of(a, b, p, 0) && !right_of(b, c, p, 0) && !right_of(c, a, p, margin)) return false;
+    }
+    return true;
+}
+
+static int find_ear(const flat_corner *outline, int count, double margin) {
+    for (int i = 1; i <= count; ++i)
+        if (is_ear(outline, count, i % count, margin)) return i % count;
+    return -1;
+}
+
+bool dat_polygon_triangulate(const double *positions, const int32_t *corners, int count, int32_t *triangles) {
+    flat_corner outline[DAT_MAX_POLYGON_CORNERS];
+    flatten(positions, corners, count, outline);
+    for (; count >= 3; --count) {
+        int tip = find_ear(outline, count, SLIVER_MARGIN);
+        if (tip < 0) tip = find_ear(outline, count, 0);
+        if (tip < 0) return false;
+        for (int i = -1; i <= 1; ++i) *triangles++ = outline[(tip + count + i) % count].vertex;
+        memmove(&outline[tip], &outline[tip + 1], (size_t)(count - tip - 1) * sizeof *outline);
+    }
+    return true;
+}

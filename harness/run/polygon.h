@@ -1,0 +1,13 @@
+#ifndef DAT_HARNESS_POLYGON_H
+#define DAT_HARNESS_POLYGON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DAT_MAX_POLYGON_CORNERS 1000
+
+// Cuts a polygon, convex or not, into count - 2 triangles wound as it is; a convex one fans out from its first corner.
+// `corners` index positions [][3]. Returns false if it finds that the outline crosses itself or has no area.
+bool dat_polygon_triangulate(const double *positions, const int32_t *corners, int count, int32_t *triangles);
+
+#endif

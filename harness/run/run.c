@@ -1,0 +1,298 @@
+#include "run/run.h"
+
+#include "run/failure.h"
+#include "run/output_path.h"
+#include "run/progress.h"
+#include "run/run_log.h"
+#include "run/summary.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const dat_run_plan *plan;
+    const char *path;
+    char default_path[PATH_MAX];
+    dat_mesh mesh;
+    dat_body_info *bodies;
+    int64_t cloth_vertices;
+    dat_world *world;
+    dat_run_writer *writer;
+
+    // The last step that is logged, and its positions. A copy that fails goes no further than next_positions.
+    int64_t step, saved_step;
+    float *positions, *next_positions;
+    double *row, *findings;
+    dat_list times, metrics; // The experiment's history.
+
+    dat_auditor auditor;
+    dat_summary summary;
+    dat_progress progress;
+    bool told_audit_failure, told_radius_cap, write_failed;
+} run_state;
+
+#define FAIL(run, status, ...) (dat_progress_erase(&(run)->progress), DAT_FAIL(status, __VA_ARGS__))
+
+// Any thread may take the signal.
+static atomic_int stop_signal;
+
+static void note_signal(int number) { stop_signal = number; }
+
+static void catch_signals(void) {
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static int choose_path(run_state *run) {
+    snprintf(run->default_path, sizeof run->default_path, "%s-%s.h5", run->plan->experiment->name,
+             dat_method_name(run->plan->setup->world.method));
+    run->path = run->plan->options->out ? run->plan->options->out : run->default_path;
+    return dat_output_path_check(run->path);
+}
+
+static int describe_mesh(run_state *run) {
+    const dat_scene *scene = run->plan->scene;
+    run->bodies = calloc((size_t)dat_scene_body_count(scene), sizeof *run->bodies);
+    if (!run->bodies) return DAT_FAIL_MEMORY();
+    run->mesh = (dat_mesh){
+        .vertex_count = dat_scene_vertex_count(scene),
+        .triangle_count = dat_scene_triangle_count(scene),
+        .body_count = dat_scene_body_count(scene),
+        .triangles = dat_scene_triangles(scene),
+        .vertex_bodies = dat_scene_vertex_bodies(scene),
+        .bodies = run->bodies,
+    };
+    for (int32_t body = 0; body < run->mesh.body_count; ++body) {
+        const dat_body_def *def = dat_scene_body(scene, body);
+        run->bodies[body].type = def->type;
+        memcpy(run->bodies[body].point, def->point, sizeof def->point);
+        memcpy(run->bodies[body].normal, def->normal, sizeof def->normal);
+        if (def->type == DAT_BODY_CLOTH) run->cloth_vertices += def->vertex_count;
+    }
+    return run->cloth_vertices > 0 ? DAT_EXIT_DONE
+                                   : DAT_FAIL(DAT_EXIT_INPUT, "the scene has no cloth, so nothing would move");
+}
+
+static int allocate_arrays(run_state *run) {
+    const dat_experiment *experiment = run->plan->experiment;
+    size_t position_bytes = (size_t)run->mesh.vertex_count * sizeof(float[3]);
+    run->positions = malloc(position_bytes);
+    run->next_positions = malloc(position_bytes);
+    run->row = calloc((size_t)dat_run_log_stats_width + (size_t)experiment->metric_count, sizeof *run->row);
+    run->findings = calloc((size_t)experiment->finding_count + 1, sizeof *run->findings);
+    if (!run->positions || !run->next_positions || !run->row || !run->findings) return DAT_FAIL_MEMORY();
+    memcpy(run->positions, dat_scene_positions(run->plan->scene), position_bytes);
+    for (int i = 0; i < experiment->finding_count; ++i) run->findings[i] = NAN;
+    return DAT_EXIT_DONE;
+}
+
+static int audit_start(run_state *run) {
+    int32_t threads = run->plan->setup->world.threads;
+    if (threads > 0 && threads <= DAT_MAX_THREADS) omp_set_num_threads(threads);
+    run->auditor.mesh = &run->mesh;
+    dat_auditor_check_frame(&run->auditor, run->positions);
+    if (run->auditor.out_of_memory) return DAT_FAIL_MEMORY();
+    if (!run->auditor.failed_part) return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "the start is refused: %s (%" PRId64 " in all)", run->auditor.failure.first,
+                    run->auditor.failure.violations);
+}
+
+static int create_world(run_state *run) {
+    dat_status status = dat_world_create(&run->plan->setup->world, run->plan->scene, &run->world);
+    if (status == DAT_OK && run->plan->options->audit_legs)
+        status = dat_world_observe_legs(run->world, dat_auditor_check_leg, &run->auditor);
+    return status == DAT_OK ? DAT_EXIT_DONE : DAT_FAIL(dat_exit_status(status, DAT_EXIT_INPUT), "%s", dat_last_error());
+}
+
+static int prepare(run_state *run) {
+    DAT_RETURN_IF_FAILED(choose_path(run));
+    DAT_RETURN_IF_FAILED(describe_mesh(run));
+    DAT_RETURN_IF_FAILED(allocate_arrays(run));
+    DAT_RETURN_IF_FAILED(audit_start(run));
+    DAT_RETURN_IF_FAILED(create_world(run));
+    catch_signals();
+    return dat_run_log_create(run->path, run->plan, run->world, &run->mesh, &run->writer);
+}
+
+static void announce(const run_state *run) {
+    printf("%s: %" PRId32 " vertices, %" PRId32 " triangles, method %s, back end %s (%s)\n",
+           run->plan->experiment->name, run->mesh.vertex_count, run->mesh.triangle_count,
+           dat_method_name(run->plan->setup->world.method), dat_backend_name(dat_world_backend(run->world)),
+           dat_world_device_name(run->world));
+    fflush(stdout);
+}
+
+// Only the first failure to write is worth telling: the rest follow from it.
+static int check_write(run_state *run, bool written) {
+    if (written) return DAT_EXIT_DONE;
+    if (run->write_failed) return DAT_EXIT_RESOURCE;
+    run->write_failed = true;
+    return FAIL(run, DAT_EXIT_RESOURCE, "%s", dat_run_file_error());
+}
+
+static int check_auditor(run_state *run) {
+    const dat_auditor *auditor = &run->auditor;
+    if (auditor->failed_part && !run->told_audit_failure) {
+        run->told_audit_failure = true;
+        dat_progress_erase(&run->progress);
+        warnx("audit failed in a %s of step %" PRId64 ": %s (%" PRId64 " in all)", auditor->failed_part,
+              auditor->failed_step, auditor->failure.first, auditor->failure.violations);
+    }
+    return auditor->out_of_memory ? FAIL(run, DAT_EXIT_RESOURCE, "the audit ran out of memory") : DAT_EXIT_DONE;
+}
+
+static int write_frame(run_state *run) {
+    run->saved_step = run->step;
+    return check_write(run, dat_run_writer_add_frame(run->writer, run->step, run->summary.time, run->positions));
+}
+
+static int save_and_audit_frame(run_state *run) {
+    DAT_RETURN_IF_FAILED(write_frame(run));
+    run->auditor.step = run->step;
+    dat_auditor_check_frame(&run->auditor, run->positions);
+    return check_auditor(run);
+}
+
+static void warn_of_radius_cap(run_state *run, const dat_world_stats *stats) {
+    if (run->told_radius_cap || 100 * stats->capped_vertices <= run->cloth_vertices) return;
+    run->told_radius_cap = true;
+    const dat_world_def *world = &run->plan->setup->world;
+    double cap = (double)world->gamma * world->query_radius * world->predict_legs / (2 * world->dt);
+    dat_progress_erase(&run->progress);
+    warnx("warning: in step %" PRId64
+          " the radius cap of %.3g m/s (gamma * query_radius * predict_legs / (2 dt)) slowed %" PRId64 " of %" PRId64
+          " cloth vertices, which acts as false damping. To lift it, use --set to raise predict_legs (now %" PRId32
+          ") or query_radius (now %g m), or to lower dt (now %g s).",
+          run->step, cap, stats->capped_vertices, run->cloth_vertices, world->predict_legs, (double)world->query_radius,
+          world->dt);
+}
+
+static int log_step(run_state *run, const dat_world_stats *stats) {
+    const dat_experiment *experiment = run->plan->experiment;
+    dat_run_log_fill_row(stats, run->row);
+    bool kept =
+        dat_summary_add_step(&run->summary, stats) && dat_list_append(&run->times, &stats->time, sizeof stats->time);
+    if (experiment->metric_count > 0) {
+        double *metrics = run->row + dat_run_log_stats_width;
+        experiment->measure(run->plan->setup, run->positions, metrics);
+        kept = kept && dat_list_append(&run->metrics, metrics, (size_t)experiment->metric_count * sizeof *metrics);
+    }
+    if (!kept) return FAIL(run, DAT_EXIT_RESOURCE, "out of memory");
+    return check_write(run, dat_run_writer_add_row(run->writer, run->row));
+}
+
+static int take_step(run_state *run) {
+    dat_world_stats stats;
+    run->auditor.step = run->step + 1;
+    dat_status status = dat_world_step(run->world);
+    if (status == DAT_OK) status = dat_world_measure(run->world, &stats, sizeof stats);
+    if (status == DAT_OK) status = dat_world_get_positions(run->world, run->next_positions);
+    DAT_RETURN_IF_FAILED(check_auditor(run));
+    if (status != DAT_OK)
+        return FAIL(run, dat_exit_status(status, DAT_EXIT_CHECK), "step %" PRId64 " failed: %s", run->step + 1,
+                    dat_last_error());
+
+    float *previous = run->positions;
+    run->positions = run->next_positions;
+    run->next_positions = previous;
+    run->step += 1;
+    warn_of_radius_cap(run, &stats);
+    return log_step(run, &stats);
+}
+
+// However the steps end, the last frame is the last step that is logged.
+static int simulate(run_state *run) {
+    const dat_run_plan *plan = run->plan;
+    run->progress = dat_progress_start(plan->steps, plan->options->quiet);
+    int status = write_frame(run);
+    while (!status && run->step < plan->steps && !stop_signal) {
+        status = take_step(run);
+        if (!status && run->step % plan->save_every == 0) status = save_and_audit_frame(run);
+        if (!status) dat_progress_show(&run->progress, run->step);
+    }
+    int last_frame = run->saved_step < run->step && !run->write_failed ? save_and_audit_frame(run) : DAT_EXIT_DONE;
+    dat_progress_erase(&run->progress);
+    return status ? status : last_frame;
+}
+
+static int store_findings(run_state *run) {
+    const dat_experiment *experiment = run->plan->experiment;
+    size_t steps = experiment->metric_count > 0 ? run->metrics.count : run->times.count;
+    if (experiment->finding_count > 0 && steps > 0)
+        experiment->conclude(run->plan->setup, &(dat_history){(int64_t)steps, run->times.items, run->metrics.items},
+                             run->findings);
+    for (int i = 0; i < experiment->finding_count; ++i) {
+        const dat_finding *finding = &experiment->findings[i];
+        DAT_RETURN_IF_FAILED(
+            check_write(run, dat_run_writer_add_finding(run->writer, finding->name, finding->units, run->findings[i])));
+    }
+    return DAT_EXIT_DONE;
+}
+
+static bool findings_in_range(const run_state *run) {
+    bool all = true;
+    for (int i = 0; i < run->plan->experiment->finding_count; ++i) {
+        const dat_finding *finding = &run->plan->experiment->findings[i];
+        if (run->findings[i] >= finding->least && run->findings[i] <= finding->most) continue;
+        warnx("check failed: %s is %g, expected %g to %g", finding->name, run->findings[i], finding->least,
+              finding->most);
+        all = false;
+    }
+    return all;
+}
+
+typedef struct {
+    const char *name; // The run file's `status`.
+    int exit_status;
+} run_outcome;
+
+static run_outcome judge(const run_state *run, int status) {
+    if (status) return (run_outcome){"failed", status};
+    if (stop_signal)
+        return (run_outcome){"interrupted",
+                             DAT_FAIL(DAT_EXIT_SIGNAL + stop_signal, "interrupted after step %" PRId64, run->step)};
+    if (run->auditor.failed_part) return (run_outcome){"audit failed", DAT_EXIT_CHECK};
+    if (run->plan->check_findings && !findings_in_range(run)) return (run_outcome){"check failed", DAT_EXIT_CHECK};
+    return (run_outcome){"complete", DAT_EXIT_DONE};
+}
+
+static int finish(run_state *run, int status) {
+    int stored = store_findings(run);
+    run_outcome outcome = judge(run, status ? status : stored);
+    if (check_write(run, dat_run_writer_close(run->writer, outcome.name)))
+        outcome = (run_outcome){"failed", DAT_EXIT_RESOURCE};
+    if (!run->plan->options->quiet) {
+        dat_summary_print_steps(&run->summary, run->plan->steps);
+        dat_summary_print_audit(&run->auditor);
+        dat_summary_print_findings(run->plan->experiment, run->findings);
+        dat_summary_print_file(run->path, outcome.name);
+    }
+    return outcome.exit_status;
+}
+
+int dat_run(const dat_run_plan *plan) {
+    run_state run = {.plan = plan};
+    int status = prepare(&run);
+    if (!status) {
+        if (!plan->options->quiet) announce(&run);
+        status = finish(&run, simulate(&run));
+    }
+    dat_world_destroy(run.world);
+    dat_summary_free(&run.summary);
+    free(run.times.items);
+    free(run.metrics.items);
+    free(run.findings);
+    free(run.row);
+    free(run.next_positions);
+    free(run.positions);
+    free(run.bodies);
+    return status;
+}

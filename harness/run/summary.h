@@ -1,0 +1,26 @@
+// The figures that close a run.
+#ifndef DAT_HARNESS_SUMMARY_H
+#define DAT_HARNESS_SUMMARY_H
+
+#include "run/auditor.h"
+#include "run/experiment.h"
+#include "run/list.h"
+
+// Starts zeroed.
+typedef struct {
+    dat_list step_ms; // Of double.
+    double total_ms, detect_ms, solve_ms, truncate_ms;
+    double retention_sum, least_retention, least_distance, time;
+    int64_t last_pairs, most_pairs;
+} dat_summary;
+
+bool dat_summary_add_step(dat_summary *summary, const dat_world_stats *stats); // False when out of memory.
+void dat_summary_free(dat_summary *summary);
+
+// Each prints lines of a label and its figures on stdout.
+void dat_summary_print_steps(dat_summary *summary, int64_t planned_steps);
+void dat_summary_print_audit(const dat_auditor *auditor);
+void dat_summary_print_findings(const dat_experiment *experiment, const double *findings);
+void dat_summary_print_file(const char *path, const char *status);
+
+#endif
