@@ -4,7 +4,7 @@
 
 enum {
     LEAF_ITEMS = 8,
-    PARALLEL_ITEMS = 4096, // Fewer are not worth waking a thread for.
+    PARALLEL_ITEMS = 512, // Fewer are not worth waking a thread for.
     MAX_DEPTH = 128,
     MAX_UNEVEN_DEPTH = MAX_DEPTH - 32, // Below it nodes are halved by count, which ends within 31 levels.
 };
@@ -142,7 +142,7 @@ bool dat_check_box_pairs(dat_box_item *items, int32_t count, dat_pair_check *che
         build(&built, 0, 0, count, 0);
 
         visitor visit = {check, context, 0, INT64_MAX};
-#pragma omp for schedule(dynamic, 64) nowait
+#pragma omp for schedule(dynamic, 16) nowait
         for (int32_t n = 0; n < built.node_count; n++)
             if (built.nodes[n].children == 0) visit_later_leaves(&built, &built.nodes[n], &visit);
         violations += visit.violations;

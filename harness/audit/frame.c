@@ -17,7 +17,6 @@ typedef struct {
 } frame;
 
 typedef struct {
-    const int32_t *corners;
     const float *points[3];
     view seen;
 } triangle;
@@ -57,44 +56,39 @@ static bool segment_touches(const float *p, const float *q, const triangle *face
     return first * third >= 0 && second * third >= 0;
 }
 
-// A bit for each edge of `owner`, from corner i to the next, that shares no vertex with `face` and may reach its plane.
-static unsigned edges_near_plane(const triangle *owner, const triangle *face) {
-    const dat_side_filter plane = dat_side_filter_make(face->points[0], face->points[1], face->points[2]);
-    int sides[3];
-    bool shared[3];
-    for (int i = 0; i < 3; i++) {
-        sides[i] = dat_sure_side(&plane, owner->points[i]);
-        shared[i] = dat_has_corner(face->corners, owner->corners[i]);
-    }
-    unsigned edges = 0;
-    for (int i = 2, next = 0; next < 3; i = next++)
-        edges |= (unsigned)(!shared[i] & !shared[next] & (sides[i] * sides[next] <= 0)) << i;
-    return edges;
+static inline void find_sure_sides(const float *positions, const int32_t *corners, const int32_t *face, int sides[3]) {
+    const dat_side_filter plane = dat_side_filter_make(dat_point(positions, face[0]), dat_point(positions, face[1]),
+                                                       dat_point(positions, face[2]));
+    for (int i = 0; i < 3; i++) sides[i] = dat_sure_side(&plane, dat_point(positions, corners[i]));
 }
 
-static bool any_edge_touches(const triangle *owner, unsigned edges, const triangle *face) {
-    for (int i = 2, next = 0; next < 3; i = next++)
-        if (edges >> i & 1U && segment_touches(owner->points[i], owner->points[next], face)) return true;
+// Whether `face` is touched by an edge of `corners` that shares no vertex with it.
+static bool any_edge_touches(const frame *in, const int32_t *corners, const int sides[3], int32_t face) {
+    const int32_t *face_corners = dat_corners(in->mesh, face);
+    for (int i = 2, next = 0; next < 3; i = next++) {
+        if (sides[i] * sides[next] > 0 || dat_has_corner(face_corners, corners[i]) ||
+            dat_has_corner(face_corners, corners[next]))
+            continue;
+        triangle target = {.seen = in->views[face]};
+        for (int j = 0; j < 3; j++) target.points[j] = dat_point(in->positions, face_corners[j]);
+        if (segment_touches(dat_point(in->positions, corners[i]), dat_point(in->positions, corners[next]), &target))
+            return true;
+    }
     return false;
 }
 
-static triangle load_triangle(const frame *in, int32_t index) {
-    triangle loaded = {.corners = dat_corners(in->mesh, index), .seen = in->views[index]};
-    for (int i = 0; i < 3; i++) loaded.points[i] = dat_point(in->positions, loaded.corners[i]);
-    return loaded;
-}
-
 static int triangles_meet(const void *context, int32_t first, int32_t second) {
-    const triangle a = load_triangle(context, first), b = load_triangle(context, second);
-    int shared = 0;
-    for (int i = 0; i < 3; i++) shared += dat_has_corner(b.corners, a.corners[i]);
-    if (shared > 1) return 0;
-    // With nothing shared, no edge near the other's plane means that the whole triangle is on one side of it.
-    const unsigned a_edges = edges_near_plane(&a, &b);
-    if (shared == 0 && a_edges == 0) return 0;
-    const unsigned b_edges = edges_near_plane(&b, &a);
-    if (shared == 0 && b_edges == 0) return 0;
-    return any_edge_touches(&a, a_edges, &b) || any_edge_touches(&b, b_edges, &a);
+    const frame *in = context;
+    const int32_t *a = dat_corners(in->mesh, first), *b = dat_corners(in->mesh, second);
+    const int own_corners = 3 - dat_has_corner(b, a[0]) - dat_has_corner(b, a[1]) - dat_has_corner(b, a[2]);
+    if (own_corners < 2) return 0;
+    // Most pairs end here, with all the corners that one does not share on one side of the other's plane.
+    int a_sides[3], b_sides[3];
+    find_sure_sides(in->positions, a, b, a_sides);
+    if (abs(a_sides[0] + a_sides[1] + a_sides[2]) == own_corners) return 0;
+    find_sure_sides(in->positions, b, a, b_sides);
+    if (abs(b_sides[0] + b_sides[1] + b_sides[2]) == own_corners) return 0;
+    return any_edge_touches(in, a, a_sides, second) || any_edge_touches(in, b, b_sides, first);
 }
 
 static bool check_triangles(const dat_mesh *mesh, const float *positions, view *views, dat_box_item *items,

@@ -7,3 +7,7 @@ add_executable(dat-render camera.c canvas.c render_main.c tracer.c)
 target_include_directories(dat-render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
 target_link_libraries(dat-render PRIVATE dat_run_file ${EMBREE_LIBRARY} PkgConfig::PNG OpenMP::OpenMP_C m)
 target_compile_definitions(dat-render PRIVATE DAT_VERSION="${PROJECT_VERSION}")
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

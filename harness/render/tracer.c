@@ -24,13 +24,13 @@ static void occlude(RTCScene scene, struct RTCRay *ray) {
 }
 #endif
 
-enum { SAMPLES = 13 }; // In each pixel. A prime, so that every stride below visits each stratum once.
+enum { SAMPLES = 7 }; // In each pixel. A prime, so that every stride below visits each stratum once.
 
 static const vec3 background = {0.86F, 0.89F, 0.93F};
 static const vec3 ground_colour = {0.74F, 0.74F, 0.73F};
 static const vec3 static_colour = {0.36F, 0.36F, 0.36F};
-static const float sun_strength = 0.62F, sky_strength = 0.42F, fill_strength = 0.16F;
-static const float sun_radius = 0.12F; // [rad]
+static const float sun_strength = 0.58F, sky_strength = 0.42F, fill_strength = 0.22F;
+static const float sun_radius = 0.08F; // [rad]
 
 typedef struct {
     const dat_mesh *mesh;
@@ -65,7 +65,7 @@ static void choose_colours(const dat_mesh *mesh, vec3 (*colours)[2]) {
         if (mesh->bodies[b].type == DAT_BODY_STATIC || mesh->bodies[b].type == DAT_BODY_PLANE) continue;
         const float hue = fraction(0.6F + 0.381966F * (float)moving), depth = 0.8F - 0.2F * (float)(moving % 3);
         const vec3 pure = {hue_channel(hue, 0), hue_channel(hue, 2.0F / 3), hue_channel(hue, 1.0F / 3)};
-        colours[b][0] = scale(depth, mix(pure, (vec3){1, 1, 1}, 0.05F));
+        colours[b][0] = scale(depth, mix(pure, (vec3){1, 1, 1}, 0.09F));
         colours[b][0].y *= 0.75F; // Green looks the brightest.
         colours[b][1] = mix(colours[b][0], (vec3){0.95F, 0.92F, 0.85F}, 0.45F);
         moving++;
@@ -155,7 +155,7 @@ static vec3 shade(const stage *set, vec3 along, float radial, float turn) {
     if (sunlit > 0 && is_open(set, from, tilt(set->sun, sun_radius * sqrtf(radial), turn), INFINITY))
         light += sun_strength * sunlit;
     const bool sees_sky = is_open(set, from, tilt(seen.normal, sqrtf(radial), turn), size);
-    light += sky_strength * (sees_sky ? 0.85F + 0.15F * seen.normal.z : 0.3F);
+    light += sky_strength * (sees_sky ? 0.85F + 0.15F * seen.normal.z : 0.45F);
     return mix(scale(light, seen.colour), background, seen.haze);
 }
 

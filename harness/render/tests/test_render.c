@@ -1,0 +1,99 @@
+#include "run_file/tests/fixture.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PIXELS = 300 * 200 };
+
+// How many pixels show each thing. The first body is blue, and the second red.
+typedef struct {
+    int width, height;
+    int blue, red, pale_red, ink;
+} census;
+
+static census count_pixels(program_result drawn) {
+    assert_outcome(drawn, 0, "");
+    static uint8_t pixels[MAX_PIXELS][3];
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&image, "out.png"));
+    assert_true(image.format == PNG_FORMAT_RGB && image.width * image.height <= MAX_PIXELS);
+    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    census found = {.width = (int)image.width, .height = (int)image.height};
+    for (int i = 0; i < found.width * found.height; i++) {
+        const int r = pixels[i][0], g = pixels[i][1], b = pixels[i][2];
+        found.blue += b > r + 50;
+        found.red += r > g + 50;
+        found.pale_red += r > g + 15 && r <= g + 50;
+        found.ink += r == 40 && g == 40 && b == 40;
+    }
+    return found;
+}
+
+#define DRAW(...) count_pixels(RUN("dat-render", "run.h5", "--out", "out.png", "--width", "80", __VA_ARGS__))
+
+static void bodies_and_their_backs_have_their_own_colours(void **state) {
+    (void)state;
+    write_sample("run.h5", (float[]){1.5F}, 1);
+    const census slanted = DRAW("--elevation", "25"), below = DRAW("--elevation", "-25");
+    assert_true(slanted.width == 80 && slanted.height == 60 && slanted.ink == 0);
+    assert_true(slanted.blue > 200 && slanted.red > 200 && slanted.pale_red < 100);
+    assert_true(below.red == 0 && below.pale_red > 200);
+    assert_true(DRAW("--zoom", "0.5").red < slanted.red / 3);
+}
+
+static void flags_choose_the_frame(void **state) {
+    (void)state;
+    write_sample("run.h5", (float[]){1.1F, 0.9F, 1.1F, NAN}, 4);
+    const census upper = DRAW("--elevation", "90", "--frame", "0"), lower = DRAW("--elevation", "90", "--time", "0.12");
+    assert_true(upper.red > 10 * upper.blue && lower.blue > 10 * lower.red);
+    const census last = DRAW("--elevation", "25");
+    assert_true(last.red == 0 && last.blue > 200);
+}
+
+static void a_strip_is_a_labelled_grid(void **state) {
+    (void)state;
+    write_sample("run.h5", (float[]){2, 1.9F, 1.8F, 1.7F, 1.6F, 1.5F}, 6);
+    const census grid = DRAW("--strip", "8"), row = DRAW("--strip", "2");
+    assert_true(grid.width == 3 * 80 + 2 * 4 && grid.height == 2 * 60 + 4);
+    assert_true(row.width == 2 * 80 + 4 && row.height == 60);
+    assert_true(row.ink > 50 && grid.ink > 3 * row.ink);
+}
+
+static void a_huge_static_floor_does_not_shrink_the_cloth(void **state) {
+    (void)state;
+    write_sample("run.h5", (float[]){1}, 1);
+    const int positions[] = {0, 0, 2, 1, 0, 2, 0, 1, 2, -100, -100, 1, 100, -100, 1, 0, 100, 1};
+    replace_dataset("run.h5", "/frames/positions", 3, (int[]){1, SAMPLE_VERTICES, 3}, positions);
+    assert_true(DRAW("--zoom", "1").blue < 10);
+    replace_dataset("run.h5", "/bodies/type", 1, (int[]){3}, (int[]){DAT_BODY_CLOTH, DAT_BODY_STATIC, DAT_BODY_PLANE});
+    const census fitted = DRAW("--zoom", "1");
+    assert_true(fitted.blue > 400 && fitted.red + fitted.pale_red == 0);
+}
+
+static void bad_input_is_named(void **state) {
+    (void)state;
+    write_sample("run.h5", (float[]){2}, 1);
+    assert_outcome(RUN("dat-render", "run.h5"), 2, "--out");
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--frame", "1"), 2, "has frames 0 to 0");
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--width", "20.5"), 2, "expected a whole number");
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--zoom", "nan"), 2, "--zoom is 'nan'");
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--time", "0", "--strip", "2"), 2, "only one of");
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "absent/a.png", "--width", "16"), 2, "absent/a.png: No such");
+    replace_dataset("run.h5", "/frames/positions", 3, (int[]){1, SAMPLE_VERTICES, 3}, (int[18]){0});
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png"), 2, "no finite extent");
+    assert_outcome(RUN("dat-render", "--help"), 0, "usage: dat-render");
+    assert_outcome(RUN("dat-render", "--version"), 0, "dat-render ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bodies_and_their_backs_have_their_own_colours),
+        cmocka_unit_test(flags_choose_the_frame),
+        cmocka_unit_test(a_strip_is_a_labelled_grid),
+        cmocka_unit_test(a_huge_static_floor_does_not_shrink_the_cloth),
+        cmocka_unit_test(bad_input_is_named),
+    };
+    return cmocka_run_group_tests(tests, enter_temporary_folder, remove_temporary_folder);
+}
