@@ -26,6 +26,17 @@ if(DAT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(DAT_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
+    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPUs to build for")
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+  endif()
+endif()
+
 find_package(OpenMP REQUIRED COMPONENTS C)
 if(DAT_HARNESS OR DAT_TESTS)
   find_package(PkgConfig REQUIRED)

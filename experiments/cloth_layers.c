@@ -1,0 +1,136 @@
+// A stack of sheets lands on a cylinder, slides off it and piles up on the ground.
+#include "run/experiment.h"
+#include "shapes.h"
+
+#include <math.h>
+
+enum {
+    LAYERS,
+    COLUMNS,
+    ROWS,
+    SPACING,
+    HEIGHT,
+    OFFSET,
+    DURATION,
+    DENSITY,
+    MU,
+    LAMBDA,
+    BENDING,
+    MEMBRANE_DAMPING,
+    BENDING_DAMPING,
+    PARAMETER_COUNT
+};
+
+static const dat_parameter parameters[] = {
+    [LAYERS] = {"layers", "sheets in the stack", {3, 20, 200}, 1, 2000, true},
+    [COLUMNS] = {"columns", "vertices across a sheet", {10, 19, 122}, 2, 512, true},
+    [ROWS] = {"rows", "vertices along a sheet", {13, 25, 164}, 2, 512, true},
+    [SPACING] = {"spacing", "between sheets, and the contact radius [m]", {0.01, 0.008, 0.0025}, 1e-5, 1, false},
+    [HEIGHT] = {"height", "of the lowest sheet [m]", {0.83, 0.96, 0.96}, 0.801, 20, false},
+    [OFFSET] = {"offset", "of the sheets from the cylinder's axis [m]", {0.2, 0.2, 0.2}, -10, 10, false},
+    [DURATION] = {"duration", "[s]", {0.3, 2.5, 2.5}, 0, 1e4, false},
+    [DENSITY] = {"density", "[kg/m^2]", {0.2, 0.2, 0.2}, 1e-6, 1e6, false},
+    [MU] = {"mu", "membrane [N/m]", {10, 10, 10}, 0, 1e12, false},
+    [LAMBDA] = {"lambda", "membrane [N/m]", {10, 10, 10}, 0, 1e12, false},
+    [BENDING] = {"bending", "[N]", {1e-4, 1e-4, 1e-4}, 0, 1e12, false},
+    [MEMBRANE_DAMPING] = {"membrane_damping", "[s]", {1e-5, 1e-5, 1e-5}, 0, 1e3, false},
+    [BENDING_DAMPING] = {"bending_damping", "[s]", {0.1, 0.1, 0.1}, 0, 1e3, false},
+};
+
+static const double sheet_size[2] = {1.2, 1.6}, axis_point[3] = {0, 0, 0.5}, radius = 0.3, length = 0.6; // [m]
+
+enum { FALLEN, TOP, METRIC_COUNT };
+
+static const dat_metric metrics[] = {[FALLEN] = {"fallen", "share of vertices"}, [TOP] = {"top", "m"}};
+
+enum { FALLEN_AT_END, TOP_AT_END, TIME_TO_FALL, FINDING_COUNT };
+
+static const dat_finding findings[] = {
+    [FALLEN_AT_END] = {"fallen_at_end", "share of vertices", 0.5, 1},
+    [TOP_AT_END] = {"top_at_end", "m", 0, INFINITY},
+    [TIME_TO_FALL] = {"time_until_half_fallen", "s", 0, INFINITY},
+};
+
+static double cell_area(double columns, double rows) {
+    return sheet_size[0] / (columns - 1) * sheet_size[1] / (rows - 1);
+}
+
+static void configure(dat_setup *setup) {
+    const double *values = setup->values;
+    dat_world_def *world = &setup->world;
+    world->contact_radius = (float)values[SPACING];
+    world->query_radius = 1.5f * world->contact_radius;
+    // A coarser mesh carries more weight on each contact, and a wider radius has more room to give.
+    world->contact_stiffness =
+        (float)(50 * cell_area(values[COLUMNS], values[ROWS]) / cell_area(122, 164) * 0.0025 / values[SPACING]);
+    world->friction = 0.1f;
+    setup->duration = values[DURATION];
+    setup->save_interval = setup->duration / 50;
+}
+
+static void level_sheet(const void *center, double u, double v, double xyz[3]) {
+    const double *at = center;
+    xyz[0] = at[0] + (u - 0.5) * sheet_size[0], xyz[1] = at[1] + (v - 0.5) * sheet_size[1], xyz[2] = at[2];
+}
+
+static dat_status build(const dat_setup *setup, dat_scene *scene) {
+    const double *values = setup->values;
+    dat_body_def def;
+    dat_body_def_init(&def, sizeof def);
+    def.density = (float)values[DENSITY];
+    def.mu = (float)values[MU];
+    def.lambda = (float)values[LAMBDA];
+    def.bending = (float)values[BENDING];
+    def.membrane_damping = (float)values[MEMBRANE_DAMPING];
+    def.bending_damping = (float)values[BENDING_DAMPING];
+    dat_status status = DAT_OK;
+    for (int layer = 0; layer < values[LAYERS] && status == DAT_OK; layer++) {
+        double center[3] = {values[OFFSET], 0, values[HEIGHT] + layer * values[SPACING]};
+        status = dat_add_grid(scene, def, (int32_t)values[COLUMNS], (int32_t)values[ROWS], level_sheet, center);
+    }
+    int32_t around = values[COLUMNS] > 32 ? 96 : 48;
+    if (status == DAT_OK) status = dat_add_cylinder(scene, axis_point, radius, length, around, around / 6);
+    def.type = DAT_BODY_PLANE;
+    return status == DAT_OK ? dat_scene_add_body(scene, &def) : status;
+}
+
+// A vertex has fallen when it is below the cylinder's axis, where the cylinder cannot hold it up.
+static void measure(const dat_setup *setup, const float *positions, double *out) {
+    int64_t count = (int64_t)(setup->values[LAYERS] * setup->values[COLUMNS] * setup->values[ROWS]), fallen = 0;
+    float top = 0;
+    for (int64_t v = 0; v < count; v++) {
+        fallen += positions[3 * v + 2] < axis_point[2];
+        top = positions[3 * v + 2] > top ? positions[3 * v + 2] : top;
+    }
+    out[FALLEN] = (double)fallen / (double)count;
+    out[TOP] = top;
+}
+
+static void conclude(const dat_setup *setup, const dat_history *history, double *out) {
+    (void)setup;
+    out[FALLEN_AT_END] = out[TOP_AT_END] = out[TIME_TO_FALL] = NAN;
+    for (int64_t i = 0; i < history->steps; i++) {
+        const double *row = history->metrics + i * METRIC_COUNT;
+        out[FALLEN_AT_END] = row[FALLEN];
+        out[TOP_AT_END] = row[TOP];
+        if (isnan(out[TIME_TO_FALL]) && row[FALLEN] >= 0.5) out[TIME_TO_FALL] = history->time[i];
+    }
+}
+
+int main(int argc, char **argv) {
+    static const dat_experiment layers = {
+        .name = "cloth-layers",
+        .summary = "Drops a stack of sheets on a cylinder; they slide off and pile up.",
+        .parameters = parameters,
+        .parameter_count = PARAMETER_COUNT,
+        .metrics = metrics,
+        .metric_count = METRIC_COUNT,
+        .findings = findings,
+        .finding_count = FINDING_COUNT,
+        .configure = configure,
+        .build = build,
+        .measure = measure,
+        .conclude = conclude,
+    };
+    return dat_experiment_main(&layers, argc, argv);
+}

@@ -1,0 +1,57 @@
+// The CPU back end: OpenMP threads, and the widest vectors that the processor has.
+#include "device/host.h"
+#include "error.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static dat_status allocate(dat_device *device, size_t bytes, void **out) {
+    (void)device;
+    if (posix_memalign(out, 64, bytes) == 0) return DAT_OK;
+    return DAT_FAIL(DAT_ERR_MEMORY, "out of memory, asking for %.1f MiB", (double)bytes / (1 << 20));
+}
+
+static void release(dat_device *device, void *memory) {
+    (void)device;
+    free(memory);
+}
+
+static dat_status copy(dat_device *device, void *to, const void *from, size_t bytes) {
+    (void)device;
+    memcpy(to, from, bytes);
+    return DAT_OK;
+}
+
+static void launch(dat_host *host, const dat_host_kernel *kernel, const dat_sim *sim, dat_pass pass, int64_t count) {
+    // A slice must be worth handing to a thread, and there must be enough slices to even out the load.
+    int64_t least = kernel->lanes == 1 ? 1024 : 24, even = count / (12 * (int64_t)host->threads);
+    int64_t slice = even > least ? even : least;
+    if (host->threads == 1 || count <= slice) {
+        kernel->run(sim, pass, 0, count);
+        return;
+    }
+#pragma omp parallel for num_threads(host->threads) schedule(dynamic)
+    for (int64_t first = 0; first < count; first += slice)
+        kernel->run(sim, pass, first, first + slice < count ? first + slice : count);
+}
+
+static void destroy(dat_device *device) { free(device); }
+
+dat_status dat_cpu_create(int32_t threads, dat_device **out) {
+    dat_host *host = malloc(sizeof *host);
+    if (!host) return DAT_FAIL_MEMORY();
+    *host = (dat_host){{DAT_BACKEND_CPU, "", allocate, release, copy, copy, dat_host_run, NULL, destroy},
+                       threads > 0 ? threads : omp_get_max_threads(),
+                       dat_kernels_portable,
+                       launch};
+#ifdef DAT_HAS_AVX2
+    if (__builtin_cpu_supports("avx2")) host->kernels = dat_kernels_avx2;
+#endif
+    (void)snprintf(host->device.name, sizeof host->device.name, "%s vectors, %d thread%s",
+                   host->kernels == dat_kernels_portable ? "portable" : "AVX2", host->threads,
+                   host->threads > 1 ? "s" : "");
+    *out = &host->device;
+    return DAT_OK;
+}

@@ -1,0 +1,105 @@
+#include "device/host.h"
+
+#include "error.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void scan(dat_tally tally, int64_t count) {
+    int64_t sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        tally.offsets[i] = sum;
+        sum += tally.counts[i];
+    }
+    tally.offsets[count] = sum;
+}
+
+// A radix sort, a byte at a time, that leaves its input changed.
+static void sort_patches(const dat_sim *sim) {
+    uint64_t *keys[2] = {sim->keys, sim->sorted_keys};
+    int32_t *patches[2] = {sim->patch_numbers, sim->sorted_patches};
+    const int passes = 7; // Odd, so that the last lands in the sorted arrays.
+    _Static_assert(3 * DAT_KEY_AXIS_BITS <= 56, "the passes cover the key");
+    for (int pass = 0; pass < passes; pass++) {
+        int from = pass % 2, shift = 8 * pass;
+        int32_t next[257] = {0};
+        for (int32_t i = 0; i < sim->patch_count; i++) next[(keys[from][i] >> shift & 255) + 1]++;
+        for (int digit = 0; digit < 256; digit++) next[digit + 1] += next[digit];
+        for (int32_t i = 0; i < sim->patch_count; i++) {
+            int32_t to = next[keys[from][i] >> shift & 255]++;
+            keys[1 - from][to] = keys[from][i];
+            patches[1 - from][to] = patches[from][i];
+        }
+    }
+}
+
+// A stable counting sort. Each part of the corners has its own counts, so the result is the same for any split.
+dat_status dat_list_items(const dat_stencils *stencils, int64_t count, int32_t vertex_count, int32_t threads) {
+    const int32_t *corners = (const int32_t *)stencils->corners;
+    int64_t total = 4 * count, worthwhile = total / (vertex_count + 1024) / 2;
+    int64_t parts = worthwhile < 1 ? 1 : worthwhile < threads ? worthwhile : threads, stride = vertex_count + 16;
+    int64_t *cursors = calloc((size_t)(parts * stride), sizeof *cursors);
+    if (!cursors) return DAT_FAIL_MEMORY();
+#pragma omp parallel num_threads(threads) if (parts > 1)
+    {
+#pragma omp for schedule(static)
+        for (int64_t part = 0; part < parts; part++) {
+            int64_t *own = cursors + part * stride;
+            for (int64_t i = total * part / parts, end = total * (part + 1) / parts; i < end; i++)
+                if (corners[i] < vertex_count) own[corners[i]]++;
+        }
+#pragma omp single
+        {
+            int64_t sum = 0;
+            for (int32_t v = 0; v < vertex_count; v++) {
+                stencils->first[v] = sum;
+                for (int64_t part = 0; part < parts; part++) {
+                    int64_t own = cursors[part * stride + v];
+                    cursors[part * stride + v] = sum;
+                    sum += own;
+                }
+            }
+            stencils->first[vertex_count] = sum;
+        }
+#pragma omp for schedule(static)
+        for (int64_t part = 0; part < parts; part++) {
+            int64_t *own = cursors + part * stride;
+            int32_t *items = stencils->items;
+            for (int64_t i = total * part / parts, end = total * (part + 1) / parts; i < end; i++)
+                if (corners[i] < vertex_count) items[own[corners[i]]++] = (int32_t)(uint32_t)i;
+        }
+    }
+    free(cursors);
+    return DAT_OK;
+}
+
+dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first, int64_t last, double *stage_ms) {
+    dat_host *host = (dat_host *)device;
+    const dat_sim *sim = &program->sim;
+    double then = omp_get_wtime();
+    for (const dat_op *op = program->ops + first; op < program->ops + last; op++) {
+        if (sim->control->halt || (op->gate && !*op->gate)) continue;
+        int64_t count = op->count ? *op->count : op->limit;
+        dat_stage stage = DAT_STAGE_DETECT;
+        switch (op->type) {
+        case DAT_OP_KERNEL:
+            stage = host->kernels[op->kernel].stage;
+            if (count > 0) host->launch(host, &host->kernels[op->kernel], sim, op->pass, count);
+            break;
+        case DAT_OP_SCAN:
+            scan(op->tally, count);
+            break;
+        case DAT_OP_SORT:
+            sort_patches(sim);
+            break;
+        case DAT_OP_LIST_ITEMS:
+            DAT_TRY(dat_list_items(&op->stencils, count, sim->moving_count, host->threads));
+            break;
+        }
+        double now = omp_get_wtime();
+        stage_ms[stage] += 1e3 * (now - then);
+        then = now;
+    }
+    return DAT_OK;
+}

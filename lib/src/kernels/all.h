@@ -1,0 +1,11 @@
+// The source of every kernel, which each back end compiles.
+#ifndef DAT_KERNELS_ALL_H
+#define DAT_KERNELS_ALL_H
+
+#include "kernels/candidates.h"
+#include "kernels/integrate.h"
+#include "kernels/list.h"
+#include "kernels/measure.h"
+#include "kernels/pairs.h"
+
+#endif

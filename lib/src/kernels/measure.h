@@ -1,0 +1,58 @@
+// What a step left: forces, energies and distances. None of it feeds back into the simulation.
+#ifndef DAT_KERNELS_MEASURE_H
+#define DAT_KERNELS_MEASURE_H
+
+#include "kernels/axis.h"
+#include "kernels/integrate.h"
+
+// A group for each moving vertex. Leaves its force and its share of the energy in `next`.
+DAT_FN void kernel_weigh(const dat_sim *s, dat_pass pass, int64_t v) {
+    (void)pass;
+    wblock block;
+    assemble_block(&block, s, (int32_t)v);
+    dat_float4 weighed = row_of(wvec_sum(block.force), wsum(block.energy));
+    if (!IS_FIRST_LANE) return;
+    s->next[v] = weighed;
+    if (v == 0) memcpy(&s->control->distance_bits, &s->query_radius, sizeof(float));
+}
+
+// A group for each eight pairs of kind pass.which. Floats that are not negative order as their bits do.
+DAT_FN void kernel_least_distance(const dat_sim *s, dat_pass pass, int64_t group) {
+    dat_pair_kind kind = (dat_pair_kind)pass.which;
+    wint pair = wcount_up(s->control->length[DAT_LIST_PAIRS + kind] - group * DAT_LANES);
+    wpoints points = gather_points(s->x, wgather_corners(s->lists[kind].pairs.corners + group * DAT_LANES, pair));
+    float distance = sqrtf(wleast(wvec_length_sq(closest_points(kind, &points).offset)));
+    uint32_t bits;
+    memcpy(&bits, &distance, sizeof bits);
+    if (IS_FIRST_LANE && distance < s->query_radius) atomic_lower(&s->control->distance_bits, bits);
+}
+
+// One element for each block of moving vertices.
+DAT_FN void kernel_total(const dat_sim *s, dat_pass pass, int64_t block) {
+    (void)pass;
+    dat_totals sum = {0, 0, 0, 0, 0, 0, 0, {0, 0, 0}, 0, 0, INFINITY};
+    int32_t first = (int32_t)block * DAT_TOTALS_BLOCK;
+    for (int32_t v = first; v < first + DAT_TOTALS_BLOCK && v < s->moving_count; v++) {
+        double mass = s->vertices[v].mass;
+        vec x = vec_of(s->x[v]), velocity = vec_of(s->velocity[v]);
+        if (is_pinned(s, v)) {
+            sum.lag = greater(sum.lag, vec_length(way_to_script(s, v)));
+        } else {
+            sum.residual += vec_length(vec_add_scaled(vec_of(s->next[v]), s->travel[v].shortfall, inertia_of(s, v)));
+            sum.free_count += 1;
+        }
+        sum.capped_count += s->travel[v].capped;
+        sum.proposed += s->travel[v].proposed;
+        sum.accepted += s->travel[v].accepted;
+        sum.kinetic += 0.5 * mass * dvec_length_sq(dvec_of(velocity));
+        sum.potential += s->next[v].w - mass * dvec_dot(dvec_of(s->gravity), dvec_of(x));
+        sum.momentum[0] += mass * velocity.x, sum.momentum[1] += mass * velocity.y,
+            sum.momentum[2] += mass * velocity.z;
+        sum.speed = greater(sum.speed, vec_length(velocity));
+        for (int32_t i = 0; i < s->plane_count; i++)
+            sum.plane_distance = lesser(sum.plane_distance, fabsf(height_over(&s->planes[i], x)));
+    }
+    s->totals[block] = sum;
+}
+
+#endif

@@ -1,0 +1,199 @@
+// All that kernels see: the settings, and arrays in device memory.
+// Vertices are in the solver's order: the moving ones by colour and then by place, and after them the static ones.
+#ifndef DAT_KERNELS_SIM_H
+#define DAT_KERNELS_SIM_H
+
+#include "dat/world.h"
+#include "lanes/base.h"
+
+#define DAT_PAIR_KINDS 2
+#define DAT_PATCH_TRIANGLES 8
+#define DAT_PATCH_VERTICES 8
+#define DAT_PATCH_EDGES 16
+#define DAT_TREE_LEVELS 10
+#define DAT_KEY_AXIS_BITS 16
+#define DAT_TOTALS_BLOCK 256
+#define DAT_NO_ONE UINT32_MAX
+#define DAT_NO_CORNER INT32_MAX
+
+// Elements of up to four vertices, and for each moving vertex those that hold it.
+typedef struct {
+    dat_int4 *corners;
+    dat_float4 *data;
+    int64_t *first; // [moving_count + 1] into items
+    int32_t *items; // 4 * element + corner, as unsigned, ascending for each vertex; readable a group past the end
+} dat_stencils;
+
+// A few joined triangles, and the vertices and edges that no earlier patch holds: a leaf of the broad phase.
+typedef struct {
+    int32_t vertices[DAT_PATCH_VERTICES];
+    int32_t edge_ends[2][DAT_PATCH_EDGES];
+    int32_t corners[3][DAT_PATCH_TRIANGLES]; // Unused places of all three repeat a vertex of the patch.
+    int32_t first_triangle, first_edge;
+    int32_t vertex_count, edge_count, triangle_count;
+} dat_patch;
+
+typedef struct {
+    vec low, high;
+    int32_t last_patch; // The highest-numbered patch inside.
+} dat_box;
+
+// A patch lies between two planes: low <= normal . (x - origin) <= high.
+typedef struct {
+    vec normal, origin;
+    float low, high;
+} dat_slab;
+
+// The boxes of a node's eight children.
+typedef struct {
+    float low[3][DAT_LANES], high[3][DAT_LANES];
+    int32_t last_patch[DAT_LANES];
+} dat_node;
+
+typedef struct {
+    int32_t a, b;
+} dat_couple;
+
+// Which primitives of two patches are near, a bit for each.
+typedef struct {
+    uint8_t triangles[2][DAT_PATCH_VERTICES]; // For each vertex of a, then of b: the other's triangles.
+    uint16_t edges[DAT_PATCH_EDGES];          // For each edge of a: b's edges.
+} dat_patch_hits;
+
+// Counts and their running sums, a place longer than the counts.
+typedef struct {
+    int32_t *counts;
+    int64_t *offsets;
+} dat_tally;
+
+// One kind of pair, from the broad phase to the list.
+typedef struct {
+    dat_tally of_patch_pair;
+    dat_couple *candidates; // A vertex and a triangle, or two edges.
+    uint8_t *listed;        // A bit for each candidate: first those likely to carry force, then again for the others.
+    dat_tally of_listed;
+    dat_stencils pairs; // data: the axis, and the rounding band [m], negated if the pair carries no force.
+} dat_pair_lists;
+
+typedef enum {
+    DAT_LIST_PATCH_PAIRS,
+    DAT_LIST_CANDIDATES, // And the next, by dat_pair_kind.
+    DAT_LIST_PAIRS = DAT_LIST_CANDIDATES + DAT_PAIR_KINDS,
+    DAT_LIST_COUNT = DAT_LIST_PAIRS + DAT_PAIR_KINDS
+} dat_list;
+
+typedef enum { DAT_HALT_NONE, DAT_HALT_FULL, DAT_HALT_TOUCHING } dat_halt;
+
+// What a step decides as it goes. It lives on the device, so that no step waits for the host.
+typedef struct {
+    int64_t length[DAT_LIST_COUNT];
+    int64_t candidate_groups[DAT_PAIR_KINDS], listed_bytes[DAT_PAIR_KINDS], pair_groups[DAT_PAIR_KINDS];
+    dat_halt halt; // No kernel runs while it is set.
+    dat_list full_list;
+    int64_t needed; // By the list that is full.
+    dat_pair touching_pair;
+    int32_t stale;          // The candidates must be found again.
+    int32_t unfinished;     // Some vertex is short of its prediction.
+    int32_t predicting;     // The prediction takes another leg.
+    uint32_t not_finite;    // The first vertex whose proposal was not finite, or DAT_NO_ONE.
+    uint32_t touching;      // The first candidate that no axis separates, or DAT_NO_ONE.
+    uint32_t distance_bits; // The least distance in a pair, as a float's bits.
+} dat_control;
+
+typedef struct {
+    float mu, lambda, bending;
+    float membrane_damping, bending_damping; // [s]
+} dat_material;
+
+// Where a set of pins is due at the end of the step: rest + turn (rest - center) + shift.
+typedef struct {
+    vec turn[3]; // The rows of the rotation less the identity, so that a still pin is due exactly at rest.
+    vec center, shift;
+    int32_t holds;
+} dat_pin_pose;
+
+typedef struct {
+    vec point, normal;
+} dat_plane;
+
+typedef struct {
+    float mass; // [kg]
+    int32_t body;
+    int32_t pins; // Its set of pins, or -1.
+} dat_vertex;
+
+// How a vertex fared in this step.
+typedef struct {
+    float proposed, accepted; // [m]
+    int32_t capped;
+    vec shortfall; // [m] from where the step ended to where inertia and gravity alone led.
+} dat_travel;
+
+typedef struct {
+    double residual, free_count, capped_count, proposed, accepted, kinetic, potential, momentum[3];
+    float speed, lag, plane_distance;
+} dat_totals;
+
+typedef struct {
+    dat_method method;
+    float dt, per_dt, gamma;
+    vec gravity;
+    float contact_radius, query_radius, contact_stiffness, rest_exclusion;
+    float contact_damping; // [s]
+    float friction;
+    float friction_slip;    // [m] in a step: friction is smoothed below it.
+    float candidate_radius; // [m] a little over query_radius + candidate_margin
+    float candidate_margin; // [m]
+    float key_cell;         // [m] of the grid that orders the patches in space.
+
+    int32_t vertex_count, moving_count, hinge_count, plane_count;
+    int32_t patch_count, moving_patch_count;               // The static patches come last.
+    int32_t border_count;                                  // The edge-edge candidates begin with this many fixed ones.
+    int32_t level_count, level_first[DAT_TREE_LEVELS + 1]; // The tree's nodes, from the leaves up.
+    int64_t capacity[DAT_LIST_COUNT];
+    dat_control *control;
+
+    // The model.
+    dat_vertex *vertices;
+    dat_float4 *rest;
+    dat_material *materials; // By body.
+    dat_plane *planes;
+    dat_pin_pose *poses;
+    dat_stencils triangles; // data: the cotangents at the corners, and the area, at rest.
+    dat_stencils hinges;    // An edge, then two wings. data: length and angle at rest, angle at the step's start.
+    dat_couple *edges;      // After the real ones, (v, v) for the third vertex v of each border edge.
+    dat_patch *patches;
+    int32_t *features;      // [triangle][6]: its vertices, then the edges facing them; -1 if another triangle owns it.
+    int64_t *witness_first; // By feature: vertices, then edges.
+    int32_t *witnesses;     // A vertex's neighbours; an edge's wings.
+
+    // The state, and a step's work.
+    dat_float4 *x, *velocity;
+    dat_float4 *start;    // x when the step began.
+    dat_float4 *anchor;   // x at the last detection. w: the reach [m], negated where isotropic needs the planes too.
+    dat_float4 *surveyed; // x when the candidates were found.
+    dat_float4 *proposal; // w: a lower bound on the free gap of the vertex's pairs [m], or 0.
+    dat_float4 *next;
+    dat_travel *travel;
+    dat_totals *totals;
+
+    // Detection.
+    dat_box *boxes; // The patches', then the nodes'.
+    dat_slab *slabs;
+    uint64_t *keys, *sorted_keys;
+    int32_t *patch_numbers, *sorted_patches;
+    dat_node *nodes;
+    dat_tally of_patch;
+    dat_couple *patch_pairs;
+    dat_patch_hits *patch_hits;
+    dat_pair_lists lists[DAT_PAIR_KINDS];
+    int32_t *pair_triangles; // Of each vertex-triangle pair.
+} dat_sim;
+
+// What differs between the launches of one kernel.
+typedef struct {
+    int32_t first, last; // The vertices that move in this leg.
+    int32_t which;       // A pair kind, list or tree level.
+} dat_pass;
+
+#endif

@@ -1,0 +1,71 @@
+// Loading the elements that hold a vertex, a lane for each.
+#ifndef DAT_KERNELS_STENCIL_H
+#define DAT_KERNELS_STENCIL_H
+
+#include "kernels/sim.h"
+#include "lanes/lanes.h"
+
+// Lanes that are not filled repeat the first.
+typedef struct {
+    wint filled, element, corner;
+} witems;
+
+#define FOR_EACH_GROUP_OF_ITEMS(at, stencils, vertex)                                                         \
+    for (int64_t at = (stencils)->first[vertex], at##_end = (stencils)->first[(vertex) + 1]; (at) < at##_end; \
+         (at) += DAT_LANES)
+
+DAT_FN witems load_items(const dat_stencils *stencils, int32_t vertex, int64_t at) {
+    witems items;
+    items.filled = wfilled(stencils->first[vertex + 1] - at);
+    wint item = wselect_int(items.filled, wload_int(stencils->items + at), wsplat_int(stencils->items[at]));
+    items.element = item >> 2 & 0x3fffffff;
+    items.corner = item & 3;
+    return items;
+}
+
+// A pair's or hinge's four points less its first. Differences are nearly exact, however far from the origin.
+typedef struct {
+    wvec origin, to[4];
+} wpoints;
+
+DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
+    wpoints points;
+    points.origin = wgather_xyz(x, corners.at[0]);
+    points.to[0] = wvec_splat(vec_make(0, 0, 0));
+    DAT_UNROLL
+    for (int k = 1; k < 4; k++) points.to[k] = wvec_sub(wgather_xyz(x, corners.at[k]), points.origin);
+    return points;
+}
+
+DAT_FN wfloat pick_corner(wint corner, wfloat at0, wfloat at1, wfloat at2, wfloat at3) {
+    wint odd = (corner & 1) != 0;
+    return wselect(corner > 1, wselect(odd, at3, at2), wselect(odd, at1, at0));
+}
+
+// A pair's points along its axis. Side A is the vertex or the first edge.
+typedef struct {
+    wfloat at[4];
+    wfloat least_a, most_b;
+} wheights;
+
+DAT_FN wheights heights_along(dat_pair_kind kind, const wpoints *points, wvec axis) {
+    wheights heights;
+    heights.at[0] = wsplat(0);
+    DAT_UNROLL
+    for (int k = 1; k < 4; k++) heights.at[k] = wvec_dot(axis, points->to[k]);
+    heights.least_a = heights.at[0];
+    heights.most_b = wmax(heights.at[2], heights.at[3]);
+    if (kind == DAT_PAIR_EDGE_EDGE) heights.least_a = wmin(heights.least_a, heights.at[1]);
+    if (kind == DAT_PAIR_VERTEX_TRIANGLE) heights.most_b = wmax(heights.most_b, heights.at[1]);
+    return heights;
+}
+
+// A lower bound on the pair's distance, for a unit axis.
+DAT_FN wfloat gap_along(dat_pair_kind kind, const wpoints *points, wvec axis) {
+    wheights heights = heights_along(kind, points, axis);
+    return heights.least_a - heights.most_b;
+}
+
+DAT_FN wint is_side_a(dat_pair_kind kind, wint corner) { return corner < (kind == DAT_PAIR_EDGE_EDGE ? 2 : 1); }
+
+#endif

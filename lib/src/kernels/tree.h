@@ -1,0 +1,153 @@
+// The broad phase's first half: an eight-way tree over the patches, in Hilbert order, finds those that are near.
+// The tree only speeds the search. The patch pairs, and their order, do not depend on it.
+#ifndef DAT_KERNELS_TREE_H
+#define DAT_KERNELS_TREE_H
+
+#include "kernels/sim.h"
+#include "lanes/lanes.h"
+
+// One element for each moving vertex. Unlisted pairs stay farther apart than the query radius until some vertex has
+// used half of the margin; a little is kept back for rounding.
+DAT_FN void kernel_check_survey(const dat_sim *s, dat_pass pass, int64_t v) {
+    (void)pass;
+    float allowed = 0.49f * s->candidate_margin;
+    if (!(vec_length_sq(vec_sub(vec_of(s->x[v]), vec_of(s->surveyed[v]))) <= allowed * allowed)) s->control->stale = 1;
+}
+
+DAT_FN void kernel_survey(const dat_sim *s, dat_pass pass, int64_t v) {
+    (void)pass;
+    s->surveyed[v] = s->x[v];
+}
+
+// A group for each patch.
+DAT_FN void kernel_bound_patch(const dat_sim *s, dat_pass pass, int64_t i) {
+    (void)pass;
+    const dat_patch *patch = &s->patches[i];
+    dat_slab slab;
+    slab.origin = vec_of(s->x[patch->corners[0][0]]);
+    wvec at[3];
+    DAT_UNROLL
+    for (int k = 0; k < 3; k++) at[k] = wgather_xyz(s->x, wload_int(patch->corners[k]));
+    dat_box box = {wvec_least(wvec_min(at[0], wvec_min(at[1], at[2]))),
+                   wvec_most(wvec_max(at[0], wvec_max(at[1], at[2]))), (int32_t)i};
+
+    // Any direction of at most unit length is safe; the mean normal makes the slab thin.
+    vec area = wvec_sum(wvec_cross(wvec_sub(at[1], at[0]), wvec_sub(at[2], at[0])));
+    slab.normal = vec_scale(area, 1 / sqrtf(vec_length_sq(area) + DAT_TINY));
+    wfloat height[3];
+    DAT_UNROLL
+    for (int k = 0; k < 3; k++) height[k] = wvec_dot(wvec_splat(slab.normal), wvec_sub(at[k], wvec_splat(slab.origin)));
+    float error = 16 * DAT_ROUNDOFF * vec_length(vec_sub(box.high, box.low));
+    slab.low = wleast(wmin(height[0], wmin(height[1], height[2]))) - error;
+    slab.high = wmost(wmax(height[0], wmax(height[1], height[2]))) + error;
+    if (IS_FIRST_LANE) {
+        s->boxes[i] = box;
+        s->slabs[i] = slab;
+    }
+}
+
+// The grid wraps around, so it needs no bounds.
+DAT_FN uint32_t key_coordinate(float low, float high, float cell) {
+    float index = lesser(greater((low + high) * 0.5f / cell, -1e9f), 1e9f);
+    return ((uint32_t)(int32_t)index + 0x5555u) & ((1u << DAT_KEY_AXIS_BITS) - 1);
+}
+
+// One element for each patch. Skilling's transform gives the place along a Hilbert curve.
+DAT_FN void kernel_key_patch(const dat_sim *s, dat_pass pass, int64_t i) {
+    (void)pass;
+    dat_box box = s->boxes[i];
+    uint32_t at[3] = {key_coordinate(box.low.x, box.high.x, s->key_cell),
+                      key_coordinate(box.low.y, box.high.y, s->key_cell),
+                      key_coordinate(box.low.z, box.high.z, s->key_cell)};
+    uint64_t key = 0;
+    for (int level = DAT_KEY_AXIS_BITS - 1; level >= 0; level--) {
+        DAT_UNROLL
+        for (int k = 0; k < 3; k++) {
+            uint32_t set = at[k] >> level & 1, below = (1u << level) - 1;
+            uint32_t exchange = (at[0] ^ at[k]) & below & (set - 1);
+            at[k] ^= exchange;
+            at[0] ^= exchange ^ (below & (0 - set));
+            key = key << 1 | ((key & 1) ^ set);
+        }
+    }
+    s->keys[i] = key;
+    s->patch_numbers[i] = (int32_t)i;
+}
+
+// A group for each node of level pass.which.
+DAT_FN void kernel_build_node(const dat_sim *s, dat_pass pass, int64_t i) {
+    int32_t level = pass.which, first_child = (int32_t)i * DAT_LANES;
+    int32_t children = level == 0 ? s->patch_count : s->level_first[level] - s->level_first[level - 1];
+    wvec low = wvec_splat(vec_make(INFINITY, INFINITY, INFINITY)), high = wvec_scale(low, wsplat(-1));
+    wint last = wsplat_int(-1);
+    FOR_EACH_LANE(lane, wfilled(children - first_child)) {
+        int32_t child = first_child + (int32_t)lane;
+        dat_box box =
+            s->boxes[level == 0 ? s->sorted_patches[child] : s->patch_count + s->level_first[level - 1] + child];
+        LANE(low.x, lane) = box.low.x, LANE(low.y, lane) = box.low.y, LANE(low.z, lane) = box.low.z;
+        LANE(high.x, lane) = box.high.x, LANE(high.y, lane) = box.high.y, LANE(high.z, lane) = box.high.z;
+        LANE(last, lane) = box.last_patch;
+    }
+    dat_node *node = &s->nodes[s->level_first[level] + i];
+    wstore(node->low[0], low.x), wstore(node->low[1], low.y), wstore(node->low[2], low.z);
+    wstore(node->high[0], high.x), wstore(node->high[1], high.y), wstore(node->high[2], high.z);
+    wstore_int(node->last_patch, last);
+    // Above the leaves an upper bound will do, so allow for the conversion's rounding.
+    dat_box whole = {wvec_least(low), wvec_most(high), (int32_t)(wmost(wfrom_int(last)) * 1.0000005f)};
+    if (IS_FIRST_LANE) s->boxes[s->patch_count + s->level_first[level] + i] = whole;
+}
+
+// Differences, unlike a box grown by the range, lose nothing far from the origin.
+DAT_FN wint boxes_within(wvec low_a, wvec high_a, wvec low_b, wvec high_b, float range) {
+    wvec apart = wvec_max(wvec_sub(low_a, high_b), wvec_sub(low_b, high_a));
+    return wvec_length_sq(wvec_max(apart, wvec_splat(vec_make(0, 0, 0)))) < range * range;
+}
+
+// Counts the patches from `patch` on that are near it, itself too, and writes them out unless `out` is null.
+DAT_FN int32_t find_near_patches(const dat_sim *s, int32_t patch, dat_couple *out) {
+    wvec low = wvec_splat(s->boxes[patch].low), high = wvec_splat(s->boxes[patch].high);
+    dat_couple stack[DAT_TREE_LEVELS * DAT_LANES]; // A level, and a node of it.
+    int32_t depth = 1, count = 0;
+    stack[0].a = s->level_count - 1, stack[0].b = 0;
+    while (depth > 0) {
+        dat_couple at = stack[--depth];
+        const dat_node *node = &s->nodes[s->level_first[at.a] + at.b];
+        wint near = boxes_within(low, high, wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
+                                 wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2])),
+                                 s->candidate_radius);
+        FOR_EACH_BIT(child, wballot(near & (wload_int(node->last_patch) >= patch))) {
+            if (at.a > 0) {
+                stack[depth].a = at.a - 1, stack[depth].b = at.b * DAT_LANES + (int32_t)child;
+                depth++;
+            } else {
+                if (out && IS_FIRST_LANE) out[count].a = patch, out[count].b = node->last_patch[child];
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+// These two take a group for each moving patch.
+DAT_FN void kernel_count_patch_pairs(const dat_sim *s, dat_pass pass, int64_t i) {
+    (void)pass;
+    int32_t count = find_near_patches(s, (int32_t)i, NULL);
+    if (IS_FIRST_LANE) s->of_patch.counts[i] = count;
+}
+
+DAT_FN void kernel_list_patch_pairs(const dat_sim *s, dat_pass pass, int64_t i) {
+    (void)pass;
+    dat_couple *pairs = s->patch_pairs + s->of_patch.offsets[i];
+    int32_t count = find_near_patches(s, (int32_t)i, pairs);
+    if (!IS_FIRST_LANE) return;
+    // Shell sort, so that the order owes nothing to the tree.
+    for (int32_t stride = count / 5 | 1; stride > 0; stride = stride > 1 ? stride / 3 | 1 : 0) {
+        for (int32_t next = stride; next < count; next++) {
+            int32_t moved = pairs[next].b, at = next;
+            for (; at >= stride && pairs[at - stride].b > moved; at -= stride) pairs[at].b = pairs[at - stride].b;
+            pairs[at].b = moved;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,80 @@
+// Plain values and operations that kernels use, the same in C and in CUDA.
+#ifndef DAT_LANES_BASE_H
+#define DAT_LANES_BASE_H
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DAT_LANES 8
+#define DAT_ROUNDOFF 5.9604645e-8f // Most relative error of one float operation.
+#define DAT_TINY 1e-36f            // Keeps a divisor from zero.
+
+#ifdef __CUDACC__
+#define DAT_FN static __device__ __forceinline__
+#define DAT_RARE_FN static __device__ __noinline__
+#define DAT_UNROLL _Pragma("unroll")
+DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
+DAT_FN int32_t bit_count(uint32_t bits) { return __popc(bits); }
+DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
+#else
+#define DAT_FN static inline __attribute__((always_inline, unused))
+#define DAT_RARE_FN static __attribute__((noinline, unused))
+#define DAT_UNROLL _Pragma("GCC unroll 8")
+DAT_FN uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+DAT_FN int32_t bit_count(uint32_t bits) { return __builtin_popcount(bits); }
+DAT_FN void atomic_lower(uint32_t *place, uint32_t value) {
+    uint32_t seen = __atomic_load_n(place, __ATOMIC_RELAXED);
+    while (value < seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+#endif
+
+DAT_FN int64_t groups_for(int64_t count) { return (count + DAT_LANES - 1) / DAT_LANES; }
+
+// Rows of 16 bytes, which one load fetches.
+typedef struct __attribute__((aligned(16))) {
+    float x, y, z, w;
+} dat_float4;
+
+typedef struct __attribute__((aligned(16))) {
+    int32_t at[4];
+} dat_int4;
+
+#define DAT_DEFINE_VEC(V, S)                                                                  \
+    typedef struct {                                                                          \
+        S x, y, z;                                                                            \
+    } V; /* NOLINT(bugprone-macro-parentheses): a type */                                     \
+    DAT_FN V V##_make(S x, S y, S z) {                                                        \
+        V made = {x, y, z};                                                                   \
+        return made;                                                                          \
+    }                                                                                         \
+    DAT_FN V V##_add(V a, V b) { return V##_make(a.x + b.x, a.y + b.y, a.z + b.z); }          \
+    DAT_FN V V##_sub(V a, V b) { return V##_make(a.x - b.x, a.y - b.y, a.z - b.z); }          \
+    DAT_FN V V##_scale(V a, S k) { return V##_make(a.x * k, a.y * k, a.z * k); }              \
+    DAT_FN V V##_add_scaled(V a, V b, S k) { return V##_add(a, V##_scale(b, k)); }            \
+    DAT_FN S V##_dot(V a, V b) { return a.x * b.x + a.y * b.y + a.z * b.z; }                  \
+    DAT_FN S V##_length_sq(V a) { return V##_dot(a, a); }                                     \
+    DAT_FN V V##_cross(V a, V b) {                                                            \
+        return V##_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); \
+    }
+
+DAT_DEFINE_VEC(vec, float)
+DAT_DEFINE_VEC(dvec, double)
+
+// Unlike fminf and fmaxf these are one instruction everywhere. A NaN gives b.
+DAT_FN float lesser(float a, float b) { return a < b ? a : b; }
+DAT_FN float greater(float a, float b) { return a > b ? a : b; }
+
+DAT_FN vec vec_of(dat_float4 row) { return vec_make(row.x, row.y, row.z); }
+DAT_FN vec vec_abs(vec a) { return vec_make(fabsf(a.x), fabsf(a.y), fabsf(a.z)); }
+DAT_FN float vec_length(vec a) { return sqrtf(vec_length_sq(a)); }
+DAT_FN dvec dvec_of(vec a) { return dvec_make(a.x, a.y, a.z); }
+DAT_FN vec vec_rounded(dvec a) { return vec_make((float)a.x, (float)a.y, (float)a.z); }
+DAT_FN dat_float4 row_of(vec a, float w) {
+    dat_float4 row = {a.x, a.y, a.z, w};
+    return row;
+}
+
+#endif

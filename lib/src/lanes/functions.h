@@ -1,0 +1,31 @@
+// atan2 and log from basic operations, since the maths libraries of the back ends round differently.
+#ifndef DAT_LANES_FUNCTIONS_H
+#define DAT_LANES_FUNCTIONS_H
+
+#include "lanes/lanes.h"
+
+// Within 3e-7 rad.
+DAT_FN wfloat watan2(wfloat y, wfloat x) {
+    wfloat small = wmin(wabs(x), wabs(y)), large = wmax(wabs(x), wabs(y));
+    wint past_eighth = small > large * 0.41421356f; // Then measure from pi / 4.
+    wfloat t = wselect(past_eighth, small - large, small) / (wselect(past_eighth, small + large, large) + DAT_TINY);
+    wfloat t2 = t * t;
+    wfloat tail = (1.0f / 9 - t2 * (1.0f / 11 - t2 * (1.0f / 13 - t2 * (1.0f / 15)))) * (t2 * t2 * (t2 * t2));
+    wfloat angle = t * (1.0f - t2 * (1.0f / 3 - t2 * (1.0f / 5 - t2 * (1.0f / 7))) + tail);
+    angle = angle + wkeep(past_eighth, wsplat(0.78539816f));
+    angle = wselect(wabs(y) > wabs(x), 1.57079633f - angle, angle);
+    angle = wselect(x < 0.0f, 3.14159265f - angle, angle);
+    return wselect(y < 0.0f, -angle, angle);
+}
+
+// For positive, normal a.
+DAT_FN wfloat wlog(wfloat a) {
+    const int32_t root_half = 0x3f3504f3;
+    wint from_root_half = wbits(a) - root_half;
+    wfloat mantissa = wfrom_bits((from_root_half & 0x7fffff) + root_half);
+    wfloat t = (mantissa - 1.0f) / (mantissa + 1.0f), t2 = t * t;
+    wfloat series = 2.0f + t2 * (2.0f / 3 + t2 * (2.0f / 5 + t2 * (2.0f / 7 + t2 * (2.0f / 9))));
+    return t * series + wfrom_int(from_root_half >> 23) * 0.69314718f;
+}
+
+#endif

@@ -1,0 +1,27 @@
+// Greedy colouring, in time proportional to the mesh.
+#include "model/topology.h"
+
+dat_status dat_colour_vertices(dat_pool *pool, const dat_topology *topology, int32_t *colours, int32_t *colour_count) {
+    const dat_scene *scene = topology->scene;
+    const dat_stencils *triangles = &topology->triangles;
+    int32_t *barred_for; // By 1 + colour: 1 + the last vertex that could not take it.
+    DAT_TAKE(pool, barred_for, scene->vertex_count + 2);
+    for (int32_t v = 0; v < scene->vertex_count; v++) colours[v] = -1;
+    *colour_count = 0;
+
+    for (int32_t v = 0; v < scene->vertex_count; v++) {
+        if (!is_cloth_vertex(scene, v) || triangles->first[v] == triangles->first[v + 1]) continue;
+        for (int64_t at = triangles->first[v]; at < triangles->first[v + 1]; at++) {
+            int32_t t = item_element(triangles->items[at]);
+            for (int k = 0; k < 3; k++) barred_for[1 + colours[triangles->corners[t].at[k]]] = 1 + v;
+            int32_t facing = topology->triangle_edges.corners[t].at[item_corner(triangles->items[at])];
+            for (int64_t i = 0; i < wing_count(topology, facing); i++)
+                barred_for[1 + colours[wing_of(topology, facing, i)]] = 1 + v;
+        }
+        int32_t colour = 0;
+        while (barred_for[1 + colour] == 1 + v) colour++;
+        colours[v] = colour;
+        if (colour == *colour_count) ++*colour_count;
+    }
+    return DAT_OK;
+}

@@ -1,0 +1,223 @@
+#include "model/model.h"
+
+typedef struct {
+    dat_pool *pool;
+    const dat_scene *scene;
+    dat_model *model;
+    dat_topology topology;
+    dat_partition partition;
+    int32_t *solver_vertex; // By scene vertex.
+    int32_t *scene_edge;    // By solver edge.
+} builder;
+
+// By colour, and within a colour as the patches meet them.
+static dat_status order_vertices(builder *b) {
+    dat_model *model = b->model;
+    int32_t vertex_count = b->scene->vertex_count, *colours, *next;
+    DAT_TAKE(b->pool, colours, vertex_count);
+    DAT_TRY(dat_colour_vertices(b->pool, &b->topology, colours, &model->colour_count));
+    DAT_TAKE(b->pool, model->colour_first, model->colour_count + 1);
+    DAT_TAKE(b->pool, next, model->colour_count + 1);
+    DAT_TAKE(b->pool, b->solver_vertex, vertex_count);
+    DAT_TAKE(b->pool, model->scene_vertex, vertex_count);
+    for (int32_t v = 0; v < vertex_count; v++) {
+        b->solver_vertex[v] = -1;
+        if (colours[v] >= 0) next[colours[v] + 1]++;
+    }
+    for (int32_t c = 1; c <= model->colour_count; c++) model->colour_first[c] = next[c] += next[c - 1];
+    model->sim.vertex_count = vertex_count;
+    model->sim.moving_count = model->colour_first[model->colour_count];
+
+    for (int64_t i = 0; i < 3 * (int64_t)b->scene->triangle_count; i++) {
+        int32_t v = b->topology.triangles.corners[b->partition.triangles[i / 3]].at[i % 3];
+        if (b->solver_vertex[v] < 0) b->solver_vertex[v] = next[colours[v] < 0 ? model->colour_count : colours[v]]++;
+    }
+    for (int32_t v = 0; v < vertex_count; v++) {
+        if (b->solver_vertex[v] < 0) b->solver_vertex[v] = next[model->colour_count]++;
+        model->scene_vertex[b->solver_vertex[v]] = v;
+    }
+    return DAT_OK;
+}
+
+static dat_status describe_bodies(builder *b) {
+    const dat_scene *scene = b->scene;
+    dat_sim *sim = &b->model->sim;
+    DAT_TAKE(b->pool, sim->materials, scene->body_count);
+    DAT_TAKE(b->pool, sim->planes, scene->body_count);
+    for (int32_t i = 0; i < scene->body_count; i++) {
+        const dat_body_def *def = &scene->bodies[i].def;
+        sim->materials[i] =
+            (dat_material){def->mu, def->lambda, def->bending, def->membrane_damping, def->bending_damping};
+        if (def->type != DAT_BODY_PLANE) continue;
+        dvec normal = dvec_of(vec_at(def->normal, 0));
+        sim->planes[sim->plane_count++] =
+            (dat_plane){vec_at(def->point, 0), vec_rounded(dvec_scale(normal, 1 / sqrt(dvec_length_sq(normal))))};
+    }
+
+    DAT_TAKE(b->pool, sim->vertices, scene->vertex_count);
+    DAT_TAKE(b->pool, sim->rest, scene->vertex_count);
+    DAT_TAKE(b->pool, sim->velocity, scene->vertex_count);
+    for (int32_t v = 0; v < scene->vertex_count; v++) {
+        int32_t own = b->model->scene_vertex[v], body = scene->vertex_bodies[own];
+        sim->vertices[v] = (dat_vertex){0, body, scene->vertex_pins[own]};
+        sim->rest[v] = row_of(vec_at(scene->positions, own), 0);
+        if (v < sim->moving_count) sim->velocity[v] = row_of(vec_at(scene->bodies[body].def.velocity, 0), 0);
+    }
+    return DAT_OK;
+}
+
+static dat_status describe_triangles(builder *b) {
+    const dat_scene *scene = b->scene;
+    dat_sim *sim = &b->model->sim;
+    DAT_TAKE(b->pool, sim->triangles.corners, scene->triangle_count);
+    DAT_TAKE(b->pool, sim->triangles.data, scene->triangle_count);
+    for (int32_t t = 0; t < scene->triangle_count; t++) {
+        const int32_t *own = b->topology.triangles.corners[b->partition.triangles[t]].at;
+        double area = triangle_area(scene->positions, own);
+        float cot[3];
+        for (int k = 0; k < 3; k++) {
+            int32_t v = sim->triangles.corners[t].at[k] = b->solver_vertex[own[k]];
+            sim->vertices[v].mass += (float)(scene->bodies[sim->vertices[v].body].def.density * area / 3);
+            cot[k] = (float)(dvec_dot(dvec_between(scene->positions, own[k], own[(k + 1) % 3]),
+                                      dvec_between(scene->positions, own[k], own[(k + 2) % 3])) /
+                             (2 * area));
+        }
+        sim->triangles.corners[t].at[3] = DAT_NO_CORNER;
+        sim->triangles.data[t] = (dat_float4){cot[0], cot[1], cot[2], (float)area};
+    }
+    return dat_take_items(b->pool, &sim->triangles, scene->triangle_count, sim->moving_count);
+}
+
+static dat_patch empty_patch(int32_t filler, int32_t first_triangle, int32_t first_edge) {
+    dat_patch patch = {.first_triangle = first_triangle, .first_edge = first_edge};
+    for (int i = 0; i < DAT_PATCH_VERTICES; i++) patch.vertices[i] = filler;
+    for (int i = 0; i < DAT_PATCH_EDGES; i++) patch.edge_ends[0][i] = patch.edge_ends[1][i] = filler;
+    for (int i = 0; i < DAT_PATCH_TRIANGLES; i++)
+        patch.corners[0][i] = patch.corners[1][i] = patch.corners[2][i] = filler;
+    return patch;
+}
+
+// The first triangle to hold a vertex or an edge owns it, for detection and for contact. This numbers the edges.
+static dat_status describe_patches(builder *b) {
+    dat_sim *sim = &b->model->sim;
+    bool *vertex_owned, *edge_owned;
+    sim->patch_count = b->partition.patch_count;
+    sim->moving_patch_count = b->partition.moving_patch_count;
+    DAT_TAKE(b->pool, vertex_owned, sim->vertex_count);
+    DAT_TAKE(b->pool, edge_owned, b->topology.edge_count);
+    DAT_TAKE(b->pool, b->scene_edge, b->topology.edge_count);
+    DAT_TAKE(b->pool, sim->edges, 2 * (int64_t)b->topology.edge_count);
+    DAT_TAKE(b->pool, sim->patches, sim->patch_count);
+    DAT_TAKE(b->pool, sim->features, 6 * (int64_t)b->scene->triangle_count);
+
+    int32_t edge = 0;
+    for (int32_t p = 0, t = 0; p < sim->patch_count; p++) {
+        dat_patch *patch = &sim->patches[p];
+        *patch = empty_patch(sim->triangles.corners[t].at[0], t, edge);
+        for (; t < b->partition.patch_first[p + 1]; t++, patch->triangle_count++) {
+            const int32_t *corners = sim->triangles.corners[t].at;
+            int32_t *features = sim->features + 6 * (int64_t)t;
+            for (int k = 0; k < 3; k++) {
+                int32_t facing = b->topology.triangle_edges.corners[b->partition.triangles[t]].at[k];
+                patch->corners[k][patch->triangle_count] = corners[k];
+                features[k] = vertex_owned[corners[k]] ? -1 : corners[k];
+                features[3 + k] = edge_owned[facing] ? -1 : sim->vertex_count + edge;
+                if (!vertex_owned[corners[k]]) patch->vertices[patch->vertex_count++] = corners[k];
+                if (!edge_owned[facing]) {
+                    sim->edges[edge] = (dat_couple){corners[(k + 1) % 3], corners[(k + 2) % 3]};
+                    patch->edge_ends[0][patch->edge_count] = sim->edges[edge].a;
+                    patch->edge_ends[1][patch->edge_count++] = sim->edges[edge].b;
+                    b->scene_edge[edge++] = facing;
+                }
+                vertex_owned[corners[k]] = edge_owned[facing] = true;
+            }
+        }
+    }
+    return DAT_OK;
+}
+
+static int32_t solver_wing(const builder *b, int32_t edge, int64_t i) {
+    return b->solver_vertex[wing_of(&b->topology, b->scene_edge[edge], i)];
+}
+
+// Inside a mesh, the triangle across an edge keeps a wing from reaching that edge. At the border nothing would, so the
+// wing becomes an edge of no length and pairs with it.
+static dat_status describe_hinges_and_borders(builder *b) {
+    dat_model *model = b->model;
+    dat_sim *sim = &model->sim;
+    int64_t most_hinges = 3 * (int64_t)b->scene->triangle_count - b->topology.edge_count;
+    DAT_TAKE(b->pool, sim->hinges.corners, most_hinges);
+    DAT_TAKE(b->pool, sim->hinges.data, most_hinges);
+    DAT_TAKE(b->pool, model->border_pairs, b->topology.edge_count);
+    model->edge_count = b->topology.edge_count;
+    for (int32_t edge = 0; edge < b->topology.edge_count; edge++) {
+        dat_couple ends = sim->edges[edge];
+        if (ends.a >= sim->moving_count) continue;
+        int64_t wings = wing_count(&b->topology, b->scene_edge[edge]);
+        if (wings == 1) {
+            model->border_pairs[sim->border_count++] = (dat_couple){model->edge_count, edge};
+            sim->edges[model->edge_count++] = (dat_couple){solver_wing(b, edge, 0), solver_wing(b, edge, 0)};
+        }
+        for (int64_t i = 1; i < wings; i++, sim->hinge_count++) {
+            sim->hinges.corners[sim->hinge_count] =
+                (dat_int4){{ends.a, ends.b, solver_wing(b, edge, i - 1), solver_wing(b, edge, i)}};
+            sim->hinges.data[sim->hinge_count].x =
+                vec_length(vec_sub(vec_of(sim->rest[ends.a]), vec_of(sim->rest[ends.b])));
+        }
+    }
+    return dat_take_items(b->pool, &sim->hinges, sim->hinge_count, sim->moving_count);
+}
+
+static dat_status describe_witnesses(builder *b) {
+    dat_sim *sim = &b->model->sim;
+    int32_t edge_count = b->topology.edge_count,
+            feature_count = b->model->feature_count = sim->vertex_count + edge_count;
+    int64_t *next;
+    DAT_TAKE(b->pool, sim->witness_first, feature_count + 1);
+    DAT_TAKE(b->pool, next, feature_count + 1);
+    for (int32_t edge = 0; edge < edge_count; edge++) {
+        next[sim->edges[edge].a + 1]++, next[sim->edges[edge].b + 1]++;
+        next[sim->vertex_count + edge + 1] = wing_count(&b->topology, b->scene_edge[edge]);
+    }
+    for (int32_t f = 1; f <= feature_count; f++) sim->witness_first[f] = next[f] += next[f - 1];
+    DAT_TAKE(b->pool, sim->witnesses, sim->witness_first[feature_count]);
+    for (int32_t edge = 0; edge < edge_count; edge++) {
+        sim->witnesses[next[sim->edges[edge].a]++] = sim->edges[edge].b;
+        sim->witnesses[next[sim->edges[edge].b]++] = sim->edges[edge].a;
+        for (int64_t i = 0; i < wing_count(&b->topology, b->scene_edge[edge]); i++)
+            sim->witnesses[next[sim->vertex_count + edge]++] = solver_wing(b, edge, i);
+    }
+    return DAT_OK;
+}
+
+static void plan_tree(dat_sim *sim) {
+    int32_t nodes = sim->patch_count;
+    do {
+        nodes = (nodes + DAT_LANES - 1) / DAT_LANES;
+        sim->level_first[sim->level_count + 1] = sim->level_first[sim->level_count] + nodes;
+        sim->level_count++;
+    } while (nodes > 1);
+
+    // A quarter of a typical moving edge, by the geometric mean, which a few long edges do not sway.
+    double log_sum = 0;
+    for (int32_t p = 0; p < sim->moving_patch_count; p++)
+        log_sum += log((double)sim->triangles.data[sim->patches[p].first_triangle].w);
+    sim->key_cell = (float)(0.25 * sqrt(2 * exp(log_sum / sim->moving_patch_count)));
+}
+
+dat_status dat_model_build(dat_pool *pool, const dat_scene *scene, dat_model *model) {
+    *model = (dat_model){.body_count = scene->body_count, .triangle_count = scene->triangle_count};
+    builder b = {.pool = pool, .scene = scene, .model = model};
+    DAT_TRY(dat_topology_build(pool, scene, &b.topology));
+    DAT_TRY(dat_partition_build(pool, &b.topology, &b.partition));
+    if (b.partition.moving_patch_count == 0)
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "the scene has no cloth, so nothing would move");
+    DAT_TRY(order_vertices(&b));
+    DAT_TRY(describe_bodies(&b));
+    DAT_TRY(describe_triangles(&b));
+    DAT_TRY(describe_patches(&b));
+    DAT_TRY(describe_hinges_and_borders(&b));
+    DAT_TRY(describe_witnesses(&b));
+    plan_tree(&model->sim);
+    return DAT_OK;
+}

@@ -1,0 +1,52 @@
+// How a scene's triangles join, in the scene's own numbering.
+#ifndef DAT_MODEL_TOPOLOGY_H
+#define DAT_MODEL_TOPOLOGY_H
+
+#include "kernels/sim.h"
+#include "model/pool.h"
+#include "scene.h"
+
+typedef struct {
+    const dat_scene *scene;
+    dat_stencils triangles;      // With the triangles at each vertex.
+    dat_stencils triangle_edges; // Corner k is the edge that faces vertex k. With the triangles at each edge.
+    dat_couple *edges;
+    int32_t edge_count;
+} dat_topology;
+
+// Triangles in patch order, moving bodies first.
+typedef struct {
+    int32_t patch_count, moving_patch_count;
+    int32_t *patch_first; // [patch_count + 1] into triangles
+    int32_t *triangles;
+} dat_partition;
+
+static inline int32_t item_element(int32_t item) { return (int32_t)((uint32_t)item >> 2); }
+static inline int32_t item_corner(int32_t item) { return item & 3; }
+
+static inline bool is_cloth_vertex(const dat_scene *scene, int32_t v) {
+    return scene->bodies[scene->vertex_bodies[v]].def.type == DAT_BODY_CLOTH;
+}
+
+static inline int64_t wing_count(const dat_topology *topology, int32_t edge) {
+    return topology->triangle_edges.first[edge + 1] - topology->triangle_edges.first[edge];
+}
+
+// The third vertex of the i-th triangle at an edge.
+static inline int32_t wing_of(const dat_topology *topology, int32_t edge, int64_t i) {
+    int32_t item = topology->triangle_edges.items[topology->triangle_edges.first[edge] + i];
+    return topology->triangles.corners[item_element(item)].at[item_corner(item)];
+}
+
+// Takes and fills stencils->first and ->items.
+dat_status dat_take_items(dat_pool *pool, dat_stencils *stencils, int64_t count, int32_t vertex_count);
+
+dat_status dat_topology_build(dat_pool *pool, const dat_scene *scene, dat_topology *topology);
+
+// Colours the moving vertices from 0 so that no triangle or hinge has two of one colour; the others get -1.
+dat_status dat_colour_vertices(dat_pool *pool, const dat_topology *topology, int32_t *colours, int32_t *colour_count);
+
+// Splits the triangles into compact patches that fit a dat_patch.
+dat_status dat_partition_build(dat_pool *pool, const dat_topology *topology, dat_partition *partition);
+
+#endif

@@ -1,0 +1,99 @@
+// Reading a world.
+#include "world/world.h"
+
+#include <string.h>
+
+#define PAIRS_IN_A_COPY 1024
+
+dat_backend dat_world_backend(const dat_world *world) { return world->device->backend; }
+
+const char *dat_world_device_name(const dat_world *world) { return world->device->name; }
+
+dat_status dat_world_get_positions(dat_world *world, float *positions) {
+    return dat_download_vertices(world, world->sim.x, world->sim.vertex_count, positions);
+}
+
+dat_status dat_world_get_velocities(dat_world *world, float *velocities) {
+    return dat_download_vertices(world, world->sim.velocity, world->sim.moving_count, velocities);
+}
+
+// A failed call leaves no lists, and the pins posed for a step that was not taken.
+static dat_status ensure_lists(dat_world *world) {
+    if (world->has_lists) return DAT_OK;
+    DAT_TRY(dat_pose_pins(world, world->step));
+    return dat_execute(world, DAT_PROGRAM_RESTART, NULL);
+}
+
+static dat_status weigh(dat_world *world) {
+    DAT_TRY(ensure_lists(world));
+    return dat_execute(world, DAT_PROGRAM_MEASURE, NULL);
+}
+
+dat_status dat_world_get_forces(dat_world *world, float *forces) {
+    DAT_TRY(weigh(world));
+    return dat_download_vertices(world, world->sim.next, world->sim.moving_count, forces);
+}
+
+dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size) {
+    int64_t blocks = dat_totals_count(&world->sim);
+    DAT_TRY(weigh(world));
+    DAT_TRY(
+        world->device->download(world->device, world->totals, world->sim.totals, (size_t)blocks * sizeof(dat_totals)));
+
+    float pair_distance;
+    memcpy(&pair_distance, &world->control.distance_bits, sizeof pair_distance);
+    dat_world_stats stats = {
+        .step = world->step,
+        .time = (double)world->step * world->def.dt,
+        .step_ms = world->step_ms,
+        .detect_ms = world->stage_ms[DAT_STAGE_DETECT],
+        .solve_ms = world->stage_ms[DAT_STAGE_SOLVE],
+        .truncate_ms = world->stage_ms[DAT_STAGE_TRUNCATE],
+        .min_distance = pair_distance,
+    };
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) stats.pairs += world->control.length[DAT_LIST_PAIRS + kind];
+    double free_count = 0, proposed = 0, accepted = 0;
+    for (const dat_totals *block = world->totals; block < world->totals + blocks; block++) {
+        free_count += block->free_count, proposed += block->proposed, accepted += block->accepted;
+        stats.residual += block->residual;
+        stats.kinetic_energy += block->kinetic;
+        stats.potential_energy += block->potential;
+        for (int k = 0; k < 3; k++) stats.momentum[k] += block->momentum[k];
+        stats.capped_vertices += (int64_t)block->capped_count;
+        stats.max_speed = fmax(stats.max_speed, block->speed);
+        stats.pin_lag = fmax(stats.pin_lag, block->lag);
+        stats.min_distance = fmin(stats.min_distance, block->plane_distance);
+    }
+    stats.residual /= fmax(free_count, 1);
+    stats.retention = proposed > 0 ? fmin(accepted / proposed, 1) : 1;
+    dat_export_struct(out, size, &stats, sizeof stats);
+    return DAT_OK;
+}
+
+static dat_status copy_pairs(dat_world *world, dat_pair_kind kind, int64_t first, int64_t count, dat_pair *out) {
+    const dat_stencils *pairs = &world->sim.lists[kind].pairs;
+    dat_int4 corners[PAIRS_IN_A_COPY];
+    dat_float4 axes[PAIRS_IN_A_COPY];
+    DAT_TRY(world->device->download(world->device, corners, pairs->corners + first, (size_t)count * sizeof *corners));
+    DAT_TRY(world->device->download(world->device, axes, pairs->data + first, (size_t)count * sizeof *axes));
+    for (int64_t i = 0; i < count; i++) {
+        out[i] = (dat_pair){.kind = kind, .axis = {axes[i].x, axes[i].y, axes[i].z}};
+        for (int k = 0; k < 4; k++) out[i].vertices[k] = world->scene_vertex[corners[i].at[k]];
+    }
+    return DAT_OK;
+}
+
+dat_status dat_world_get_pairs(dat_world *world, dat_pair *pairs, int64_t capacity, int64_t *count) {
+    DAT_TRY(ensure_lists(world));
+    *count = 0;
+    for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++) {
+        int64_t length = world->control.length[DAT_LIST_PAIRS + kind];
+        int64_t wanted = capacity - *count < length ? capacity - *count : length;
+        for (int64_t first = 0; first < wanted; first += PAIRS_IN_A_COPY) {
+            int64_t part = wanted - first < PAIRS_IN_A_COPY ? wanted - first : PAIRS_IN_A_COPY;
+            DAT_TRY(copy_pairs(world, kind, first, part, pairs + *count + first));
+        }
+        *count += length;
+    }
+    return DAT_OK;
+}

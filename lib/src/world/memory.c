@@ -1,0 +1,161 @@
+// A world's arrays on the device, and copies to and from them.
+#include "world/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// An item packs a pair's number with two bits for its corner.
+#define LONGEST_LIST (((int64_t)1 << 30) - 1)
+
+static dat_status upload(dat_world *world, void *to, const void *from, size_t bytes) {
+    return bytes > 0 ? world->device->upload(world->device, to, from, bytes) : DAT_OK;
+}
+
+// `array` is the address of a pointer. If that points to an array of the world's, the new one takes its place.
+static dat_status allocate(dat_world *world, void *array, size_t bytes) {
+    void *old;
+    memcpy(&old, array, sizeof old);
+    int32_t slot = 0;
+    while (slot < world->array_count && world->arrays[slot] != old) slot++;
+    if (slot == world->array_count) {
+        void **arrays = realloc(world->arrays, (size_t)(slot + 1) * sizeof *arrays);
+        if (!arrays) return DAT_FAIL_MEMORY();
+        world->arrays = arrays;
+        world->array_count++;
+    } else {
+        world->device->release(world->device, old);
+    }
+    world->arrays[slot] = NULL;
+    dat_status status = world->device->allocate(world->device, bytes > 0 ? bytes : 1, &world->arrays[slot]);
+    memcpy(array, &world->arrays[slot], sizeof old);
+    return status;
+}
+
+// Turns a pointer to a host array into one to its copy on the device.
+static dat_status transfer(dat_world *world, void *array, size_t bytes) {
+    const void *host;
+    void *copy = NULL;
+    memcpy(&host, array, sizeof host);
+    DAT_TRY(allocate(world, &copy, bytes));
+    memcpy(array, &copy, sizeof copy);
+    return upload(world, copy, host, bytes);
+}
+
+#define ALLOCATE(array, count) DAT_TRY(allocate(world, &(array), (size_t)(count) * sizeof *(array)))
+#define TRANSFER(array, count) DAT_TRY(transfer(world, &(array), (size_t)(count) * sizeof *(array)))
+
+static dat_status allocate_tally(dat_world *world, dat_tally *tally, int64_t count) {
+    ALLOCATE(tally->counts, count + 1);
+    ALLOCATE(tally->offsets, count + 1);
+    return DAT_OK;
+}
+
+static dat_status transfer_stencils(dat_world *world, dat_stencils *stencils, int64_t count) {
+    TRANSFER(stencils->items, stencils->first[world->sim.moving_count] + DAT_LANES);
+    TRANSFER(stencils->first, world->sim.moving_count + 1);
+    TRANSFER(stencils->corners, count);
+    TRANSFER(stencils->data, count);
+    return DAT_OK;
+}
+
+static dat_status allocate_list(dat_world *world, dat_list list, int64_t capacity) {
+    dat_sim *sim = &world->sim;
+    if (list == DAT_LIST_PATCH_PAIRS) {
+        ALLOCATE(sim->patch_pairs, capacity);
+        ALLOCATE(sim->patch_hits, capacity);
+        for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
+            DAT_TRY(allocate_tally(world, &sim->lists[kind].of_patch_pair, capacity));
+    } else if (list < DAT_LIST_PAIRS) {
+        dat_pair_lists *lists = &sim->lists[list - DAT_LIST_CANDIDATES];
+        int32_t fixed = list - DAT_LIST_CANDIDATES == DAT_PAIR_EDGE_EDGE ? sim->border_count : 0;
+        if (capacity < fixed) capacity = fixed;
+        ALLOCATE(lists->candidates, capacity);
+        ALLOCATE(lists->listed, 2 * groups_for(capacity));
+        DAT_TRY(allocate_tally(world, &lists->of_listed, 2 * groups_for(capacity)));
+        DAT_TRY(upload(world, lists->candidates, world->border_pairs, (size_t)fixed * sizeof(dat_couple)));
+    } else {
+        dat_stencils *pairs = &sim->lists[list - DAT_LIST_PAIRS].pairs;
+        ALLOCATE(pairs->corners, capacity);
+        ALLOCATE(pairs->data, capacity);
+        ALLOCATE(pairs->items, 4 * capacity + DAT_LANES);
+        if (list - DAT_LIST_PAIRS == DAT_PAIR_VERTEX_TRIANGLE) ALLOCATE(sim->pair_triangles, capacity);
+    }
+    sim->capacity[list] = capacity;
+    return DAT_OK;
+}
+
+dat_status dat_memory_grow(dat_world *world, dat_list list, int64_t needed) {
+    if (needed > LONGEST_LIST)
+        return DAT_FAIL(DAT_ERR_MEMORY, "%lld pairs of one kind are near, and the limit is %lld: lower query_radius",
+                        (long long)needed, (long long)LONGEST_LIST);
+    dat_programs_forget(world);
+    int64_t old = world->sim.capacity[list], roomy = needed + needed / 3;
+    dat_status status = allocate_list(world, list, roomy < LONGEST_LIST ? roomy : LONGEST_LIST);
+    if (status != DAT_OK) DAT_TRY(allocate_list(world, list, old)); // So that the world can still be read.
+    return status;
+}
+
+static dat_status transfer_model(dat_world *world, const dat_model *model) {
+    dat_sim *sim = &world->sim;
+    sim->x = sim->start = sim->rest;
+    TRANSFER(sim->x, sim->vertex_count);
+    TRANSFER(sim->start, sim->vertex_count);
+    TRANSFER(sim->rest, sim->vertex_count);
+    TRANSFER(sim->velocity, sim->moving_count);
+    TRANSFER(sim->vertices, sim->vertex_count);
+    TRANSFER(sim->materials, model->body_count);
+    TRANSFER(sim->planes, sim->plane_count);
+    DAT_TRY(transfer_stencils(world, &sim->triangles, model->triangle_count));
+    DAT_TRY(transfer_stencils(world, &sim->hinges, sim->hinge_count));
+    TRANSFER(sim->edges, model->edge_count);
+    TRANSFER(sim->patches, sim->patch_count);
+    TRANSFER(sim->features, 6 * (int64_t)model->triangle_count);
+    TRANSFER(sim->witnesses, sim->witness_first[model->feature_count]);
+    TRANSFER(sim->witness_first, model->feature_count + 1);
+    return DAT_OK;
+}
+
+dat_status dat_memory_create(dat_world *world, const dat_model *model) {
+    dat_sim *sim = &world->sim;
+    DAT_TRY(transfer_model(world, model));
+    ALLOCATE(sim->control, 1);
+    ALLOCATE(sim->poses, world->pin_set_count);
+    ALLOCATE(sim->anchor, sim->moving_count);
+    ALLOCATE(sim->surveyed, sim->moving_count);
+    ALLOCATE(sim->proposal, sim->moving_count);
+    ALLOCATE(sim->next, sim->moving_count);
+    ALLOCATE(sim->travel, sim->moving_count);
+    ALLOCATE(sim->totals, dat_totals_count(sim));
+    ALLOCATE(sim->boxes, sim->patch_count + sim->level_first[sim->level_count]);
+    ALLOCATE(sim->nodes, sim->level_first[sim->level_count]);
+    ALLOCATE(sim->slabs, sim->patch_count);
+    ALLOCATE(sim->keys, sim->patch_count);
+    ALLOCATE(sim->sorted_keys, sim->patch_count);
+    ALLOCATE(sim->patch_numbers, sim->patch_count);
+    ALLOCATE(sim->sorted_patches, sim->patch_count);
+    DAT_TRY(allocate_tally(world, &sim->of_patch, sim->moving_patch_count));
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) ALLOCATE(sim->lists[kind].pairs.first, sim->moving_count + 1);
+    for (dat_list list = 0; list < DAT_LIST_COUNT; list++)
+        DAT_TRY(allocate_list(
+            world, list, world->def.list_capacity > 0 ? world->def.list_capacity : 2 * (int64_t)sim->moving_count));
+    return DAT_OK;
+}
+
+void dat_memory_destroy(dat_world *world) {
+    for (int32_t i = 0; i < world->array_count; i++) world->device->release(world->device, world->arrays[i]);
+    free(world->arrays);
+}
+
+dat_status dat_download_vertices(dat_world *world, const dat_float4 *rows, int32_t count, float *xyz) {
+    DAT_TRY(world->device->download(world->device, world->staging, rows, (size_t)count * sizeof *rows));
+    memset(world->staging + count, 0, (size_t)(world->sim.vertex_count - count) * sizeof *rows);
+    for (int32_t v = 0; v < world->sim.vertex_count; v++)
+        memcpy(xyz + 3 * (int64_t)world->scene_vertex[v], &world->staging[v], 3 * sizeof *xyz);
+    return DAT_OK;
+}
+
+dat_status dat_upload_vertices(dat_world *world, dat_float4 *rows, const float *xyz) {
+    for (int32_t v = 0; v < world->sim.moving_count; v++)
+        world->staging[v] = row_of(vec_at(xyz, world->scene_vertex[v]), 0);
+    return upload(world, rows, world->staging, (size_t)world->sim.moving_count * sizeof *rows);
+}

@@ -1,0 +1,166 @@
+// Making a world, and changing its state.
+#include "world/world.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A float's spacing must be at most this share of the contact radius, or contact is mostly rounding.
+#define COARSEST_SPACING (1.0f / 256)
+
+static dat_status open_device(const dat_world_def *def, dat_device **out) {
+    if (def->backend == DAT_BACKEND_CHECKED) return dat_checked_create(out);
+    if (def->backend == DAT_BACKEND_CUDA) return dat_cuda_create(out);
+    if (def->backend == DAT_BACKEND_AUTO && dat_cuda_create(out) == DAT_OK) return DAT_OK;
+    return dat_cpu_create(def->threads, out);
+}
+
+#define KEEP(to, from, count)                                              \
+    do {                                                                   \
+        DAT_TAKE(&world->pool, to, count);                                 \
+        if ((count) > 0) memcpy(to, from, (size_t)(count) * sizeof *(to)); \
+    } while (0)
+
+static dat_status keep_on_host(dat_world *world, const dat_scene *scene, const dat_model *model) {
+    world->colour_count = model->colour_count;
+    world->pin_set_count = scene->pin_set_count;
+    KEEP(world->scene_vertex, model->scene_vertex, scene->vertex_count);
+    KEEP(world->colour_first, model->colour_first, model->colour_count + 1);
+    KEEP(world->border_pairs, model->border_pairs, model->sim.border_count);
+    KEEP(world->planes, model->sim.planes, model->sim.plane_count);
+    KEEP(world->pin_sets, scene->pin_sets, scene->pin_set_count);
+    KEEP(world->vertex_bodies, scene->vertex_bodies, scene->vertex_count);
+    DAT_TAKE(&world->pool, world->poses, scene->pin_set_count);
+    DAT_TAKE(&world->pool, world->staging, scene->vertex_count);
+    DAT_TAKE(&world->pool, world->totals, dat_totals_count(&model->sim));
+    DAT_TAKE(&world->pool, world->plane_bodies, model->sim.plane_count);
+    DAT_TAKE(&world->pool, world->body_first_vertex, scene->body_count);
+    for (int32_t body = 0, plane = 0; body < scene->body_count; body++) {
+        world->body_first_vertex[body] = scene->bodies[body].first_vertex;
+        if (scene->bodies[body].def.type == DAT_BODY_PLANE) world->plane_bodies[plane++] = body;
+    }
+    return DAT_OK;
+}
+
+static dat_status check_finite(const dat_world *world, const char *what, const float *xyz) {
+    if (!xyz) return DAT_FAIL(DAT_ERR_ARGUMENT, "the array of %ss is NULL", what);
+    for (int32_t v = 0; v < world->sim.moving_count; v++) {
+        if (isfinite(vec_length(vec_at(xyz, world->scene_vertex[v])))) continue;
+        dat_vertex_name at = dat_name_vertex(world, v);
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "body %d: the %s of vertex %d is not finite, or is past 1e19", at.body, what,
+                        at.vertex);
+    }
+    return DAT_OK;
+}
+
+static dat_status check_positions(const dat_world *world, const float *positions) {
+    for (int32_t v = 0; v < world->sim.moving_count; v++) {
+        vec x = vec_at(positions, world->scene_vertex[v]);
+        dat_vertex_name at = dat_name_vertex(world, v);
+        float farthest = greater(fabsf(x.x), greater(fabsf(x.y), fabsf(x.z))),
+              spacing = nextafterf(farthest, INFINITY) - farthest;
+        if (spacing > COARSEST_SPACING * world->def.contact_radius)
+            return DAT_FAIL(DAT_ERR_ARGUMENT,
+                            "body %d: vertex %d is %g m from the origin, where floats are %g m apart, too coarse "
+                            "for contact_radius %g m: move the scene nearer to the origin",
+                            at.body, at.vertex, farthest, spacing, world->def.contact_radius);
+        for (int32_t i = 0; i < world->sim.plane_count && world->def.method != DAT_METHOD_NONE; i++) {
+            if (dvec_dot(dvec_of(world->planes[i].normal), dvec_sub(dvec_of(x), dvec_of(world->planes[i].point))) <= 0)
+                return DAT_FAIL(DAT_ERR_ARGUMENT, "body %d: vertex %d is on or behind the plane, body %d", at.body,
+                                at.vertex, world->plane_bodies[i]);
+        }
+    }
+    return DAT_OK;
+}
+
+static dat_status load_scene(dat_world *world, const dat_scene *scene, dat_pool *scratch) {
+    dat_model model;
+    DAT_TRY(dat_model_build(scratch, scene, &model));
+    DAT_TRY(keep_on_host(world, scene, &model));
+    world->sim = model.sim;
+    dat_settings_apply(&world->def, &world->sim);
+    DAT_TRY(check_positions(world, scene->positions));
+    return dat_memory_create(world, &model);
+}
+
+static dat_status set_up(dat_world *world, const dat_world_def *def, const dat_scene *scene) {
+    DAT_TRY(dat_settings_import(&world->def, def));
+    if (!scene) return DAT_FAIL(DAT_ERR_ARGUMENT, "the scene is NULL");
+    DAT_TRY(open_device(&world->def, &world->device));
+    dat_pool scratch = {0};
+    dat_status status = load_scene(world, scene, &scratch);
+    dat_pool_free(&scratch);
+    DAT_TRY(status);
+    DAT_TRY(dat_pose_pins(world, 0));
+    return dat_execute(world, DAT_PROGRAM_REST, NULL);
+}
+
+dat_status dat_world_create(const dat_world_def *def, const dat_scene *scene, dat_world **out) {
+    *out = calloc(1, sizeof **out);
+    if (!*out) return DAT_FAIL_MEMORY();
+    dat_status status = set_up(*out, def, scene);
+    if (status != DAT_OK) {
+        dat_world_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void dat_world_destroy(dat_world *world) {
+    if (!world) return;
+    if (world->device) {
+        dat_programs_forget(world);
+        dat_memory_destroy(world);
+        world->device->destroy(world->device);
+    }
+    dat_pool_free(&world->pool);
+    free(world);
+}
+
+dat_status dat_world_step(dat_world *world) {
+    double began = omp_get_wtime();
+    memset(world->stage_ms, 0, sizeof world->stage_ms);
+    DAT_TRY(dat_pose_pins(world, world->step + 1));
+    DAT_TRY(dat_execute(world, DAT_PROGRAM_STEP, NULL));
+    world->step++;
+    world->step_ms = 1e3 * (omp_get_wtime() - began);
+    return DAT_OK;
+}
+
+dat_status dat_world_move(dat_world *world, const float *displacements) {
+    DAT_TRY(check_finite(world, "displacement", displacements));
+    return dat_execute(world, DAT_PROGRAM_MOVE, displacements);
+}
+
+static dat_status restart_from(dat_world *world, const float *positions) {
+    DAT_TRY(dat_upload_vertices(world, world->sim.x, positions));
+    return dat_execute(world, DAT_PROGRAM_RESTART, NULL);
+}
+
+dat_status dat_world_set_state(dat_world *world, const float *positions, const float *velocities, int64_t step) {
+    DAT_TRY(dat_check_range("step", (double)step, 0, 1e15));
+    DAT_TRY(check_finite(world, "position", positions));
+    DAT_TRY(check_finite(world, "velocity", velocities));
+    DAT_TRY(check_positions(world, positions));
+
+    float *old = malloc(3 * (size_t)world->sim.vertex_count * sizeof *old);
+    dat_status status = old ? dat_world_get_positions(world, old) : DAT_FAIL_MEMORY();
+    if (status == DAT_OK) {
+        status = restart_from(world, positions);
+        if (status != DAT_OK)
+            (void)dat_upload_vertices(world, world->sim.x, old); // The first failure is the one to report.
+    }
+    free(old);
+    DAT_TRY(status);
+    world->step = step;
+    DAT_TRY(dat_upload_vertices(world, world->sim.velocity, velocities));
+    return dat_pose_pins(world, step);
+}
+
+dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, void *context) {
+    for (int end = 0; end < 2 && observer; end++)
+        if (!world->leg_ends[end]) DAT_TAKE(&world->pool, world->leg_ends[end], 3 * (int64_t)world->sim.vertex_count);
+    world->observer = observer;
+    world->observer_context = context;
+    return DAT_OK;
+}

@@ -1,0 +1,85 @@
+// What a world holds, and the parts that it is built from.
+#ifndef DAT_WORLD_PRIVATE_H
+#define DAT_WORLD_PRIVATE_H
+
+#include "device/device.h"
+#include "model/model.h"
+
+typedef enum {
+    DAT_PROGRAM_STEP,
+    DAT_PROGRAM_MOVE,    // One leg on the proposal in `next`.
+    DAT_PROGRAM_REST,    // Takes the positions as the rest shape, and then does as RESTART.
+    DAT_PROGRAM_RESTART, // Takes the positions as a step's start, and detects.
+    DAT_PROGRAM_REWIND,
+    DAT_PROGRAM_MEASURE,
+    DAT_PROGRAM_COUNT
+} dat_program_name;
+
+struct dat_world {
+    dat_world_def def;
+    dat_device *device;
+    dat_sim sim;
+    dat_control control; // As the last program left it.
+    bool has_lists;      // False until a detection has run to its end.
+    dat_program programs[DAT_PROGRAM_COUNT];
+    void **arrays; // Every allocation on the device.
+    int32_t array_count;
+
+    dat_pool pool; // Holds the host arrays below.
+    int32_t *scene_vertex;
+    int32_t *body_first_vertex;
+    int32_t *colour_first, colour_count;
+    dat_couple *border_pairs;
+    dat_pin_def *pin_sets;
+    dat_pin_pose *poses;
+    int32_t pin_set_count;
+    dat_plane *planes;
+    int32_t *plane_bodies;
+    int32_t *vertex_bodies; // In the scene's order.
+    dat_float4 *staging;    // A row for each vertex.
+    dat_totals *totals;
+
+    int64_t step;
+    double step_ms, stage_ms[DAT_STAGE_COUNT];
+    dat_leg_observer *observer;
+    void *observer_context;
+    float *leg_ends[2];
+};
+
+// A solver vertex as the user knows it: by its body, and its number there.
+typedef struct {
+    int32_t body, vertex;
+} dat_vertex_name;
+
+static inline dat_vertex_name dat_name_vertex(const dat_world *world, int32_t v) {
+    int32_t own = world->scene_vertex[v], body = world->vertex_bodies[own];
+    return (dat_vertex_name){body, own - world->body_first_vertex[body]};
+}
+
+// settings.c
+dat_status dat_settings_import(dat_world_def *def, const dat_world_def *given);
+void dat_settings_apply(const dat_world_def *def, dat_sim *sim);
+
+// memory.c
+dat_status dat_memory_create(dat_world *world, const dat_model *model);
+dat_status dat_memory_grow(dat_world *world, dat_list list, int64_t needed); // Loses the list's contents.
+void dat_memory_destroy(dat_world *world);
+dat_status dat_download_vertices(dat_world *world, const dat_float4 *rows, int32_t count,
+                                 float *xyz);                                         // Zero past count.
+dat_status dat_upload_vertices(dat_world *world, dat_float4 *rows, const float *xyz); // The moving ones.
+
+static inline int64_t dat_totals_count(const dat_sim *sim) {
+    return (sim->moving_count + DAT_TOTALS_BLOCK - 1) / DAT_TOTALS_BLOCK;
+}
+
+// programs.c
+dat_status dat_program_build(dat_world *world, dat_program_name name);
+void dat_programs_forget(dat_world *world);
+
+// execute.c: runs a program to its end, with larger lists if need be. After a fault the positions are as before.
+dat_status dat_execute(dat_world *world, dat_program_name name, const float *wishes);
+
+// pins.c: sets the poses due at the end of step number `step`.
+dat_status dat_pose_pins(dat_world *world, int64_t step);
+
+#endif
