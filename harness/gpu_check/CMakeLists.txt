@@ -3,3 +3,7 @@ target_link_libraries(dat_gpu_check PUBLIC dat_harness)
 
 add_executable(dat-gpu-check gpu_check_main.c)
 target_link_libraries(dat-gpu-check PRIVATE dat_gpu_check)
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

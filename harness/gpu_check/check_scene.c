@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SIDE = 14, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1), SHEETS = 6 };
+enum { SIDE = 10, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1), SHEETS = 6 };
 
 static const double SPACING = 0.008;    // [m]
 static const double LAYER_GAP = 0.0018; // [m]: with the roughness, gaps fall on both sides of half the contact radius.

@@ -80,7 +80,7 @@ static dat_status truncate_proposal(stage_run *run) {
     return status == DAT_OK ? record_vertices(run, dat_world_get_positions) : status;
 }
 
-// At rest the cloth has no strain, so it is first moved a little, without the help of any kernel.
+// First of a strained state that no kernel made; then after a step, since friction and damping need motion.
 static dat_status find_forces(stage_run *run) {
     dat_random random = dat_random_start(run->input->seed);
     float *velocities = calloc(run->coordinates, sizeof *velocities);
@@ -91,6 +91,8 @@ static dat_status find_forces(stage_run *run) {
     }
     dat_status status = dat_world_set_state(run->world, run->scratch, velocities, 1);
     free(velocities);
+    if (status == DAT_OK) status = record_vertices(run, dat_world_get_forces);
+    if (status == DAT_OK) status = dat_world_step(run->world);
     return status == DAT_OK ? record_vertices(run, dat_world_get_forces) : status;
 }
 

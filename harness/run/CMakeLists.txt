@@ -20,3 +20,7 @@ target_link_libraries(dat_scene_file PUBLIC dat_harness)
 
 add_executable(dat-run run_main.c)
 target_link_libraries(dat-run PRIVATE dat_scene_file)
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -60,7 +60,6 @@ static int act_on_options(const dat_options *options) {
         dat_print_help(&PROGRAM, &setup, true);
         return DAT_EXIT_DONE;
     }
-    setup.world.contact_damping = 0;
     setup.world.query_radius = NAN; // Neither the file nor --set can give NaN, so it means "not given".
     dat_scene_file file;
     int status = dat_scene_file_read(options->scene, &setup.world, &file);

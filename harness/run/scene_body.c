@@ -100,10 +100,7 @@ static int add_mesh_file(const dat_json_node *body, const dat_body_def *def, con
     DAT_RETURN_IF_FAILED(locate_mesh(&mesh, path));
     dat_obj obj;
     int status = dat_obj_read(path, &obj);
-    if (status)
-        dat_json_fail(&mesh, "the mesh could not be read");
-    else
-        status = add_mesh(body, *def, &obj, translate, scene);
+    if (!status) status = add_mesh(body, *def, &obj, translate, scene);
     dat_obj_free(&obj);
     return status;
 }

@@ -1,0 +1,2 @@
+dat_add_test(test_gpu_check dat_test_support dat_gpu_check)
+add_dependencies(test_gpu_check dat-gpu-check)

@@ -1,0 +1,58 @@
+// dat-gpu-check passes on the checking back end, and each of its stages can fail.
+#include "run/tests/support.h"
+
+#include "gpu_check/check_scene.h"
+#include "gpu_check/stages.h"
+
+#include <stdlib.h>
+
+static void checked_has_the_bits_of_cpu(void **state) {
+    (void)state;
+    dat_assert_exit(dat_test_run("dat-gpu-check --backend checked --threads 1 --steps 2"), 0,
+                    "Every stage has the same bits");
+}
+
+static void no_gpu_exits_3_and_bad_flags_exit_2(void **state) {
+    (void)state;
+    assert_int_equal(setenv("CUDA_VISIBLE_DEVICES", "", 1), 0);
+    dat_assert_exit(dat_test_run("dat-gpu-check"), 3, "dat-gpu-check: ");
+    dat_assert_exit(dat_test_run("dat-gpu-check --backend gpu"), 2, "--backend is 'gpu'");
+    dat_assert_exit(dat_test_run("dat-gpu-check --steps 0"), 2, "--steps is '0'");
+}
+
+// A slightly different parameter stands in for a faulty kernel.
+static void a_fault_shows_in_the_stages_that_it_touches(void **state) {
+    (void)state;
+    dat_scene *scene;
+    assert_int_equal(dat_scene_create(&scene), DAT_OK);
+    assert_int_equal(dat_check_scene_build(1, scene), DAT_OK);
+    dat_stage_input input = {scene, 1, 2};
+    dat_world_def reference = dat_check_scene_world();
+    reference.backend = DAT_BACKEND_CPU;
+    reference.threads = 1;
+    dat_world_def wrong_friction = reference, wrong_radius = reference;
+    wrong_friction.friction *= 1.001f;
+    wrong_radius.query_radius *= 1.01f;
+
+    for (dat_stage stage = 0; stage < DAT_STAGE_COUNT; ++stage) {
+        bool has_forces = stage != DAT_STAGE_DETECTION && stage != DAT_STAGE_TRUNCATION;
+        dat_difference difference;
+        assert_int_equal(dat_stage_compare(stage, &input, &reference, &wrong_friction, &difference), DAT_OK);
+        assert_true(difference.values > 0);
+        assert_int_equal(difference.differing > 0, has_forces);
+        assert_int_equal(difference.largest > 0, has_forces);
+        if (has_forces) continue;
+        assert_int_equal(dat_stage_compare(stage, &input, &reference, &wrong_radius, &difference), DAT_OK);
+        assert_true(difference.differing > 0);
+    }
+    dat_scene_destroy(scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DAT_TEST_IN_FOLDER(checked_has_the_bits_of_cpu),
+        DAT_TEST_IN_FOLDER(no_gpu_exits_3_and_bad_flags_exit_2),
+        cmocka_unit_test(a_fault_shows_in_the_stages_that_it_touches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
