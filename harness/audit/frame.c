@@ -7,7 +7,7 @@
 
 // An axis along which a triangle's shadow has area, and the way that shadow winds. Winding 0 is a flat triangle.
 typedef struct {
-    int8_t axis, winding;
+    int16_t axis, winding;
 } view;
 
 typedef struct {
@@ -28,7 +28,7 @@ static view choose_view(const float *a, const float *b, const float *c) {
         if (fabs(plane.normal[axis]) > fabs(plane.normal[best])) best = axis;
     for (int tried = 0; tried < 3; tried++) {
         const int axis = (best + tried) % 3, winding = dat_turn(a, b, c, axis);
-        if (winding != 0) return (view){(int8_t)axis, (int8_t)winding};
+        if (winding != 0) return (view){(int16_t)axis, (int16_t)winding};
     }
     return (view){0};
 }

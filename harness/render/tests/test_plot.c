@@ -24,7 +24,7 @@ static void write_run(const char *path, const char *method, double size, int ste
         const double x = size * step / steps;
         assert_true(dat_run_writer_add_row(writer, (double[]){step, x, x, 100 * x, x, x, x, x, 2 * x, 3 * x, NAN}));
     }
-    assert_true(dat_run_writer_close(writer, "done"));
+    assert_true(dat_run_writer_close(writer, "complete"));
 }
 
 static int count_pixels(const char *name, uint32_t colour) {

@@ -64,7 +64,7 @@ void write_sample(const char *path, const float *upper_heights, int frame_count)
         assert_true(dat_run_writer_add_frame(writer, frame, frame / 10.0, *positions));
     }
     assert_true(dat_run_writer_add_finding(writer, "drop", "m", 0.5));
-    assert_true(dat_run_writer_close(writer, "done"));
+    assert_true(dat_run_writer_close(writer, "complete"));
 }
 
 void replace_dataset(const char *path, const char *name, int rank, const int *size, const int *values) {

@@ -26,7 +26,7 @@ static void reads_back_what_was_written(void **state) {
     assert_non_null(reader);
     assert_attribute(reader, "format", "1");
     assert_attribute(reader, "device", "a CPU");
-    assert_attribute(reader, "status", "done");
+    assert_attribute(reader, "status", "complete");
 
     const dat_run_geometry *run = dat_run_reader_geometry(reader);
     const dat_mesh *mesh = sample_header().mesh;
@@ -53,7 +53,7 @@ static void keeps_more_rows_than_its_buffer(void **state) {
     const dat_run_header header = sample_header();
     dat_run_writer *writer = dat_run_writer_create("rows.h5", &header);
     for (int row = 0; row < 2500; row++) assert_true(dat_run_writer_add_row(writer, (double[]){0, 0, 0, 0, row}));
-    assert_true(dat_run_writer_close(writer, "done"));
+    assert_true(dat_run_writer_close(writer, "complete"));
 
     dat_run_reader *reader = dat_run_reader_open("rows.h5");
     dat_run_table table;
