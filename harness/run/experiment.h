@@ -32,7 +32,8 @@ typedef struct {
     double save_interval; // [s]: sets the steps between frames, unless --save-every does.
 } dat_setup;
 
-// A figure that sums up a run: printed at the end, and stored under /findings. NaN means that the run did not get there.
+// A figure that sums up a run: printed at the end, and stored under /findings. NaN means that the run did not get
+// there.
 typedef struct {
     const char *name;
     const char *units;
