@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LABEL "  %-18s "
+#define LABEL "  %-23s "
 
 bool dat_summary_add_step(dat_summary *summary, const dat_world_stats *stats) {
     bool first = summary->step_ms.count == 0;

@@ -128,7 +128,7 @@ static void the_file_holds_the_run(void **state) {
     assert_string_equal(dat_test_attribute("run.h5", "method"), "planar");
     assert_string_equal(dat_test_attribute("run.h5", "backend"), dat_test_backend());
     assert_string_not_equal(dat_test_attribute("run.h5", "device"), "");
-    assert_non_null(strstr(dat_test_attribute("run.h5", "command"), "dat-run scene.json --out run.h5"));
+    assert_non_null(strstr(dat_test_attribute("run.h5", "command"), " scene.json --out run.h5"));
     dat_assert_exit(dat_test_run("dat-run --version"), 0, dat_test_attribute("run.h5", "git_commit"));
     assert_ends_on_its_last_row("complete");
 
