@@ -7,7 +7,7 @@ target_link_libraries(dat_private_headers INTERFACE dat_headers)
 # Kernels pass vectors only between functions of one file, so GCC's note on their calling convention is moot.
 target_compile_options(dat_private_headers INTERFACE "$<$<COMPILE_LANGUAGE:C>:-Wno-psabi;-fno-math-errno>")
 
-add_library(dat STATIC
+add_library(dat
   src/error.c src/scene.c
   src/device/checked.c src/device/cpu.c src/device/host.c
   src/model/colouring.c src/model/model.c src/model/partition.c src/model/pool.c src/model/topology.c
@@ -27,7 +27,7 @@ endfunction()
 
 dat_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  dat_add_kernels(avx2 -mavx2 -mpopcnt)
+  dat_add_kernels(avx2 -mavx2 -mpopcnt -mtune=haswell)
   target_compile_definitions(dat PRIVATE DAT_HAS_AVX2)
 endif()
 

@@ -6,11 +6,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static dat_status allocate(dat_device *device, size_t bytes, void **out) {
     (void)device;
-    if (posix_memalign(out, 64, bytes) == 0) return DAT_OK;
-    return DAT_FAIL(DAT_ERR_MEMORY, "out of memory, asking for %.1f MiB", (double)bytes / (1 << 20));
+    // Kernels jump about in many large arrays, and with small pages they would wait on address translation.
+    const size_t huge_page = 2 << 20;
+    bool large = bytes >= huge_page / 8;
+    if (large) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
+    if (posix_memalign(out, large ? huge_page : 64, bytes) != 0)
+        return DAT_FAIL(DAT_ERR_MEMORY, "out of memory, asking for %.1f MiB", (double)bytes / (1 << 20));
+    if (large) (void)madvise(*out, bytes, MADV_HUGEPAGE); // Only advice.
+    return DAT_OK;
 }
 
 static void release(dat_device *device, void *memory) {

@@ -42,10 +42,10 @@ DAT_FN void add_stretch(wblock *block, const wtriangle *t, wfloat mu, wfloat lam
 
     wvec force = wvec_add_scaled(wvec_scale(t->to[0], spring[0]), t->to[1], spring[1]);
     block->force = wvec_add(block->force, wvec_add_scaled(force, growth, -tension));
-    // The exact Hessian, but that buckling may not make it negative along the normal.
+    // The area's own curvature counts only in tension, which keeps the block positive.
     block->isotropic += springs;
     add_square(block, growth, (lambda + mu) * per_area);
-    add_square(block, normal, wmax(0.5f * tension * wvec_length_sq(facing) * inverse, -springs));
+    add_square(block, normal, wmax(0.5f * tension * wvec_length_sq(facing) * inverse, wsplat(0)));
 
     wfloat trace = t->cot[0] * wvec_length_sq(facing) + t->cot[1] * wvec_length_sq(t->to[1]) +
                    t->cot[2] * wvec_length_sq(t->to[0]);

@@ -13,6 +13,7 @@
 #define DAT_TREE_LEVELS 10
 #define DAT_KEY_AXIS_BITS 16
 #define DAT_TOTALS_BLOCK 256
+#define DAT_ITEM_PADDING (3 * (int64_t)DAT_LANES) // Loads and prefetches read this far past the last item.
 #define DAT_NO_ONE UINT32_MAX
 #define DAT_NO_CORNER INT32_MAX
 
@@ -21,7 +22,7 @@ typedef struct {
     dat_int4 *corners;
     dat_float4 *data;
     int64_t *first; // [moving_count + 1] into items
-    int32_t *items; // 4 * element + corner, as unsigned, ascending for each vertex; readable a group past the end
+    int32_t *items; // 4 * element + corner, as unsigned, ascending for each vertex; then DAT_ITEM_PADDING more
 } dat_stencils;
 
 // A few joined triangles, and the vertices and edges that no earlier patch holds: a leaf of the broad phase.

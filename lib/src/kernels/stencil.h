@@ -14,7 +14,17 @@ typedef struct {
     for (int64_t at = (stencils)->first[vertex], at##_end = (stencils)->first[(vertex) + 1]; (at) < at##_end; \
          (at) += DAT_LANES)
 
+// Vertices' items follow one another, so what lies two groups ahead is about to be needed.
+DAT_FN void prefetch_items(const dat_stencils *stencils, int64_t at) {
+    FOR_ALL_LANES(lane) {
+        uint32_t element = (uint32_t)stencils->items[at + 2 * (int64_t)DAT_LANES + lane] >> 2;
+        prefetch(stencils->corners, element);
+        prefetch(stencils->data, element);
+    }
+}
+
 DAT_FN witems load_items(const dat_stencils *stencils, int32_t vertex, int64_t at) {
+    prefetch_items(stencils, at);
     witems items;
     items.filled = wfilled(stencils->first[vertex + 1] - at);
     wint item = wselect_int(items.filled, wload_int(stencils->items + at), wsplat_int(stencils->items[at]));

@@ -18,6 +18,7 @@
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
 DAT_FN int32_t bit_count(uint32_t bits) { return __popc(bits); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
+DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #else
 #define DAT_FN static inline __attribute__((always_inline, unused))
 #define DAT_RARE_FN static __attribute__((noinline, unused))
@@ -28,6 +29,10 @@ DAT_FN void atomic_lower(uint32_t *place, uint32_t value) {
     uint32_t seen = __atomic_load_n(place, __ATOMIC_RELAXED);
     while (value < seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
+}
+// Row `row`, of 16 bytes, need not exist.
+DAT_FN void prefetch(const void *rows, uint32_t row) {
+    __builtin_prefetch((const void *)((uintptr_t)rows + 16 * (uintptr_t)row)); // NOLINT(performance-no-int-to-ptr)
 }
 #endif
 

@@ -26,20 +26,14 @@ DAT_FN wfloat wfrom_bits(wint a) { return (wfloat)a; }
 DAT_FN wfloat wfrom_int(wint a) { return __builtin_convertvector(a, wfloat); }
 DAT_FN float wfirst(wfloat a) { return a[0]; }
 
-DAT_FN wfloat wload(const float *eight) {
-    wfloat a;
-    memcpy(&a, eight, sizeof a);
-    return a;
-}
+// Eight values in a plain array. GCC would split a memcpy of them into halves, which stalls the load that follows.
+typedef float wfloat_in_array __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int32_t wint_in_array __attribute__((vector_size(32), aligned(4), may_alias));
 
-DAT_FN wint wload_int(const int32_t *eight) {
-    wint a;
-    memcpy(&a, eight, sizeof a);
-    return a;
-}
-
-DAT_FN void wstore(float *eight, wfloat a) { memcpy(eight, &a, sizeof a); }
-DAT_FN void wstore_int(int32_t *eight, wint a) { memcpy(eight, &a, sizeof a); }
+DAT_FN wfloat wload(const float *eight) { return *(const wfloat_in_array *)eight; }
+DAT_FN wint wload_int(const int32_t *eight) { return *(const wint_in_array *)eight; }
+DAT_FN void wstore(float *eight, wfloat a) { *(wfloat_in_array *)eight = a; }
+DAT_FN void wstore_int(int32_t *eight, wint a) { *(wint_in_array *)eight = a; }
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -58,8 +52,8 @@ DAT_FN wfloat wswap(wfloat a, int distance) {
 
 // Whole rows and a transpose beat the gather instruction.
 DAT_FN wrow wgather(const dat_float4 *rows, wint index) {
-    uint32_t at[DAT_LANES];
-    memcpy(at, &index, sizeof at);
+    _Alignas(32) uint32_t at[DAT_LANES];
+    wstore_int((int32_t *)at, index);
     __asm__("" : "+m"(at)); // Reading the indices back from memory is cheaper than extracting them.
     wfloat two_rows[4];
     DAT_UNROLL

@@ -51,7 +51,7 @@ static dat_status allocate_tally(dat_world *world, dat_tally *tally, int64_t cou
 }
 
 static dat_status transfer_stencils(dat_world *world, dat_stencils *stencils, int64_t count) {
-    TRANSFER(stencils->items, stencils->first[world->sim.moving_count] + DAT_LANES);
+    TRANSFER(stencils->items, stencils->first[world->sim.moving_count] + DAT_ITEM_PADDING);
     TRANSFER(stencils->first, world->sim.moving_count + 1);
     TRANSFER(stencils->corners, count);
     TRANSFER(stencils->data, count);
@@ -77,7 +77,7 @@ static dat_status allocate_list(dat_world *world, dat_list list, int64_t capacit
         dat_stencils *pairs = &sim->lists[list - DAT_LIST_PAIRS].pairs;
         ALLOCATE(pairs->corners, capacity);
         ALLOCATE(pairs->data, capacity);
-        ALLOCATE(pairs->items, 4 * capacity + DAT_LANES);
+        ALLOCATE(pairs->items, 4 * capacity + DAT_ITEM_PADDING);
         if (list - DAT_LIST_PAIRS == DAT_PAIR_VERTEX_TRIANGLE) ALLOCATE(sim->pair_triangles, capacity);
     }
     sim->capacity[list] = capacity;
