@@ -6,3 +6,7 @@ foreach(name cloth-layers cloth-twist)
   add_executable(dat-${name} ${source}.c)
   target_link_libraries(dat-${name} PRIVATE dat_harness dat_shapes)
 endforeach()
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -23,12 +23,12 @@ enum {
 
 static const dat_parameter parameters[] = {
     [LAYERS] = {"layers", "sheets in the stack", {3, 20, 200}, 1, 2000, true},
-    [COLUMNS] = {"columns", "vertices across a sheet", {10, 19, 122}, 2, 512, true},
-    [ROWS] = {"rows", "vertices along a sheet", {13, 25, 164}, 2, 512, true},
+    [COLUMNS] = {"columns", "vertices across a sheet", {10, 13, 122}, 2, 512, true},
+    [ROWS] = {"rows", "vertices along a sheet", {13, 17, 164}, 2, 512, true},
     [SPACING] = {"spacing", "between sheets, and the contact radius [m]", {0.01, 0.008, 0.0025}, 1e-5, 1, false},
     [HEIGHT] = {"height", "of the lowest sheet [m]", {0.83, 0.96, 0.96}, 0.801, 20, false},
     [OFFSET] = {"offset", "of the sheets from the cylinder's axis [m]", {0.2, 0.2, 0.2}, -10, 10, false},
-    [DURATION] = {"duration", "[s]", {0.3, 2.5, 2.5}, 0, 1e4, false},
+    [DURATION] = {"duration", "[s]", {0.3, 1.5, 3}, 0, 1e4, false},
     [DENSITY] = {"density", "[kg/m^2]", {0.2, 0.2, 0.2}, 1e-6, 1e6, false},
     [MU] = {"mu", "membrane [N/m]", {10, 10, 10}, 0, 1e12, false},
     [LAMBDA] = {"lambda", "membrane [N/m]", {10, 10, 10}, 0, 1e12, false},
@@ -46,8 +46,8 @@ static const dat_metric metrics[] = {[FALLEN] = {"fallen", "share of vertices"},
 enum { FALLEN_AT_END, TOP_AT_END, TIME_TO_FALL, FINDING_COUNT };
 
 static const dat_finding findings[] = {
-    [FALLEN_AT_END] = {"fallen_at_end", "share of vertices", 0.5, 1},
-    [TOP_AT_END] = {"top_at_end", "m", 0, INFINITY},
+    [FALLEN_AT_END] = {"fallen_at_end", "share of vertices", 0.95, 1},
+    [TOP_AT_END] = {"top_at_end", "m", 0, 0.8},
     [TIME_TO_FALL] = {"time_until_half_fallen", "s", 0, INFINITY},
 };
 

@@ -9,10 +9,10 @@ enum { SIDE, RATE, RELEASE, AFTER, DENSITY, MU, LAMBDA, BENDING, PARAMETER_COUNT
 #define MOST_SIDE 4096
 
 static const dat_parameter parameters[] = {
-    [SIDE] = {"side", "vertices along each side", {16, 50, 100}, 3, MOST_SIDE, true},
+    [SIDE] = {"side", "vertices along each side", {16, 36, 100}, 3, MOST_SIDE, true},
     [RATE] = {"rate", "how fast each edge turns [rad/s]", {4 * M_PI, M_PI / 3, M_PI / 3}, 0, 1e3, false},
     [RELEASE] = {"release", "when one edge is let go and the other stops [s]", {0.25, 10, 10}, 0, 1e4, false},
-    [AFTER] = {"after", "how long the run goes on after that [s]", {0.05, 5, 5}, 0, 1e4, false},
+    [AFTER] = {"after", "how long the run goes on after that [s]", {0.05, 3, 5}, 0, 1e4, false},
     [DENSITY] = {"density", "[kg/m^2]", {0.2, 0.2, 0.2}, 1e-6, 1e6, false},
     [MU] = {"mu", "membrane [N/m]", {100, 100, 100}, 0, 1e12, false},
     [LAMBDA] = {"lambda", "membrane [N/m]", {100, 100, 100}, 0, 1e12, false},
@@ -21,12 +21,12 @@ static const dat_parameter parameters[] = {
 
 static const dat_metric metrics[] = {{"turns", "turns"}};
 
-enum { WOUND, LEFT, UNWINDING_RATE, FINDING_COUNT };
+enum { WOUND, LEFT, HALF_TIME, FINDING_COUNT };
 
 static const dat_finding findings[] = {
     [WOUND] = {"turns_at_release", "turns", 3.2, 3.45},
-    [LEFT] = {"turns_at_end", "turns", -INFINITY, 1.7},
-    [UNWINDING_RATE] = {"time_to_lose_one_turn", "s", 0, INFINITY},
+    [LEFT] = {"turns_at_end", "turns", -INFINITY, 1.6},
+    [HALF_TIME] = {"time_to_unwind_half", "s", 0, INFINITY},
 };
 
 static void configure(dat_setup *setup) {
@@ -35,12 +35,13 @@ static void configure(dat_setup *setup) {
     dat_world_def *world = &setup->world;
     world->gravity[2] = 0;
     // The radius cap must let the corners follow a faster script.
-    world->contact_radius = (float)(0.0025 * hurry);
+    world->contact_radius = 0.0025f;
     world->query_radius = (float)(0.003 * hurry);
     world->contact_stiffness = (float)(100 * coarseness * coarseness);
     world->friction = 0.2f;
+    world->candidate_margin = (float)fmin(0.5 * coarseness / hurry, 4); // Few pairs hang on it, so it can be wide.
     setup->duration = values[RELEASE] + values[AFTER];
-    setup->save_interval = setup->duration / 60;
+    setup->save_interval = setup->duration / 52;
 }
 
 static void flat_square(const void *shape, double u, double v, double xyz[3]) {
@@ -72,27 +73,46 @@ static dat_status build(const dat_setup *setup, dat_scene *scene) {
     return status;
 }
 
-// How often the line from one side of the sheet to the other turns about the twist's axis, from end to end.
+// The signed solid angle of the triangle a, b, c, by Van Oosterom and Strackee's formula.
+static double solid_angle(const double a[3], const double b[3], const double c[3]) {
+    double volume = 0, spread = 1;
+    for (int k = 0; k < 3; k++) {
+        volume += a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3]);
+        spread += a[k] * b[k] + b[k] * c[k] + c[k] * a[k];
+    }
+    return 2 * atan2(volume, spread);
+}
+
+static void direction_between(const float *from, const float *to, double unit[3]) {
+    double length_sq = 0;
+    for (int k = 0; k < 3; k++) unit[k] = (double)to[k] - from[k], length_sq += unit[k] * unit[k];
+    for (int k = 0; k < 3; k++) unit[k] /= sqrt(length_sq);
+}
+
+// Gauss's linking integral of the sheet's two free sides: how often they wind about each other, however it crumples.
 static void measure(const dat_setup *setup, const float *positions, double *out) {
     int64_t side = (int64_t)setup->values[SIDE];
-    double angle = 0, last = 0;
-    for (int64_t i = 0; i < side; i++) {
-        const float *near = positions + 3 * i * side, *far = near + 3 * (side - 1);
-        double heading = atan2((double)far[2] - near[2], (double)far[1] - near[1]);
-        if (i > 0) angle += remainder(heading - last, 2 * M_PI);
-        last = heading;
+    double sum = 0;
+    for (int64_t i = 0; i + 1 < side; i++) {
+        double seen[2][2][3]; // By the parity of j, then from each end of segment i.
+        for (int64_t j = 0; j < side; j++) {
+            double(*now)[3] = seen[j % 2], (*last)[3] = seen[(j + 1) % 2];
+            for (int end = 0; end < 2; end++)
+                direction_between(positions + 3 * (i + end) * side, positions + 3 * (j * side + side - 1), now[end]);
+            if (j > 0) sum += solid_angle(last[0], last[1], now[1]) + solid_angle(last[0], now[1], now[0]);
+        }
     }
-    out[0] = angle / (2 * M_PI);
+    out[0] = sum / (4 * M_PI);
 }
 
 static void conclude(const dat_setup *setup, const dat_history *history, double *out) {
     double release = setup->values[RELEASE];
-    out[WOUND] = out[LEFT] = out[UNWINDING_RATE] = NAN;
+    out[WOUND] = out[LEFT] = out[HALF_TIME] = NAN;
     for (int64_t i = 0; i < history->steps; i++) {
         double turns = history->metrics[i];
         if (history->time[i] < release - setup->world.dt / 2) continue;
         if (isnan(out[WOUND])) out[WOUND] = turns;
-        if (isnan(out[UNWINDING_RATE]) && turns <= out[WOUND] - 1) out[UNWINDING_RATE] = history->time[i] - release;
+        if (isnan(out[HALF_TIME]) && turns <= out[WOUND] / 2) out[HALF_TIME] = history->time[i] - release;
         out[LEFT] = turns;
     }
 }

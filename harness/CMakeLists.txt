@@ -3,7 +3,5 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 foreach(part audit run_file render run gpu_check)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()

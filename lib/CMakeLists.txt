@@ -44,6 +44,6 @@ else()
   target_sources(dat PRIVATE src/device/no_cuda.c)
 endif()
 
-if(DAT_TESTS)
+if(DAT_TESTS AND DAT_HARNESS)
   add_subdirectory(tests)
 endif()

@@ -18,7 +18,7 @@ const dat_world_parameter dat_world_parameters[] = {
     PARAMETER(contact_radius, FLOAT, CONTACT, "radius", "contact forces act within it [m]"),
     PARAMETER(query_radius, FLOAT, CONTACT, "query_radius", "detection lists the pairs within it [m]"),
     PARAMETER(contact_stiffness, FLOAT, CONTACT, "stiffness", "of each contact [N/m]"),
-    PARAMETER(contact_damping, FLOAT, CONTACT, "damping", "resists a closing gap [s]"),
+    PARAMETER(contact_damping, FLOAT, CONTACT, "damping", "viscosity of a gap over its stiffness [s]"),
     PARAMETER(friction, FLOAT, CONTACT, "friction", "Coulomb coefficient"),
     PARAMETER(friction_speed, FLOAT, CONTACT, "friction_speed", "friction is smoothed below it [m/s]"),
     PARAMETER(rest_exclusion, FLOAT, CONTACT, "rest_exclusion", "no force on a body's own pairs this near at rest [m]"),

@@ -1,0 +1,15 @@
+# The harness's exact audit is the judge of these tests.
+add_library(dat_rig STATIC reference.c rig.c)
+target_link_libraries(dat_rig PUBLIC dat dat_audit dat_private_headers PkgConfig::CMOCKA m)
+
+foreach(name detection endurance forces guarantee interface model motion same_bits)
+  dat_add_test(test_${name} dat_rig)
+endforeach()
+set_tests_properties(test_endurance PROPERTIES LABELS slow)
+
+# The sanitizers cannot follow coroutines.
+if(NOT DAT_SANITIZE)
+  dat_add_test(test_lanes_as_threads dat_rig)
+  target_sources(test_lanes_as_threads PRIVATE ../src/device/host_kernels.c)
+  target_compile_definitions(test_lanes_as_threads PRIVATE DAT_LANES_AS_THREADS DAT_KERNEL_TABLE=dat_kernels_threads)
+endif()

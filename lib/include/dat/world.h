@@ -44,7 +44,7 @@ typedef struct {
     float contact_radius;    // r_c [m], > 0
     float query_radius;      // r_q [m], >= contact_radius
     float contact_stiffness; // k [N/m] for each contact, >= 0
-    float contact_damping;   // [s], >= 0: resists a closing gap
+    float contact_damping;   // [s], >= 0: viscosity of the gap over stiffness; it never pulls
     float friction;          // Coulomb coefficient, >= 0
     float friction_speed;    // [m/s], > 0: friction is smoothed below it
     float rest_exclusion;    // [m], >= 0: a body's own pairs nearer than this at rest carry no force

@@ -33,15 +33,18 @@ DAT_FN void add_contact(wblock *block, const dat_sim *s, const wcontact *contact
                             0.5f * push * (radius - distance));
     block->energy += wkeep(contact->active, energy * (1 / vertex_count));
 
-    wfloat opening = wvec_dot(motion, normal),
-           viscosity = wkeep(opening < 0.0f, wsplat(k * s->contact_damping * s->per_dt));
+    // Damping counts only the closing that took place inside the radius, so it does not jump there, and it never pulls.
+    // Its stiffness always counts: a Newton step that ignored it would overshoot, and pump energy in.
+    wfloat opening = wvec_dot(motion, normal);
+    float viscosity = k * s->contact_damping * s->per_dt;
+    wfloat damped_push = wmax(push + viscosity * wmin(-opening, radius - distance), wsplat(0));
     wvec slip = wvec_add_scaled(motion, normal, -opening);
     // Friction rises as 2 y - y^2 to its full size at y = slip / friction_slip = 1. `drag` is the force over the slip.
     wfloat slid = wsqrt(wvec_length_sq(slip));
     wfloat over = 1.0f / wmax(slid, wsplat(s->friction_slip));
     wfloat drag = s->friction * push * over * wselect(slid < s->friction_slip, 2.0f - slid * over, wsplat(1));
 
-    wvec force = wvec_add_scaled(wvec_scale(normal, push - viscosity * opening), slip, -drag);
+    wvec force = wvec_add_scaled(wvec_scale(normal, damped_push), slip, -drag);
     block->force = wvec_add_scaled(block->force, force, weight);
     block->isotropic += weight * weight * drag;
     add_square(block, normal, weight * weight * (stiffness + viscosity - drag));

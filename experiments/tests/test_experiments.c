@@ -1,0 +1,55 @@
+// The smoke runs: each has real contact, and only truncation keeps it clean.
+#include "run/tests/support.h"
+
+#include <math.h>
+
+static double least(const char *dataset) {
+    const dat_run_table *table = dat_test_table("run.h5", dataset);
+    double value = INFINITY;
+    for (int64_t i = 0; i < table->rows; i++) value = fmin(value, table->values[i]);
+    return value;
+}
+
+static void run_with_audited_legs(const char *experiment, const char *method, int status) {
+    const dat_test_result *result =
+        dat_test_run("%s --size smoke --method %s --backend %s --threads 1 --audit-legs --out run.h5", experiment,
+                     method, dat_test_backend());
+    dat_assert_exit(result, status, status ? "audit failed" : "clean");
+    dat_assert_exit(dat_test_run("dat-audit run.h5"), status, "");
+}
+
+static void layers_land_on_the_cylinder(void **state) {
+    (void)state;
+    for (int isotropic = 0; isotropic < 2; isotropic++) {
+        run_with_audited_legs("dat-cloth-layers", isotropic ? "isotropic" : "planar", 0);
+        assert_true(least("/steps/min_distance") < 0.005 && least("/steps/retention") < 0.99);
+        assert_true(dat_test_last("run.h5", "/findings/fallen_at_end") > 0.1);
+        assert_true(dat_test_last("run.h5", "/findings/top_at_end") > 0.8);
+    }
+    run_with_audited_legs("dat-cloth-layers", "none", 1);
+}
+
+static void the_twist_winds_into_contact(void **state) {
+    (void)state;
+    for (int isotropic = 0; isotropic < 2; isotropic++) {
+        run_with_audited_legs("dat-cloth-twist", isotropic ? "isotropic" : "planar", 0);
+        assert_true(least("/steps/min_distance") < 0.005);
+        assert_float_equal(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.15);
+    }
+    run_with_audited_legs("dat-cloth-twist", "none", 1);
+}
+
+static void the_number_of_layers_can_be_set(void **state) {
+    (void)state;
+    dat_assert_exit(dat_test_run("dat-cloth-layers --size smoke --set layers=7 --steps 1 --out run.h5"), 0, "clean");
+    assert_int_equal(dat_test_last("run.h5", "/mesh/body"), 7); // The cylinder follows the sheets.
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DAT_TEST_IN_FOLDER(layers_land_on_the_cylinder),
+        DAT_TEST_IN_FOLDER(the_twist_winds_into_contact),
+        DAT_TEST_IN_FOLDER(the_number_of_layers_can_be_set),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

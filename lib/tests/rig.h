@@ -1,0 +1,83 @@
+// Builds and drives a world for a test. Any failure here fails the test.
+#ifndef DAT_TESTS_RIG_H
+#define DAT_TESTS_RIG_H
+
+// cmocka.h needs these first.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "audit/audit.h"
+#include "dat/dat.h"
+#include "scene.h"
+
+#include <cmocka.h>
+
+#define assert_ok(call)                                                    \
+    do {                                                                   \
+        if ((call) != DAT_OK) fail_msg("%s: %s", #call, dat_last_error()); \
+    } while (0)
+
+#define assert_between(value, least, most) rig_check_between(value, least, most, #value, __FILE__, __LINE__)
+#define assert_near(value, expected, error) assert_between(value, (expected) - (error), (expected) + (error))
+void rig_check_between(double value, double least, double most, const char *text, const char *file, int line);
+
+// Seeded, and the same everywhere.
+typedef uint64_t rig_random;
+double rig_uniform(rig_random *random, double least, double most);
+dvec rig_direction(rig_random *random);
+
+// A vertex of a body goes to origin + x * axes[0] + y * axes[1] + z * axes[2].
+typedef struct {
+    dvec origin, axes[3];
+} rig_frame;
+
+rig_frame rig_at(double x, double y, double z);
+rig_frame rig_turned(rig_frame frame, dvec unit_axis, double angle);
+dvec rig_direction_in(const rig_frame *frame, double x, double y, double z);
+
+typedef struct {
+    dat_world_def def; // Its back end is DAT_TEST_BACKEND, or the CPU with one thread.
+    dat_body_def body; // For the next body added.
+    double roughness;  // [m]: how far a sheet's vertices are scattered.
+    rig_random random;
+    dat_scene *scene;
+    dat_world *world;
+    int32_t vertex_count;
+    float *x;       // As of the last call that moved the world.
+    float *scratch; // [vertex_count][3] for the test.
+    dat_mesh mesh;
+    int64_t legs, bad_legs;
+} rig;
+
+rig rig_make(void);
+void rig_free(rig *r);
+
+// Each returns the body's first vertex. Vertex (i, j) of a sheet is i * rows + j from there.
+int32_t rig_add_sheet(rig *r, int32_t columns, int32_t rows, double spacing, rig_frame frame);
+int32_t rig_add_mesh(rig *r, const float *positions, int32_t vertex_count, const int32_t *triangles,
+                     int32_t triangle_count);
+void rig_add_plane(rig *r, dvec point, dvec normal);
+void rig_pin(rig *r, dat_pin_def pins, int32_t first, int32_t count);
+dat_pin_def rig_still_pins(int32_t body);
+
+void rig_start(rig *r); // Makes the world anew.
+void rig_audit_legs(rig *r);
+void rig_step(rig *r, int steps);
+void rig_move(rig *r, const float *displacements);
+void rig_place(rig *r, const float *positions); // At rest.
+dat_world_stats rig_stats(rig *r);
+bool rig_is_clean(const rig *r); // The frame, and every leg that was audited.
+
+dvec rig_mean(const float *xyz, int32_t first, int32_t count);
+dvec rig_mean_velocity(rig *r, int32_t first, int32_t count);
+void rig_put(float *xyz, int32_t v, dvec value);
+static inline dvec rig_get(const float *xyz, int32_t v) { return dvec_of(vec_at(xyz, v)); }
+static inline double rig_length(dvec a) { return sqrt(dvec_length_sq(a)); }
+float *rig_copy(const rig *r, const float *xyz); // The caller frees it.
+
+// Rough, sliding, damped sheets with scripted pins, over a static sheet and a plane: a bit of everything.
+void rig_add_medley(rig *r, int32_t side);
+
+#endif

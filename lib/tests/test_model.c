@@ -1,0 +1,83 @@
+// Colours and patches, on plain and awkward meshes.
+#include "model/model.h"
+#include "rig.h"
+
+static void assert_colours_differ(const dat_model *model, const dat_stencils *stencils, int32_t count, int corners) {
+    for (int32_t element = 0; element < count; element++) {
+        uint64_t seen = 0;
+        for (int k = 0; k < corners; k++) {
+            int32_t colour = 0;
+            while (stencils->corners[element].at[k] >= model->colour_first[colour + 1]) colour++;
+            assert_false(seen >> colour & 1);
+            seen |= (uint64_t)1 << colour;
+        }
+    }
+}
+
+static void check_model(rig *r, int32_t hinges, int32_t most_colours) {
+    dat_pool pool = {0};
+    dat_model model;
+    assert_ok(dat_model_build(&pool, r->scene, &model));
+    assert_int_equal(model.sim.hinge_count, hinges);
+    assert_in_range(model.colour_count, 3, most_colours);
+    assert_colours_differ(&model, &model.sim.triangles, model.triangle_count, 3);
+    assert_colours_differ(&model, &model.sim.hinges, hinges, 4);
+    int32_t vertices = 0, triangles = 0;
+    for (const dat_patch *patch = model.sim.patches; patch < model.sim.patches + model.sim.patch_count; patch++)
+        vertices += patch->vertex_count, triangles += patch->triangle_count;
+    assert_int_equal(vertices, r->vertex_count);
+    assert_int_equal(triangles, model.triangle_count);
+    assert_in_range(model.sim.patch_count, 1, 1 + triangles / 5);
+    dat_pool_free(&pool);
+
+    rig_start(r);
+    rig_step(r, 10);
+    assert_near(rig_mean_velocity(r, 0, r->vertex_count).z, -9.81 / 60, 1e-4);
+    rig_free(r);
+}
+
+static void a_sheet_with_no_lambda(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.body.lambda = 0;
+    rig_add_sheet(&r, 17, 12, 0.01, rig_at(0, 0, 0));
+    check_model(&r, 3 * 16 * 11 - 16 - 11, 5);
+}
+
+static void one_triangle(void **state) {
+    (void)state;
+    rig r = rig_make();
+    rig_add_mesh(&r, (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 3, (int32_t[]){0, 1, 2}, 1);
+    check_model(&r, 0, 3);
+}
+
+static void a_fan_of_a_hundred_spokes(void **state) {
+    (void)state;
+    float x[101 * 3] = {0};
+    int32_t triangles[100][3];
+    for (int32_t i = 0; i < 100; i++) {
+        rig_put(x, i, dvec_make(cos(M_PI * i / 50), sin(M_PI * i / 50), 0));
+        triangles[i][0] = 100, triangles[i][1] = i, triangles[i][2] = (i + 1) % 100;
+    }
+    rig r = rig_make();
+    rig_add_mesh(&r, x, 101, (const int32_t *)triangles, 100);
+    check_model(&r, 100, 6);
+}
+
+static void three_triangles_on_one_edge(void **state) {
+    (void)state;
+    rig r = rig_make();
+    rig_add_mesh(&r, (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1}, 5, (int32_t[]){0, 1, 2, 0, 1, 3, 1, 0, 4},
+                 3);
+    check_model(&r, 2, 5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sheet_with_no_lambda),
+        cmocka_unit_test(one_triangle),
+        cmocka_unit_test(a_fan_of_a_hundred_spokes),
+        cmocka_unit_test(three_triangles_on_one_edge),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,138 @@
+// What must not change a result: threads, the back end, list sizes, the candidates' age, or being watched.
+#include "rig.h"
+#include "world/world.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define STEPS 8
+
+static void assert_same_run(rig *r, const float *positions, dat_world_stats expected) {
+    dat_world_stats stats = rig_stats(r);
+    assert_memory_equal(r->x, positions, (size_t)r->vertex_count * sizeof(float[3]));
+    assert_memory_equal(&stats.residual, &expected.residual, sizeof stats - offsetof(dat_world_stats, residual));
+}
+
+static void threads_back_ends_and_margins_agree(void **state) {
+    (void)state;
+    for (dat_method method = 0; dat_method_name(method); method++) {
+        rig r = rig_make();
+        r.def.method = method;
+        rig_add_medley(&r, 9);
+        rig_start(&r);
+        rig_step(&r, STEPS);
+        float *positions = rig_copy(&r, r.x);
+        dat_world_stats stats = rig_stats(&r);
+        assert_true(stats.pairs > 1000 && (stats.retention < 1 || method == DAT_METHOD_NONE));
+        for (int variant = 0; variant < 3; variant++) {
+            r.def.backend = variant == 2 ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU;
+            r.def.threads = 2 + variant;
+            r.def.candidate_margin = variant == 1 ? 0 : 1;
+            rig_start(&r);
+            rig_step(&r, STEPS);
+            assert_same_run(&r, positions, stats);
+        }
+        free(positions);
+        rig_free(&r);
+    }
+}
+
+static void lists_that_start_at_eight_entries_drop_nothing(void **state) {
+    (void)state;
+    rig r = rig_make();
+    for (int layer = 0; layer < 12; layer++) rig_add_sheet(&r, 3, 3, 0.01, rig_at(0.0007 * layer, 0, 0.0003 * layer));
+    r.def.list_capacity = 100000;
+    rig_start(&r);
+    rig_step(&r, 3);
+    float *positions = rig_copy(&r, r.x);
+    dat_world_stats stats = rig_stats(&r);
+    r.def.list_capacity = 8;
+    rig_start(&r);
+    rig_step(&r, 3);
+    assert_same_run(&r, positions, stats);
+    free(positions);
+    rig_free(&r);
+}
+
+static void a_step_that_outgrows_its_lists_is_redone(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.body.velocity[2] = -0.9f;
+    rig_add_sheet(&r, 6, 6, 0.01, rig_at(0.002, 0.001, 0.009));
+    r.body.velocity[2] = 0.9f;
+    rig_add_sheet(&r, 6, 6, 0.01, rig_at(0, 0, 0));
+    r.def.list_capacity = 100000;
+    rig_start(&r);
+    rig_step(&r, STEPS);
+    float *positions = rig_copy(&r, r.x);
+    dat_world_stats stats = rig_stats(&r);
+    for (int watched = 0; watched < 2; watched++) {
+        r.def.list_capacity = 8;
+        rig_start(&r);
+        if (watched) rig_audit_legs(&r);
+        assert_int_equal(r.world->sim.capacity[DAT_LIST_PAIRS], 8);
+        rig_step(&r, STEPS);
+        assert_true(r.world->sim.capacity[DAT_LIST_PAIRS] > 8);
+        assert_same_run(&r, positions, stats);
+    }
+    assert_true(rig_is_clean(&r) && r.legs > STEPS * 41);
+    free(positions);
+    rig_free(&r);
+}
+
+static void positions_velocities_and_step_are_the_whole_state(void **state) {
+    (void)state;
+    rig r = rig_make();
+    rig_add_medley(&r, 6);
+    rig_start(&r);
+    rig_step(&r, 4);
+    float *middle = rig_copy(&r, r.x), *velocities = rig_copy(&r, r.x);
+    assert_ok(dat_world_get_velocities(r.world, velocities));
+    rig_step(&r, 4);
+    float *end = rig_copy(&r, r.x);
+    dat_world_stats stats = rig_stats(&r);
+    rig_start(&r);
+    assert_ok(dat_world_set_state(r.world, middle, velocities, 4));
+    rig_step(&r, 4);
+    assert_same_run(&r, end, stats);
+    free(middle);
+    free(velocities);
+    free(end);
+    rig_free(&r);
+}
+
+static void checked_memory_starts_as_nan_and_is_out_of_the_hosts_reach(void **state) {
+    (void)state;
+    dat_device *device;
+    void *memory;
+    float copy[5];
+    assert_ok(dat_checked_create(&device));
+    assert_ok(device->allocate(device, 4 * sizeof(float), &memory));
+    assert_ok(device->download(device, copy, memory, 4 * sizeof(float)));
+    assert_true(isnan(copy[0]) && isnan(copy[3]));
+    assert_int_equal(device->download(device, copy, memory, sizeof copy), DAT_ERR_DEVICE);
+    assert_int_equal(device->upload(device, copy, memory, sizeof(float)), DAT_ERR_DEVICE);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGSEGV, SIG_DFL);
+        _exit(*(volatile char *)memory);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV);
+    device->destroy(device);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(checked_memory_starts_as_nan_and_is_out_of_the_hosts_reach),
+        cmocka_unit_test(threads_back_ends_and_margins_agree),
+        cmocka_unit_test(lists_that_start_at_eight_entries_drop_nothing),
+        cmocka_unit_test(a_step_that_outgrows_its_lists_is_redone),
+        cmocka_unit_test(positions_velocities_and_step_are_the_whole_state),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
