@@ -4,6 +4,7 @@
 
 #include "dat/scene.h"
 #include "dat/status.h"
+#include "dat/truncate.h"
 #include "dat/world.h"
 
 #endif

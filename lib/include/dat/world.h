@@ -10,14 +10,23 @@ extern "C" {
 
 #define DAT_MAX_THREADS 1024
 #define DAT_MAX_ITERATIONS 10000 // Also the most prediction legs.
+#define DAT_SWEEP_BINS 7
 
 typedef struct dat_world dat_world;
 
 typedef enum {
     DAT_METHOD_PLANAR,    // Planar-DAT: cuts only the motion that heads for a pair's dividing plane.
     DAT_METHOD_ISOTROPIC, // Isotropic-DAT: a ball about each vertex, sized by its nearest pair.
-    DAT_METHOD_NONE       // No truncation, and no guarantee.
+    DAT_METHOD_NONE,      // No truncation, and no guarantee.
+    DAT_METHOD_SLIDE,     // Against Planar-DAT's planes, cuts the part of a move that is normal to each.
+    DAT_METHOD_DAP,       // Divide and Project: the nearest move within those planes, in the Hessian block's metric.
+    DAT_METHOD_CCD        // Global continuous collision detection: the whole scene stops short of the first impact.
 } dat_method;
+
+typedef enum {
+    DAT_CONTACT_OGC, // k (r_c - d) down to r_c / 2, and k r_c^2 / (4 d) below.
+    DAT_CONTACT_IPC  // The barrier -k (d - r_c)^2 ln(d / r_c), on the same contacts.
+} dat_contact;
 
 typedef enum {
     DAT_BACKEND_AUTO, // CUDA if there is a GPU, else CPU.
@@ -27,6 +36,7 @@ typedef enum {
 } dat_backend;
 
 const char *dat_method_name(dat_method method);    // "planar", ...; NULL past the last method.
+const char *dat_contact_name(dat_contact contact); // "ogc", ...; NULL past the last law.
 const char *dat_backend_name(dat_backend backend); // "auto", ...; NULL past the last back end.
 
 typedef struct {
@@ -52,6 +62,10 @@ typedef struct {
     // These two change speed and memory, never a result.
     float candidate_margin; // How much farther than query_radius the broad phase looks, as a share of it, in [0, 4]
     int64_t list_capacity;  // Entries that each list starts with; 0 sizes them from the mesh. Lists grow as needed.
+
+    dat_contact contact;
+    int32_t sweeps;            // Most sweeps of `slide` or `dap` over a vertex's planes; 0 takes 5 and 10.
+    int32_t planar_prediction; // Nonzero: Planar-DAT truncates the prediction, whatever the method.
 } dat_world_def;
 
 // The last step, and the state that it left.
@@ -73,6 +87,10 @@ typedef struct {
     double max_speed;        // [m/s]
     double pin_lag;          // [m] farthest that a pin is from its script
     int64_t capped_vertices; // Whose prediction the radius cap cut short
+    double residual_l2;      // [N] root of the sum of the squared unbalanced forces
+    double residual_max;     // [N]
+    // Of `slide` and `dap`: the moves that crossed no plane, those that were done after 1 to 5 sweeps, and the rest.
+    int64_t sweeps[DAT_SWEEP_BINS];
 } dat_world_stats;
 
 void dat_world_def_init(dat_world_def *def, size_t size); // Pass sizeof *def.
@@ -123,6 +141,12 @@ dat_status dat_world_get_pairs(dat_world *world, dat_pair *pairs, int64_t capaci
 // lists shows its first legs twice. Slow: each leg comes back to the host. NULL turns it off.
 typedef void dat_leg_observer(void *context, const float *before, const float *after);
 dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, void *context);
+
+// Called in a step after the prediction (iteration 0) and after each sweep. It may read the world: dat_world_measure
+// then gives the residuals as they stand, and the times so far, without the observer's own. A step that is redone
+// with larger lists counts from 0 again. NULL turns it off.
+typedef void dat_iteration_observer(void *context, dat_world *world, int32_t iteration);
+void dat_world_observe_iterations(dat_world *world, dat_iteration_observer *observer, void *context);
 
 #ifdef __cplusplus
 }
