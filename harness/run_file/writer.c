@@ -73,7 +73,10 @@ static hid_t create_dataset(hid_t file, const char *group_name, const char *name
     hid_t group = H5Gopen2(file, group_name, H5P_DEFAULT);
     hid_t space = H5Screate_simple(of.rank, start.size, of.size);
     hid_t chunking = create_chunking(of);
-    hid_t dataset = H5Dcreate2(group, name, type, space, H5P_DEFAULT, chunking, H5P_DEFAULT);
+    hid_t linking = H5Pcreate(H5P_LINK_CREATE);
+    H5Pset_create_intermediate_group(linking, 1);
+    hid_t dataset = H5Dcreate2(group, name, type, space, linking, chunking, H5P_DEFAULT);
+    H5Pclose(linking);
     H5Pclose(chunking);
     H5Sclose(space);
     H5Gclose(group);
@@ -197,20 +200,24 @@ static bool add_column(dat_run_writer *writer, const dat_run_column *def) {
 static bool lay_out(dat_run_writer *writer, const dat_run_header *header) {
     writer->file = H5Fcreate(writer->path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     if (writer->file < 0) return dat_run_file_fail(writer->path, "cannot create the file");
-    if (!write_root(writer->file, header) || !write_mesh(writer->file, header->mesh) ||
-        !create_frames(writer, header->mesh->vertex_count))
-        return dat_run_file_fail(writer->path, "cannot write the mesh");
-    if (!write_bodies(writer, header)) return false;
+    if (!write_root(writer->file, header)) return dat_run_file_fail(writer->path, "cannot write the attributes");
+    if (header->mesh) {
+        if (!write_mesh(writer->file, header->mesh) || !create_frames(writer, header->mesh->vertex_count))
+            return dat_run_file_fail(writer->path, "cannot write the mesh");
+        if (!write_bodies(writer, header)) return false;
+    }
     for (int c = 0; c < header->column_count; c++)
         if (!add_column(writer, &header->columns[c])) return false;
-    return H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0 || dat_run_file_fail(writer->path, "cannot write the mesh");
+    return H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0 || dat_run_file_fail(writer->path, "cannot write the file");
 }
+
+static bool close_if_open(hid_t dataset) { return dataset <= 0 || H5Dclose(dataset) >= 0; }
 
 // Closes all that is open, even after a failure.
 static bool close_handles(const dat_run_writer *writer) {
-    bool closed = H5Dclose(writer->positions) >= 0;
-    closed &= H5Dclose(writer->frame_steps) >= 0;
-    closed &= H5Dclose(writer->frame_times) >= 0;
+    bool closed = close_if_open(writer->positions);
+    closed &= close_if_open(writer->frame_steps);
+    closed &= close_if_open(writer->frame_times);
     for (int c = 0; c < writer->column_count; c++) closed &= H5Dclose(writer->columns[c].dataset) >= 0;
     return H5Fclose(writer->file) >= 0 && closed;
 }
@@ -264,6 +271,13 @@ bool dat_run_writer_add_row(dat_run_writer *writer, const double *values) {
 bool dat_run_writer_add_finding(dat_run_writer *writer, const char *name, const char *units, double value) {
     return write_dataset(writer->file, "findings", name, units, H5T_NATIVE_DOUBLE, (shape){0}, &value) ||
            dat_run_file_fail(writer->path, "cannot write /findings/%s", name);
+}
+
+bool dat_run_writer_add_table(dat_run_writer *writer, const char *path, const char *units, int64_t rows, int width,
+                              const double *values) {
+    const shape table = {width > 1 ? 2 : 1, {(hsize_t)rows, (hsize_t)width}};
+    return write_dataset(writer->file, "/", path, units, H5T_NATIVE_DOUBLE, table, values) ||
+           dat_run_file_fail(writer->path, "cannot write %s", path);
 }
 
 bool dat_run_writer_close(dat_run_writer *writer, const char *status) {

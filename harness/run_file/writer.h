@@ -20,7 +20,7 @@ typedef struct {
     const char *experiment, *method, *backend, *device, *git_commit, *command;
     const char *parameters; // JSON
 
-    const dat_mesh *mesh;
+    const dat_mesh *mesh;          // NULL for a study, whose file has tables and findings but no frames.
     const char *const *body_names; // [mesh->body_count]
     const dat_run_column *columns;
     int column_count;
@@ -39,6 +39,11 @@ bool dat_run_writer_add_row(dat_run_writer *writer, const double *values);
 
 // Stores the scalar /findings/NAME.
 bool dat_run_writer_add_finding(dat_run_writer *writer, const char *name, const char *units, double value);
+
+// Stores values [rows][width] at `path`, such as "/sweep/planar/pairs", and makes its groups. A width of 1 makes a
+// [rows] dataset. Each path can be stored once.
+bool dat_run_writer_add_table(dat_run_writer *writer, const char *path, const char *units, int64_t rows, int width,
+                              const double *values);
 
 // Writes the last rows and `status`, and closes the file. Frees the writer even on failure; accepts NULL.
 bool dat_run_writer_close(dat_run_writer *writer, const char *status);

@@ -65,6 +65,24 @@ static void keeps_more_rows_than_its_buffer(void **state) {
     dat_run_reader_close(reader);
 }
 
+static void a_study_holds_tables_and_no_mesh(void **state) {
+    (void)state;
+    dat_run_header header = sample_header();
+    header.mesh = NULL;
+    header.column_count = 0;
+    dat_run_writer *writer = dat_run_writer_create("study.h5", &header);
+    assert_non_null(writer);
+    assert_true(dat_run_writer_add_table(writer, "/sweep/radius", "m", 2, 1, (double[]){0.5, 2}));
+    assert_true(dat_run_writer_add_table(writer, "/sweep/planar/time", "ms", 2, 2, (double[]){1, 2, 3, 4}));
+    assert_true(dat_run_writer_add_table(writer, "/sweep/empty", "1", 0, 3, NULL));
+    assert_false(dat_run_writer_add_table(writer, "/sweep/radius", "m", 1, 1, (double[]){7}));
+    assert_contains(dat_run_file_error(), "study.h5: cannot write /sweep/radius");
+    assert_true(dat_run_writer_close(writer, "complete"));
+    assert_outcome(RUN("dat-table", "study.h5", "/sweep/radius", "/sweep/planar/time"), 0,
+                   "_1 [ms]\n0.5\t1\t2\n2\t3\t4\n");
+    assert_outcome(RUN("dat-table", "study.h5", "--attribute", "status"), 0, "complete\n");
+}
+
 static int wait_for(pid_t child) {
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);
@@ -225,6 +243,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_back_what_was_written),
         cmocka_unit_test(keeps_more_rows_than_its_buffer),
+        cmocka_unit_test(a_study_holds_tables_and_no_mesh),
         cmocka_unit_test(a_killed_run_is_readable_up_to_its_last_frame),
         cmocka_unit_test(a_full_disk_is_an_error_and_no_crash),
         cmocka_unit_test(a_missing_folder_is_named),
