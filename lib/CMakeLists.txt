@@ -8,10 +8,10 @@ target_link_libraries(dat_private_headers INTERFACE dat_headers)
 target_compile_options(dat_private_headers INTERFACE "$<$<COMPILE_LANGUAGE:C>:-Wno-psabi;-fno-math-errno>")
 
 add_library(dat
-  src/error.c src/scene.c
+  src/error.c src/scene.c src/truncator.c
   src/device/checked.c src/device/cpu.c src/device/host.c
   src/model/colouring.c src/model/model.c src/model/partition.c src/model/pool.c src/model/topology.c
-  src/world/execute.c src/world/inspect.c src/world/memory.c src/world/pins.c src/world/programs.c
+  src/world/exchange.c src/world/execute.c src/world/inspect.c src/world/memory.c src/world/pins.c src/world/programs.c
   src/world/settings.c src/world/world.c)
 target_link_libraries(dat PUBLIC dat_headers PRIVATE dat_private_headers OpenMP::OpenMP_C m)
 target_compile_definitions(dat PRIVATE DAT_VERSION="${PROJECT_VERSION}")

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Kernels take up to the sixth power of a length, which must stay a float.
-#define FARTHEST_COORDINATE 1e5f // [m]
-
 const char *dat_body_type_name(dat_body_type type) {
     static const char *const names[] = {"cloth", "static", "plane"};
     return (size_t)type < sizeof names / sizeof *names ? names[type] : NULL;
@@ -45,10 +42,10 @@ static dat_status check_mesh(const dat_scene *scene, const dat_body_def *def) {
     if (!def->positions || !def->triangles) return DAT_FAIL(DAT_ERR_ARGUMENT, "positions or triangles is NULL");
     for (int32_t v = 0; v < def->vertex_count; v++) {
         vec x = vec_at(def->positions, v);
-        if (!(fabsf(x.x) <= FARTHEST_COORDINATE && fabsf(x.y) <= FARTHEST_COORDINATE &&
-              fabsf(x.z) <= FARTHEST_COORDINATE))
+        if (!(fabsf(x.x) <= DAT_FARTHEST_COORDINATE && fabsf(x.y) <= DAT_FARTHEST_COORDINATE &&
+              fabsf(x.z) <= DAT_FARTHEST_COORDINATE))
             return DAT_FAIL(DAT_ERR_ARGUMENT, "vertex %d is at (%g, %g, %g), expected finite coordinates within %g m",
-                            v, x.x, x.y, x.z, FARTHEST_COORDINATE);
+                            v, x.x, x.y, x.z, DAT_FARTHEST_COORDINATE);
     }
     for (int32_t t = 0; t < def->triangle_count; t++) {
         const int32_t *corners = def->triangles + 3 * (int64_t)t;
@@ -136,7 +133,7 @@ static dat_status check_pins(const dat_scene *scene, const dat_pin_def *def) {
     for (int k = 0; k < 3; k++) {
         DAT_TRY(dat_check_range("the pins' velocity", def->velocity[k], -1e9, 1e9));
         DAT_TRY(dat_check_range("the pins' angular_velocity", def->angular_velocity[k], -1e9, 1e9));
-        DAT_TRY(dat_check_range("the pins' center", def->center[k], -FARTHEST_COORDINATE, FARTHEST_COORDINATE));
+        DAT_TRY(dat_check_range("the pins' center", def->center[k], -DAT_FARTHEST_COORDINATE, DAT_FARTHEST_COORDINATE));
     }
     DAT_TRY(dat_check_range("the pins' stop_time", def->stop_time, 0, INFINITY));
     DAT_TRY(dat_check_range("the pins' release_time", def->release_time, 0, INFINITY));

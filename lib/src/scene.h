@@ -18,9 +18,12 @@ struct dat_scene {
     int32_t *triangles;
     int32_t *vertex_bodies;
     int32_t *vertex_pins; // Its set of pins, or -1.
-};
 
-static inline vec vec_at(const float *xyz, int64_t i) { return vec_make(xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]); }
+    // Only stand-alone truncation sets these.
+    const int32_t *vertex_rigids; // Borrowed; NULL if there are none.
+    int32_t rigid_count;
+    bool lets_triangles_flatten;
+};
 
 static inline dvec dvec_between(const float *xyz, int32_t from, int32_t to) {
     return dvec_sub(dvec_of(vec_at(xyz, to)), dvec_of(vec_at(xyz, from)));
@@ -28,7 +31,7 @@ static inline dvec dvec_between(const float *xyz, int32_t from, int32_t to) {
 
 static inline double triangle_area(const float *xyz, const int32_t corners[3]) {
     dvec normal = dvec_cross(dvec_between(xyz, corners[0], corners[1]), dvec_between(xyz, corners[0], corners[2]));
-    return sqrt(dvec_length_sq(normal)) / 2;
+    return dvec_length(normal) / 2;
 }
 
 #endif

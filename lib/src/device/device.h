@@ -20,9 +20,10 @@ typedef enum {
 // those only repeat their last result.
 typedef struct {
     dat_op_type type;
-    int64_t limit;        // The number of elements, or a bound on *count.
-    const int64_t *count; // May be null.
-    const int32_t *gate;  // May be null.
+    int64_t limit;           // The number of elements, or a bound on *count.
+    const int64_t *count;    // May be null.
+    const int32_t *gate;     // May be null.
+    int32_t shows_iteration; // 1 + the iteration that an observer is shown after this, or 0.
     dat_kernel kernel;
     dat_pass pass;
     dat_tally tally;

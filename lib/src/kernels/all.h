@@ -3,9 +3,11 @@
 #define DAT_KERNELS_ALL_H
 
 #include "kernels/candidates.h"
+#include "kernels/exchange.h"
 #include "kernels/integrate.h"
 #include "kernels/list.h"
 #include "kernels/measure.h"
 #include "kernels/pairs.h"
+#include "kernels/truncate.h"
 
 #endif

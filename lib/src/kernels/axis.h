@@ -8,14 +8,14 @@
 #define DAT_AXIS_QUALITY 0.99f
 
 // Tries `direction`, rounded to a float axis, both ways. best.w is the gap, less a bound on its own error.
-DAT_RARE_FN dat_float4 better_axis(dat_float4 best, const dvec to[4], int side_a_count, dvec direction) {
+DAT_RARE_FN dat_float4 better_axis(dat_float4 best, const dvec to[4], int first_of_b, dvec direction) {
     double length = sqrt(dvec_length_sq(direction));
     if (!(length > 0)) return best;
     vec axis = vec_rounded(dvec_scale(direction, 1 / length));
     double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY}, error = 0;
     for (int k = 0; k < 4; k++) {
         double height = dvec_dot(dvec_of(axis), to[k]);
-        int side = k >= side_a_count;
+        int side = k >= first_of_b;
         low[side] = height < low[side] ? height : low[side];
         high[side] = height > high[side] ? height : high[side];
         error += 4 * DBL_EPSILON * (fabs(to[k].x) + fabs(to[k].y) + fabs(to[k].z));
@@ -35,9 +35,7 @@ DAT_RARE_FN dvec offset_from_segment(dvec point, dvec from, dvec to) {
 
 // The best axis is the normal, or runs from an edge of one side to a vertex of the other: try them all, in double.
 // w is the gap; it and the axis are zero if nothing separates the pair.
-DAT_RARE_FN dat_float4 careful_axis(dat_pair_kind kind, const dat_float4 *x, dat_int4 corners) {
-    dvec to[4];
-    for (int k = 0; k < 4; k++) to[k] = dvec_sub(dvec_of(vec_of(x[corners.at[k]])), dvec_of(vec_of(x[corners.at[0]])));
+DAT_RARE_FN dat_float4 careful_axis(dat_pair_kind kind, const dvec to[4]) {
     dat_float4 best = {0, 0, 0, 0};
     if (kind == DAT_PAIR_EDGE_EDGE) {
         best = better_axis(best, to, 2, dvec_cross(to[1], dvec_sub(to[3], to[2])));
@@ -48,6 +46,11 @@ DAT_RARE_FN dat_float4 careful_axis(dat_pair_kind kind, const dat_float4 *x, dat
         for (int k = 1; k < 4; k++) best = better_axis(best, to, 1, offset_from_segment(to[0], to[k], to[k % 3 + 1]));
     }
     return best;
+}
+
+// A pair's points less its first, exactly or nearly so.
+DAT_FN void load_exactly(const dat_float4 *x, dat_int4 corners, dvec to[4]) {
+    for (int k = 0; k < 4; k++) to[k] = dvec_sub(dvec_of(vec_of(x[corners.at[k]])), dvec_of(vec_of(x[corners.at[0]])));
 }
 
 DAT_FN wvec extent_of(const wpoints *p) {
@@ -74,9 +77,9 @@ DAT_FN wseparation separate(dat_pair_kind kind, const dat_float4 *x, wcorners co
     wint trusted =
         ((proven > distance * DAT_AXIS_QUALITY) & (distance < range) & (distance > 1e-15f)) | (proven >= range);
     FOR_EACH_LANE(lane, trusted == 0) {
-        dat_int4 pair = {{LANE(corners.at[0], lane), LANE(corners.at[1], lane), LANE(corners.at[2], lane),
-                          LANE(corners.at[3], lane)}};
-        dat_float4 careful = careful_axis(kind, x, pair);
+        dvec to[4];
+        load_exactly(x, corners_in_lane(corners, lane), to);
+        dat_float4 careful = careful_axis(kind, to);
         LANE(found.axis.x, lane) = careful.x;
         LANE(found.axis.y, lane) = careful.y;
         LANE(found.axis.z, lane) = careful.z;

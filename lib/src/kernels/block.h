@@ -2,6 +2,7 @@
 #ifndef DAT_KERNELS_BLOCK_H
 #define DAT_KERNELS_BLOCK_H
 
+#include "kernels/sim.h"
 #include "lanes/lanes.h"
 
 // Summed lane by lane, in list order, and then across lanes: the same order on every back end.
@@ -33,18 +34,34 @@ DAT_FN void add_square(wblock *block, wvec a, wfloat k) {
     block->off_diagonal = wvec_add(block->off_diagonal, wvec_make(a.y * b.z, a.z * b.x, a.x * b.y));
 }
 
-// Solves (H + inertia I) d = force by L D L^T. The pivots are at least `inertia` in exact arithmetic; a very stiff
-// contact can round that away, so they are kept above their own error.
-DAT_FN vec newton_step(const wblock *block, float inertia, vec force) {
-    vec h = wvec_sum(wvec_add(block->diagonal, wvec_make(block->isotropic, block->isotropic, block->isotropic)));
-    vec off = wvec_sum(block->off_diagonal);
-    float least = greater(inertia, 16 * DAT_ROUNDOFF * (h.x + h.y + h.z));
-    float inverse_x = 1 / greater(h.x + least, least), yx = off.z * inverse_x, zx = off.y * inverse_x;
-    float inverse_y = 1 / greater(h.y + least - yx * off.z, least), coupling = off.x - zx * off.z;
-    float zy = coupling * inverse_y, pivot_z = greater(h.z + least - zx * off.y - zy * coupling, least);
-    float force_y = force.y - yx * force.x;
-    float z = (force.z - zx * force.x - zy * force_y) / pivot_z, y = force_y * inverse_y - zy * z;
-    return vec_make(force.x * inverse_x - yx * y - zx * z, y, z);
+// Factors the matrix plus inertia I. The pivots are at least `inertia` in exact arithmetic; a very stiff contact can
+// round that away, so they are kept above their own error.
+DAT_FN dat_factor factor_of(vec diagonal, vec off, float inertia) {
+    float least = greater(inertia, 16 * DAT_ROUNDOFF * (diagonal.x + diagonal.y + diagonal.z));
+    dat_factor f;
+    f.inverse_pivots.x = 1 / greater(diagonal.x + least, least);
+    f.yx = off.z * f.inverse_pivots.x, f.zx = off.y * f.inverse_pivots.x;
+    f.inverse_pivots.y = 1 / greater(diagonal.y + least - f.yx * off.z, least);
+    float coupling = off.x - f.zx * off.z;
+    f.zy = coupling * f.inverse_pivots.y;
+    f.inverse_pivots.z = 1 / greater(diagonal.z + least - f.zx * off.y - f.zy * coupling, least);
+    return f;
+}
+
+DAT_FN dat_factor identity_factor(void) {
+    dat_factor identity = {{1, 1, 1}, 0, 0, 0};
+    return identity;
+}
+
+DAT_FN dat_factor factor_block(const wblock *block, float inertia) {
+    wvec isotropic = wvec_make(block->isotropic, block->isotropic, block->isotropic);
+    return factor_of(wvec_sum(wvec_add(block->diagonal, isotropic)), wvec_sum(block->off_diagonal), inertia);
+}
+
+DAT_FN vec solve_with(const dat_factor *f, vec b) {
+    float b_y = b.y - f->yx * b.x;
+    float z = (b.z - f->zx * b.x - f->zy * b_y) * f->inverse_pivots.z, y = b_y * f->inverse_pivots.y - f->zy * z;
+    return vec_make(b.x * f->inverse_pivots.x - f->yx * y - f->zx * z, y, z);
 }
 
 #endif

@@ -14,22 +14,22 @@ DAT_FN wint may_be_within(dat_pair_kind kind, const wpoints *points, float range
 }
 
 // Which of the segments from p to q may come within range of a patch.
-DAT_FN wint near_patch(const dat_sim *s, int32_t patch, wvec p, wvec q) {
+DAT_FN wint near_patch(const dat_sim *s, int32_t patch, wvec p, wvec q, float range) {
     const dat_slab *slab = &s->slabs[patch];
     wvec normal = wvec_splat(slab->normal);
     wvec to_p = wvec_sub(p, wvec_splat(slab->origin)), to_q = wvec_sub(q, wvec_splat(slab->origin));
     wfloat at_p = wvec_dot(normal, to_p), at_q = wvec_dot(normal, to_q);
     wfloat error = wvec_dot(wvec_abs(normal), wvec_max(wvec_abs(to_p), wvec_abs(to_q))) * (8 * DAT_ROUNDOFF);
     wfloat apart = wmax(wmin(at_p, at_q) - slab->high, slab->low - wmax(at_p, at_q)) - error;
-    return (apart < s->candidate_radius) & boxes_within(wvec_min(p, q), wvec_max(p, q), wvec_splat(s->boxes[patch].low),
-                                                        wvec_splat(s->boxes[patch].high), s->candidate_radius);
+    return (apart < range) & boxes_within(wvec_min(p, q), wvec_max(p, q), wvec_splat(s->boxes[patch].low),
+                                          wvec_splat(s->boxes[patch].high), range);
 }
 
 // Tests the vertices of patch a against the triangles of patch b, and returns the number of hits.
-DAT_FN int32_t hit_triangles(const dat_sim *s, int32_t a, int32_t b, uint8_t *hits) {
+DAT_FN int32_t hit_triangles(const dat_sim *s, int32_t a, int32_t b, float range, uint8_t *hits) {
     const dat_patch *of_a = &s->patches[a], *of_b = &s->patches[b];
     wvec own = wgather_xyz(s->x, wload_int(of_a->vertices));
-    uint32_t near = wballot(near_patch(s, b, own, own) & wfilled(of_a->vertex_count));
+    uint32_t near = wballot(near_patch(s, b, own, own, range) & wfilled(of_a->vertex_count));
     if (!near) return 0;
 
     wint corner[3];
@@ -45,47 +45,47 @@ DAT_FN int32_t hit_triangles(const dat_sim *s, int32_t a, int32_t b, uint8_t *hi
         int32_t v = of_a->vertices[i];
         wvec p = wvec_splat(vec_of(s->x[v]));
         wint open = wfilled(of_b->triangle_count) & (corner[0] != v) & (corner[1] != v) & (corner[2] != v) &
-                    boxes_within(p, p, low, high, s->candidate_radius);
+                    boxes_within(p, p, low, high, range);
         if (!wany(open)) continue;
         wpoints points = {p,
                           {wvec_splat(vec_make(0, 0, 0)), wvec_sub(at[0], p), wvec_sub(at[1], p), wvec_sub(at[2], p)}};
-        uint32_t bits = wballot(open & may_be_within(DAT_PAIR_VERTEX_TRIANGLE, &points, s->candidate_radius));
+        uint32_t bits = wballot(open & may_be_within(DAT_PAIR_VERTEX_TRIANGLE, &points, range));
         if (IS_FIRST_LANE) hits[i] = (uint8_t)bits;
         count += bit_count(bits);
     }
     return count;
 }
 
-DAT_FN uint32_t edges_near_patch(const dat_sim *s, const dat_patch *own, int32_t other) {
+DAT_FN uint32_t edges_near_patch(const dat_sim *s, const dat_patch *own, int32_t other, float range) {
     uint32_t near = 0;
     for (int32_t first = 0; first < own->edge_count; first += DAT_LANES) {
         wvec p = wgather_xyz(s->x, wload_int(own->edge_ends[0] + first));
         wvec q = wgather_xyz(s->x, wload_int(own->edge_ends[1] + first));
-        near |= wballot(near_patch(s, other, p, q) & wfilled(own->edge_count - first)) << first;
+        near |= wballot(near_patch(s, other, p, q, range) & wfilled(own->edge_count - first)) << first;
     }
     return near;
 }
 
-DAT_FN int32_t hit_edges(const dat_sim *s, int32_t a, int32_t b, uint16_t *hits) {
+DAT_FN int32_t hit_edges(const dat_sim *s, int32_t a, int32_t b, float range, uint16_t *hits) {
     const dat_patch *of_a = &s->patches[a], *of_b = &s->patches[b];
-    uint32_t near = edges_near_patch(s, of_a, b);
+    uint32_t near = edges_near_patch(s, of_a, b, range);
     if (!near) return 0;
 
     int32_t count = 0;
     for (int32_t first = 0; first < of_b->edge_count; first += DAT_LANES) {
         wint from = wload_int(of_b->edge_ends[0] + first), to = wload_int(of_b->edge_ends[1] + first);
         wvec c = wgather_xyz(s->x, from), d = wgather_xyz(s->x, to), low = wvec_min(c, d), high = wvec_max(c, d);
-        wint usable = wfilled(of_b->edge_count - first) & near_patch(s, a, c, d);
+        wint usable = wfilled(of_b->edge_count - first) & near_patch(s, a, c, d, range);
         if (!wany(usable)) continue;
         FOR_EACH_BIT(i, near) {
             int32_t u = of_a->edge_ends[0][i], v = of_a->edge_ends[1][i];
             wvec p = wvec_splat(vec_of(s->x[u])), q = wvec_splat(vec_of(s->x[v]));
             wint open = usable & (from != u) & (from != v) & (to != u) & (to != v) &
                         (wlane() + first > (a == b ? (int32_t)i : -1)) &
-                        boxes_within(wvec_min(p, q), wvec_max(p, q), low, high, s->candidate_radius);
+                        boxes_within(wvec_min(p, q), wvec_max(p, q), low, high, range);
             if (!wany(open)) continue;
             wpoints points = {p, {wvec_splat(vec_make(0, 0, 0)), wvec_sub(q, p), wvec_sub(c, p), wvec_sub(d, p)}};
-            uint32_t bits = wballot(open & may_be_within(DAT_PAIR_EDGE_EDGE, &points, s->candidate_radius));
+            uint32_t bits = wballot(open & may_be_within(DAT_PAIR_EDGE_EDGE, &points, range));
             if (IS_FIRST_LANE) hits[i] |= (uint16_t)(bits << first);
             count += bit_count(bits);
         }
@@ -99,10 +99,12 @@ DAT_FN void kernel_hit_patch_pair(const dat_sim *s, dat_pass pass, int64_t i) {
     dat_couple pair = s->patch_pairs[i];
     dat_patch_hits *hits = &s->patch_hits[i];
     if (IS_FIRST_LANE) memset(hits, 0, sizeof *hits);
+    float range = s->candidate_radius + s->slabs[pair.a].sweep + s->slabs[pair.b].sweep;
+    bool one_rigid = s->patches[pair.a].rigid >= 0 && s->patches[pair.a].rigid == s->patches[pair.b].rigid;
     int32_t triangles = 0;
-    for (int side = 0; side < (pair.a == pair.b ? 1 : 2); side++)
-        triangles += hit_triangles(s, side ? pair.b : pair.a, side ? pair.a : pair.b, hits->triangles[side]);
-    int32_t edges = hit_edges(s, pair.a, pair.b, hits->edges);
+    for (int side = 0; !one_rigid && side < (pair.a == pair.b ? 1 : 2); side++)
+        triangles += hit_triangles(s, side ? pair.b : pair.a, side ? pair.a : pair.b, range, hits->triangles[side]);
+    int32_t edges = one_rigid ? 0 : hit_edges(s, pair.a, pair.b, range, hits->edges);
     if (IS_FIRST_LANE) {
         s->lists[DAT_PAIR_VERTEX_TRIANGLE].of_patch_pair.counts[i] = triangles;
         s->lists[DAT_PAIR_EDGE_EDGE].of_patch_pair.counts[i] = edges;

@@ -1,4 +1,5 @@
-// Offset Geometric Contact with friction. A feature pushes only where it is locally the nearest, and once.
+// Contact with friction. As in Offset Geometric Contact, a feature pushes only where it is locally the nearest, and
+// once.
 #ifndef DAT_KERNELS_CONTACT_H
 #define DAT_KERNELS_CONTACT_H
 
@@ -18,6 +19,27 @@ typedef struct {
     wfloat weight; // Of the vertex in both.
 } wcontact;
 
+typedef struct {
+    wfloat energy, push, stiffness;
+} wrepulsion;
+
+DAT_FN wrepulsion ogc_spring(float k, float radius, wfloat distance, wfloat inverse) {
+    wint deep = distance < 0.5f * radius;
+    wrepulsion law;
+    law.push = wselect(deep, 0.25f * k * radius * radius * inverse, k * (radius - distance));
+    law.stiffness = wselect(deep, law.push * inverse, wsplat(k));
+    law.energy = wselect(deep, k * radius * radius * (0.125f - 0.25f * wlog(distance * (2 / radius))),
+                         0.5f * law.push * (radius - distance));
+    return law;
+}
+
+DAT_FN wrepulsion ipc_barrier(float k, float radius, wfloat distance, wfloat inverse) {
+    wfloat depth = radius - distance, growth = -wlog(distance * (1 / radius)), ratio = depth * inverse;
+    wrepulsion law = {k * depth * depth * growth, k * depth * (2.0f * growth + ratio),
+                      k * (2.0f * growth + ratio * (4.0f + ratio))};
+    return law;
+}
+
 // `vertex_count` is how many vertices share the energy.
 DAT_FN void add_contact(wblock *block, const dat_sim *s, const wcontact *contact, float vertex_count) {
     float radius = s->contact_radius, k = s->contact_stiffness;
@@ -26,12 +48,10 @@ DAT_FN void add_contact(wblock *block, const dat_sim *s, const wcontact *contact
     wvec motion = wvec_select(contact->active, contact->motion, normal);
     wfloat weight = wkeep(contact->active, contact->weight);
 
-    wint deep = distance < 0.5f * radius;
-    wfloat push = wkeep(contact->active, wselect(deep, 0.25f * k * radius * radius * inverse, k * (radius - distance)));
-    wfloat stiffness = wselect(deep, push * inverse, wsplat(k));
-    wfloat energy = wselect(deep, k * radius * radius * (0.125f - 0.25f * wlog(distance * (2 / radius))),
-                            0.5f * push * (radius - distance));
-    block->energy += wkeep(contact->active, energy * (1 / vertex_count));
+    wrepulsion law = s->contact == DAT_CONTACT_IPC ? ipc_barrier(k, radius, distance, inverse)
+                                                   : ogc_spring(k, radius, distance, inverse);
+    wfloat push = wkeep(contact->active, law.push), stiffness = wkeep(contact->active, law.stiffness);
+    block->energy += wkeep(contact->active, law.energy * (1 / vertex_count));
 
     // Damping counts only the closing that took place inside the radius, so it does not jump there, and it never pulls.
     // Its stiffness always counts: a Newton step that ignored it would overshoot, and pump energy in.
@@ -125,8 +145,6 @@ DAT_FN wfloat add_pairs(wblock *block, const dat_sim *s, dat_pair_kind kind, int
     }
     return clearance;
 }
-
-DAT_FN float height_over(const dat_plane *plane, vec x) { return vec_dot(plane->normal, vec_sub(x, plane->point)); }
 
 DAT_FN void add_planes(wblock *block, const dat_sim *s, int32_t v) {
     for (int32_t i = 0; i < s->plane_count; i++) {

@@ -3,9 +3,10 @@
 #ifndef DAT_KERNELS_INTEGRATE_H
 #define DAT_KERNELS_INTEGRATE_H
 
+#include "kernels/ball.h"
 #include "kernels/bending.h"
+#include "kernels/contact.h"
 #include "kernels/membrane.h"
-#include "kernels/truncate.h"
 
 DAT_FN bool is_pinned(const dat_sim *s, int32_t v) {
     return s->vertices[v].pins >= 0 && s->poses[s->vertices[v].pins].holds;
@@ -28,9 +29,9 @@ DAT_FN float inertia_of(const dat_sim *s, int32_t v) { return s->vertices[v].mas
 
 DAT_FN void kernel_begin(const dat_sim *s, dat_pass pass, int64_t v) {
     (void)pass;
-    dat_travel none = {0, 0, 0, {0, 0, 0}};
+    if (v == 0) s->control->vetoed = 0;
     s->start[v] = s->x[v];
-    s->travel[v] = none;
+    memset(&s->travel[v], 0, sizeof *s->travel);
 }
 
 DAT_FN void kernel_rewind(const dat_sim *s, dat_pass pass, int64_t v) {
@@ -43,8 +44,7 @@ DAT_FN vec way_to_prediction(const dat_sim *s, int32_t v) {
 }
 
 DAT_FN void kernel_predict(const dat_sim *s, dat_pass pass, int64_t v) {
-    (void)pass;
-    s->travel[v].capped = propose(s, (int32_t)v, way_to_prediction(s, (int32_t)v), 0);
+    s->travel[v].capped = propose(s, pass.method, (int32_t)v, way_to_prediction(s, (int32_t)v), 0, identity_factor());
 }
 
 // Asks for another leg if more is left of the prediction than rounding explains.
@@ -59,12 +59,6 @@ DAT_FN void kernel_decide_prediction(const dat_sim *s, dat_pass pass, int64_t i)
     (void)pass, (void)i;
     s->control->predicting = s->control->unfinished;
     s->control->unfinished = 0;
-}
-
-// The caller's own proposal waits in `next`.
-DAT_FN void kernel_take_wish(const dat_sim *s, dat_pass pass, int64_t v) {
-    (void)pass;
-    s->travel[v].capped = propose(s, (int32_t)v, vec_of(s->next[v]), 0);
 }
 
 // Everything but inertia and gravity. Returns the least free gap of the vertex's pairs.
@@ -82,20 +76,26 @@ DAT_FN float assemble_block(wblock *block, const dat_sim *s, int32_t v) {
 DAT_FN void kernel_solve(const dat_sim *s, dat_pass pass, int64_t i) {
     int32_t v = pass.first + (int32_t)i;
     if (is_pinned(s, v)) {
-        if (IS_FIRST_LANE) propose(s, v, way_to_script(s, v), 0);
+        if (IS_FIRST_LANE) propose(s, pass.method, v, way_to_script(s, v), 0, identity_factor());
         return;
     }
     wblock block;
     float clearance = assemble_block(&block, s, v), inertia = inertia_of(s, v);
-    vec wish = newton_step(&block, inertia, vec_add_scaled(wvec_sum(block.force), way_to_inertia(s, v), inertia));
-    if (IS_FIRST_LANE) propose(s, v, wish, clearance);
+    dat_factor hessian = factor_block(&block, inertia);
+    vec wish = solve_with(&hessian, vec_add_scaled(wvec_sum(block.force), way_to_inertia(s, v), inertia));
+    if (IS_FIRST_LANE) propose(s, pass.method, v, wish, clearance, hessian);
+}
+
+// For the residual, which is measured once the old velocity is gone.
+DAT_FN void kernel_note_shortfall(const dat_sim *s, dat_pass pass, int64_t v) {
+    (void)pass;
+    s->travel[v].shortfall = way_to_inertia(s, (int32_t)v);
 }
 
 // After a fault the old velocity stays, so that the step can be undone.
 DAT_FN void kernel_finish(const dat_sim *s, dat_pass pass, int64_t v) {
-    (void)pass;
     if (s->control->not_finite != DAT_NO_ONE) return;
-    s->travel[v].shortfall = way_to_inertia(s, (int32_t)v);
+    kernel_note_shortfall(s, pass, v);
     s->velocity[v] = row_of(vec_scale(vec_sub(vec_of(s->x[v]), vec_of(s->start[v])), s->per_dt), 0);
 }
 

@@ -7,34 +7,51 @@
 
 typedef enum { DAT_STAGE_DETECT, DAT_STAGE_SOLVE, DAT_STAGE_TRUNCATE, DAT_STAGE_OTHER, DAT_STAGE_COUNT } dat_stage;
 
-#define DAT_KERNELS(X)                                 \
-    X(check_survey, 1, DAT_STAGE_DETECT)               \
-    X(survey, 1, DAT_STAGE_DETECT)                     \
-    X(bound_patch, DAT_LANES, DAT_STAGE_DETECT)        \
-    X(key_patch, 1, DAT_STAGE_DETECT)                  \
-    X(build_node, DAT_LANES, DAT_STAGE_DETECT)         \
-    X(count_patch_pairs, DAT_LANES, DAT_STAGE_DETECT)  \
-    X(list_patch_pairs, DAT_LANES, DAT_STAGE_DETECT)   \
-    X(hit_patch_pair, DAT_LANES, DAT_STAGE_DETECT)     \
-    X(list_candidates, 1, DAT_STAGE_DETECT)            \
-    X(size_list, 1, DAT_STAGE_DETECT)                  \
-    X(sift_candidates, DAT_LANES, DAT_STAGE_DETECT)    \
-    X(list_pairs, DAT_LANES, DAT_STAGE_DETECT)         \
-    X(anchor, 1, DAT_STAGE_TRUNCATE)                   \
-    X(anchor_isotropic, DAT_LANES, DAT_STAGE_TRUNCATE) \
-    X(truncate, DAT_LANES, DAT_STAGE_TRUNCATE)         \
-    X(accept, 1, DAT_STAGE_TRUNCATE)                   \
-    X(note_angles, DAT_LANES, DAT_STAGE_SOLVE)         \
-    X(solve, DAT_LANES, DAT_STAGE_SOLVE)               \
-    X(begin, 1, DAT_STAGE_OTHER)                       \
-    X(rewind, 1, DAT_STAGE_OTHER)                      \
-    X(predict, 1, DAT_STAGE_OTHER)                     \
-    X(check_prediction, 1, DAT_STAGE_OTHER)            \
-    X(decide_prediction, 1, DAT_STAGE_OTHER)           \
-    X(take_wish, 1, DAT_STAGE_OTHER)                   \
-    X(finish, 1, DAT_STAGE_OTHER)                      \
-    X(weigh, DAT_LANES, DAT_STAGE_OTHER)               \
-    X(least_distance, DAT_LANES, DAT_STAGE_OTHER)      \
+#define DAT_KERNELS(X)                                      \
+    X(check_survey, 1, DAT_STAGE_DETECT)                    \
+    X(survey, 1, DAT_STAGE_DETECT)                          \
+    X(bound_patch, DAT_LANES, DAT_STAGE_DETECT)             \
+    X(key_patch, 1, DAT_STAGE_DETECT)                       \
+    X(build_node, DAT_LANES, DAT_STAGE_DETECT)              \
+    X(count_patch_pairs, DAT_LANES, DAT_STAGE_DETECT)       \
+    X(list_patch_pairs, DAT_LANES, DAT_STAGE_DETECT)        \
+    X(hit_patch_pair, DAT_LANES, DAT_STAGE_DETECT)          \
+    X(list_candidates, 1, DAT_STAGE_DETECT)                 \
+    X(size_list, 1, DAT_STAGE_DETECT)                       \
+    X(sift_candidates, DAT_LANES, DAT_STAGE_DETECT)         \
+    X(list_pairs, DAT_LANES, DAT_STAGE_DETECT)              \
+    X(anchor, 1, DAT_STAGE_TRUNCATE)                        \
+    X(anchor_isotropic, DAT_LANES, DAT_STAGE_TRUNCATE)      \
+    X(truncate, DAT_LANES, DAT_STAGE_TRUNCATE)              \
+    X(project, DAT_LANES, DAT_STAGE_TRUNCATE)               \
+    X(limit_rigid_by_ball, 1, DAT_STAGE_TRUNCATE)           \
+    X(propose_rigid, 1, DAT_STAGE_TRUNCATE)                 \
+    X(limit_rigid_by_planes, DAT_LANES, DAT_STAGE_TRUNCATE) \
+    X(end_rigid, DAT_LANES, DAT_STAGE_TRUNCATE)             \
+    X(check_sweep, 1, DAT_STAGE_DETECT)                     \
+    X(open_sweep, 1, DAT_STAGE_TRUNCATE)                    \
+    X(find_impacts, DAT_LANES, DAT_STAGE_TRUNCATE)          \
+    X(report_touching, 1, DAT_STAGE_TRUNCATE)               \
+    X(find_plane_impacts, 1, DAT_STAGE_TRUNCATE)            \
+    X(end_sweep, DAT_LANES, DAT_STAGE_TRUNCATE)             \
+    X(check_ends, DAT_LANES, DAT_STAGE_TRUNCATE)            \
+    X(accept, 1, DAT_STAGE_TRUNCATE)                        \
+    X(note_angles, DAT_LANES, DAT_STAGE_SOLVE)              \
+    X(solve, DAT_LANES, DAT_STAGE_SOLVE)                    \
+    X(begin, 1, DAT_STAGE_OTHER)                            \
+    X(rewind, 1, DAT_STAGE_OTHER)                           \
+    X(predict, 1, DAT_STAGE_OTHER)                          \
+    X(check_prediction, 1, DAT_STAGE_OTHER)                 \
+    X(decide_prediction, 1, DAT_STAGE_OTHER)                \
+    X(take_wish, 1, DAT_STAGE_OTHER)                        \
+    X(import_vertex, 1, DAT_STAGE_OTHER)                    \
+    X(import_rigid, 1, DAT_STAGE_OTHER)                     \
+    X(export_vertex, 1, DAT_STAGE_OTHER)                    \
+    X(export_rigid, 1, DAT_STAGE_OTHER)                     \
+    X(note_shortfall, 1, DAT_STAGE_OTHER)                   \
+    X(finish, 1, DAT_STAGE_OTHER)                           \
+    X(weigh, DAT_LANES, DAT_STAGE_OTHER)                    \
+    X(least_distance, DAT_LANES, DAT_STAGE_OTHER)           \
     X(total, 1, DAT_STAGE_OTHER)
 
 #define DAT_KERNEL_ID(name, lanes, stage) DAT_KERNEL_##name,

@@ -16,6 +16,16 @@ DAT_FN dat_int4 corners_of(const dat_sim *s, dat_pair_kind kind, dat_couple cand
     return corners;
 }
 
+DAT_FN bool halt_if_touching(const dat_sim *s, dat_pair_kind kind) {
+    dat_control *control = s->control;
+    if (control->touching == DAT_NO_ONE) return false;
+    dat_int4 corners = corners_of(s, kind, s->lists[kind].candidates[control->touching]);
+    control->touching_pair.kind = kind;
+    for (int k = 0; k < 4; k++) control->touching_pair.vertices[k] = corners.at[k];
+    control->halt = DAT_HALT_TOUCHING;
+    return true;
+}
+
 // One element. Takes the length of list pass.which from the running sums. Halts if it does not fit, or a pair touches.
 DAT_FN void kernel_size_list(const dat_sim *s, dat_pass pass, int64_t i) {
     (void)i;
@@ -31,13 +41,7 @@ DAT_FN void kernel_size_list(const dat_sim *s, dat_pass pass, int64_t i) {
     } else {
         dat_pair_kind kind = (dat_pair_kind)(list - DAT_LIST_PAIRS);
         length = s->lists[kind].of_listed.offsets[control->listed_bytes[kind]];
-        if (control->touching != DAT_NO_ONE) {
-            dat_int4 corners = corners_of(s, kind, s->lists[kind].candidates[control->touching]);
-            control->touching_pair.kind = kind;
-            for (int k = 0; k < 4; k++) control->touching_pair.vertices[k] = corners.at[k];
-            control->halt = DAT_HALT_TOUCHING;
-            return;
-        }
+        if (halt_if_touching(s, kind)) return;
     }
     if (length > s->capacity[list]) {
         control->needed = length;
@@ -118,9 +122,7 @@ DAT_FN void list_pairs(const dat_sim *s, dat_pair_kind kind, int64_t group) {
         int64_t first = lists->of_listed.offsets[part ? others : group];
         FOR_EACH_LANE(lane, (wsplat_int((int32_t)listed) >> wlane() & 1) != 0) {
             int64_t pair = first + bit_count(listed & ((1u << lane) - 1));
-            dat_int4 vertices = {{LANE(corners.at[0], lane), LANE(corners.at[1], lane), LANE(corners.at[2], lane),
-                                  LANE(corners.at[3], lane)}};
-            lists->pairs.corners[pair] = vertices;
+            lists->pairs.corners[pair] = corners_in_lane(corners, lane);
             lists->pairs.data[pair] = row_of(WVEC_LANE(axis, lane), LANE(band, lane));
             if (kind == DAT_PAIR_VERTEX_TRIANGLE)
                 s->pair_triangles[pair] = lists->candidates[group * DAT_LANES + lane].b;

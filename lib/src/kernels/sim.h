@@ -3,7 +3,7 @@
 #ifndef DAT_KERNELS_SIM_H
 #define DAT_KERNELS_SIM_H
 
-#include "dat/world.h"
+#include "dat/truncate.h"
 #include "lanes/base.h"
 
 #define DAT_PAIR_KINDS 2
@@ -31,6 +31,7 @@ typedef struct {
     int32_t edge_ends[2][DAT_PATCH_EDGES];
     int32_t corners[3][DAT_PATCH_TRIANGLES]; // Unused places of all three repeat a vertex of the patch.
     int32_t first_triangle, first_edge;
+    int32_t rigid; // The rigid body that it is part of, or -1.
     int32_t vertex_count, edge_count, triangle_count;
 } dat_patch;
 
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
     vec normal, origin;
     float low, high;
+    float sweep; // [m] the longest sweep of its vertices
 } dat_slab;
 
 // The boxes of a node's eight children.
@@ -83,7 +85,13 @@ typedef enum {
     DAT_LIST_COUNT = DAT_LIST_PAIRS + DAT_PAIR_KINDS
 } dat_list;
 
-typedef enum { DAT_HALT_NONE, DAT_HALT_FULL, DAT_HALT_TOUCHING } dat_halt;
+typedef enum { DAT_HALT_NONE, DAT_HALT_FULL, DAT_HALT_TOUCHING, DAT_HALT_BAD_VERTEX, DAT_HALT_BAD_MOTION } dat_halt;
+
+// How much of its move a rigid body may make, as its limits come in. Shares are a float's bits, for atomic_lower.
+typedef struct {
+    uint32_t by_balls, by_planes;
+    int32_t vetoed; // A rounded end point was unsafe, so it stays where it is.
+} dat_rigid_share;
 
 // What a step decides as it goes. It lives on the device, so that no step waits for the host.
 typedef struct {
@@ -96,9 +104,12 @@ typedef struct {
     int32_t stale;          // The candidates must be found again.
     int32_t unfinished;     // Some vertex is short of its prediction.
     int32_t predicting;     // The prediction takes another leg.
-    uint32_t not_finite;    // The first vertex whose proposal was not finite, or DAT_NO_ONE.
+    uint32_t not_finite;    // The first vertex or rigid body whose proposal was unusable, or DAT_NO_ONE.
     uint32_t touching;      // The first candidate that no axis separates, or DAT_NO_ONE.
     uint32_t distance_bits; // The least distance in a pair, as a float's bits.
+    uint32_t impact_bits;   // `ccd`: the share of the leg at the first impact, or 1, likewise.
+    int32_t in_band;        // `ccd`: a moving pair starts inside its rounding band.
+    int32_t vetoed;         // `ccd`: a rounded end point was unsafe, so nothing moves.
 } dat_control;
 
 typedef struct {
@@ -120,24 +131,42 @@ typedef struct {
 typedef struct {
     float mass; // [kg]
     int32_t body;
-    int32_t pins; // Its set of pins, or -1.
+    int32_t pins;  // Its set of pins, or -1.
+    int32_t rigid; // Its rigid body, or -1.
 } dat_vertex;
+
+// A positive definite 3 x 3 matrix as L D L^T.
+typedef struct {
+    vec inverse_pivots;
+    float yx, zx, zy;
+} dat_factor;
+
+// A caller's leg, in the caller's vertex order.
+typedef struct {
+    float *positions, *displacements, *metrics, *ends, *rigid_shares;
+    int32_t *scene_vertex;
+} dat_exchange;
 
 // How a vertex fared in this step.
 typedef struct {
     float proposed, accepted; // [m]
     int32_t capped;
+    uint16_t sweeps[DAT_SWEEP_BINS];
     vec shortfall; // [m] from where the step ended to where inertia and gravity alone led.
 } dat_travel;
 
 typedef struct {
-    double residual, free_count, capped_count, proposed, accepted, kinetic, potential, momentum[3];
-    float speed, lag, plane_distance;
+    double residual, residual_sq, free_count, capped_count, proposed, accepted, kinetic, potential, momentum[3];
+    int64_t sweeps[DAT_SWEEP_BINS];
+    float residual_max, speed, lag, plane_distance;
 } dat_totals;
 
 typedef struct {
     dat_method method;
+    dat_contact contact;
     float dt, per_dt, gamma;
+    float radius_cap; // [m] below half of query_radius
+    int32_t sweeps;   // Of `slide` and `dap`.
     vec gravity;
     float contact_radius, query_radius, contact_stiffness, rest_exclusion;
     float contact_damping; // [s]
@@ -147,7 +176,7 @@ typedef struct {
     float candidate_margin; // [m]
     float key_cell;         // [m] of the grid that orders the patches in space.
 
-    int32_t vertex_count, moving_count, hinge_count, plane_count;
+    int32_t vertex_count, moving_count, hinge_count, plane_count, rigid_count;
     int32_t patch_count, moving_patch_count;               // The static patches come last.
     int32_t border_count;                                  // The edge-edge candidates begin with this many fixed ones.
     int32_t level_count, level_first[DAT_TREE_LEVELS + 1]; // The tree's nodes, from the leaves up.
@@ -172,11 +201,19 @@ typedef struct {
     dat_float4 *x, *velocity;
     dat_float4 *start;    // x when the step began.
     dat_float4 *anchor;   // x at the last detection. w: the reach [m], negated where isotropic needs the planes too.
-    dat_float4 *surveyed; // x when the candidates were found.
-    dat_float4 *proposal; // w: a lower bound on the free gap of the vertex's pairs [m], or 0.
+    dat_float4 *surveyed; // x when the candidates were found. w: the sweep [m] that they allow for, in `ccd`.
+    dat_float4 *proposal; // w: a lower bound on the free gap of the vertex's pairs [m], or 0; in `ccd` its sweep.
     dat_float4 *next;
     dat_travel *travel;
     dat_totals *totals;
+
+    // What only some methods and callers need.
+    dat_float4 *fences;  // `slide` and `dap`: a vertex's planes, as a unit normal and the approach allowed [m].
+    float *multipliers;  // `dap`: how far each fence has pushed.
+    dat_factor *metrics; // `dap`: by vertex.
+    dat_rigid_motion *motions;
+    dat_rigid_share *rigid_shares;
+    dat_exchange exchange;
 
     // Detection.
     dat_box *boxes; // The patches', then the nodes'.
@@ -195,6 +232,7 @@ typedef struct {
 typedef struct {
     int32_t first, last; // The vertices that move in this leg.
     int32_t which;       // A pair kind, list or tree level.
+    dat_method method;   // Of this leg.
 } dat_pass;
 
 #endif

@@ -47,6 +47,22 @@ DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
     return points;
 }
 
+// Moves of the vertices that take part in this leg; zero for the others.
+DAT_FN wrow gather_proposals(const dat_sim *s, dat_pass pass, wint vertices) {
+    wint moves = (vertices >= pass.first) & (vertices < pass.last);
+    wrow row = wgather(s->proposal, wselect_int(moves, vertices, wsplat_int(pass.first)));
+    DAT_UNROLL
+    for (int k = 0; k < 4; k++) row.at[k] = wkeep(moves, row.at[k]);
+    return row;
+}
+
+DAT_FN dat_int4 corners_in_lane(wcorners corners, uint32_t lane) {
+    (void)lane;
+    dat_int4 own = {
+        {LANE(corners.at[0], lane), LANE(corners.at[1], lane), LANE(corners.at[2], lane), LANE(corners.at[3], lane)}};
+    return own;
+}
+
 DAT_FN wfloat pick_corner(wint corner, wfloat at0, wfloat at1, wfloat at2, wfloat at3) {
     wint odd = (corner & 1) != 0;
     return wselect(corner > 1, wselect(odd, at3, at2), wselect(odd, at1, at0));
@@ -76,6 +92,9 @@ DAT_FN wfloat gap_along(dat_pair_kind kind, const wpoints *points, wvec axis) {
     return heights.least_a - heights.most_b;
 }
 
-DAT_FN wint is_side_a(dat_pair_kind kind, wint corner) { return corner < (kind == DAT_PAIR_EDGE_EDGE ? 2 : 1); }
+DAT_FN float height_over(const dat_plane *plane, vec x) { return vec_dot(plane->normal, vec_sub(x, plane->point)); }
+
+DAT_FN int side_a_count(dat_pair_kind kind) { return kind == DAT_PAIR_EDGE_EDGE ? 2 : 1; }
+DAT_FN wint is_side_a(dat_pair_kind kind, wint corner) { return corner < side_a_count(kind); }
 
 #endif

@@ -10,13 +10,13 @@
 // used half of the margin; a little is kept back for rounding.
 DAT_FN void kernel_check_survey(const dat_sim *s, dat_pass pass, int64_t v) {
     (void)pass;
-    float allowed = 0.49f * s->candidate_margin;
+    float allowed = 0.49f * s->candidate_margin + s->surveyed[v].w;
     if (!(vec_length_sq(vec_sub(vec_of(s->x[v]), vec_of(s->surveyed[v]))) <= allowed * allowed)) s->control->stale = 1;
 }
 
+// The vertices of the pass, if any, are about to sweep: the candidates will hold whatever they could meet.
 DAT_FN void kernel_survey(const dat_sim *s, dat_pass pass, int64_t v) {
-    (void)pass;
-    s->surveyed[v] = s->x[v];
+    s->surveyed[v] = row_of(vec_of(s->x[v]), v >= pass.first && v < pass.last ? s->proposal[v].w : 0);
 }
 
 // A group for each patch.
@@ -40,6 +40,13 @@ DAT_FN void kernel_bound_patch(const dat_sim *s, dat_pass pass, int64_t i) {
     float error = 16 * DAT_ROUNDOFF * vec_length(vec_sub(box.high, box.low));
     slab.low = wleast(wmin(height[0], wmin(height[1], height[2]))) - error;
     slab.high = wmost(wmax(height[0], wmax(height[1], height[2]))) + error;
+
+    wfloat sweep = wsplat(0);
+    for (int k = 0; k < 3 && i < s->moving_patch_count; k++)
+        sweep = wmax(sweep, wgather(s->surveyed, wload_int(patch->corners[k])).at[3]);
+    slab.sweep = wmost(sweep);
+    box.low = vec_add_scaled(box.low, vec_make(1, 1, 1), -slab.sweep);
+    box.high = vec_add_scaled(box.high, vec_make(1, 1, 1), slab.sweep);
     if (IS_FIRST_LANE) {
         s->boxes[i] = box;
         s->slabs[i] = slab;

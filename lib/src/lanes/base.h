@@ -6,10 +6,13 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define DAT_LANES 8
-#define DAT_ROUNDOFF 5.9604645e-8f // Most relative error of one float operation.
-#define DAT_TINY 1e-36f            // Keeps a divisor from zero.
+#define DAT_ROUNDOFF 5.9604645e-8f   // Most relative error of one float operation.
+#define DAT_FARTHEST_COORDINATE 1e5f // [m]: kernels take up to the sixth power of a length, which must stay a float.
+#define DAT_LONGEST_MOVE 1e15f       // [m]
+#define DAT_TINY 1e-36f              // Keeps a divisor from zero.
 
 #ifdef __CUDACC__
 #define DAT_FN static __device__ __forceinline__
@@ -18,6 +21,7 @@
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
 DAT_FN int32_t bit_count(uint32_t bits) { return __popc(bits); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
+DAT_FN uint32_t atomic_read(const uint32_t *place) { return *(const volatile uint32_t *)place; }
 DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #else
 #define DAT_FN static inline __attribute__((always_inline, unused))
@@ -25,8 +29,9 @@ DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #define DAT_UNROLL _Pragma("GCC unroll 8")
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 DAT_FN int32_t bit_count(uint32_t bits) { return __builtin_popcount(bits); }
+DAT_FN uint32_t atomic_read(const uint32_t *place) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) {
-    uint32_t seen = __atomic_load_n(place, __ATOMIC_RELAXED);
+    uint32_t seen = atomic_read(place);
     while (value < seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
 }
@@ -72,6 +77,21 @@ DAT_DEFINE_VEC(dvec, double)
 DAT_FN float lesser(float a, float b) { return a < b ? a : b; }
 DAT_FN float greater(float a, float b) { return a > b ? a : b; }
 
+// Floats that are not negative order as their bits do.
+DAT_FN uint32_t bits_of(float a) {
+    uint32_t bits;
+    memcpy(&bits, &a, sizeof a);
+    return bits;
+}
+
+DAT_FN float float_of(uint32_t bits) {
+    float a;
+    memcpy(&a, &bits, sizeof a);
+    return a;
+}
+
+DAT_FN vec vec_at(const float *xyz, int64_t i) { return vec_make(xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]); }
+DAT_FN double dvec_length(dvec a) { return sqrt(dvec_length_sq(a)); }
 DAT_FN vec vec_of(dat_float4 row) { return vec_make(row.x, row.y, row.z); }
 DAT_FN vec vec_abs(vec a) { return vec_make(fabsf(a.x), fabsf(a.y), fabsf(a.z)); }
 DAT_FN float vec_length(vec a) { return sqrtf(vec_length_sq(a)); }

@@ -1,4 +1,4 @@
-// atan2 and log from basic operations, since the maths libraries of the back ends round differently.
+// atan2, log and sine from basic operations, since the maths libraries of the back ends round differently.
 #ifndef DAT_LANES_FUNCTIONS_H
 #define DAT_LANES_FUNCTIONS_H
 
@@ -26,6 +26,22 @@ DAT_FN wfloat wlog(wfloat a) {
     wfloat t = (mantissa - 1.0f) / (mantissa + 1.0f), t2 = t * t;
     wfloat series = 2.0f + t2 * (2.0f / 3 + t2 * (2.0f / 5 + t2 * (2.0f / 7 + t2 * (2.0f / 9))));
     return t * series + wfrom_int(from_root_half >> 23) * 0.69314718f;
+}
+
+typedef struct {
+    double sine, versine; // The versine is 1 - cos.
+} dat_turn;
+
+// Within 1e-14, for angles up to a little over a full turn.
+DAT_FN dat_turn turn_by(double angle) {
+    double a = angle / 64, a2 = a * a;
+    dat_turn turn = {a * (1 - a2 / 6 * (1 - a2 / 20 * (1 - a2 / 42 * (1 - a2 / 72)))),
+                     a2 / 2 * (1 - a2 / 12 * (1 - a2 / 30 * (1 - a2 / 56 * (1 - a2 / 90))))};
+    for (int doubling = 0; doubling < 6; doubling++) {
+        dat_turn twice = {2 * turn.sine * (1 - turn.versine), 2 * turn.sine * turn.sine};
+        turn = twice;
+    }
+    return turn;
 }
 
 #endif

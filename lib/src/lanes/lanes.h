@@ -17,6 +17,7 @@
 
 DAT_DEFINE_VEC(wvec, wfloat)
 
+DAT_FN float wfirst(wfloat a) { return wat(a, 0); }
 DAT_FN bool wany(wint mask) { return wballot(mask) != 0; }
 DAT_FN wfloat wmin(wfloat a, wfloat b) { return wlesser(a, b); }
 DAT_FN wfloat wmax(wfloat a, wfloat b) { return wgreater(a, b); }

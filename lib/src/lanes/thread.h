@@ -4,8 +4,6 @@
 
 #include "lanes/base.h"
 
-#include <string.h>
-
 typedef float wfloat;
 typedef int32_t wint;
 
@@ -32,22 +30,12 @@ wfloat wfrom_lane(wfloat a, wint lane);
 #define FOR_ALL_LANES(lane) FOR_EACH_LANE(lane, 1)
 #define LANE(a, lane) (a)
 
-DAT_FN wint wbits(wfloat a) {
-    wint bits;
-    memcpy(&bits, &a, sizeof a);
-    return bits;
-}
-
-DAT_FN wfloat wfrom_bits(wint bits) {
-    wfloat a;
-    memcpy(&a, &bits, sizeof a);
-    return a;
-}
-
+DAT_FN wint wbits(wfloat a) { return (wint)bits_of(a); }
+DAT_FN wfloat wfrom_bits(wint bits) { return float_of((uint32_t)bits); }
 DAT_FN wfloat wsplat(float a) { return a; }
 DAT_FN wint wsplat_int(int32_t a) { return a; }
 DAT_FN wfloat wfrom_int(wint a) { return (float)a; }
-DAT_FN float wfirst(wfloat a) { return wfrom_lane(a, 0); }
+DAT_FN float wat(wfloat a, uint32_t lane) { return wfrom_lane(a, (wint)lane); }
 DAT_FN wfloat wswap(wfloat a, int distance) { return wfrom_lane(a, wlane() ^ distance); }
 DAT_FN wfloat wload(const float *eight) { return eight[wlane()]; }
 DAT_FN wint wload_int(const int32_t *eight) { return eight[wlane()]; }

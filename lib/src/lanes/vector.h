@@ -4,8 +4,6 @@
 
 #include "lanes/base.h"
 
-#include <string.h>
-
 typedef float wfloat __attribute__((vector_size(32)));
 typedef int32_t wint __attribute__((vector_size(32)));
 
@@ -24,7 +22,7 @@ DAT_FN wint wsplat_int(int32_t a) { return (wint){a, a, a, a, a, a, a, a}; }
 DAT_FN wint wbits(wfloat a) { return (wint)a; }
 DAT_FN wfloat wfrom_bits(wint a) { return (wfloat)a; }
 DAT_FN wfloat wfrom_int(wint a) { return __builtin_convertvector(a, wfloat); }
-DAT_FN float wfirst(wfloat a) { return a[0]; }
+DAT_FN float wat(wfloat a, uint32_t lane) { return a[lane]; }
 
 // Eight values in a plain array. GCC would split a memcpy of them into halves, which stalls the load that follows.
 typedef float wfloat_in_array __attribute__((vector_size(32), aligned(4), may_alias));

@@ -42,6 +42,7 @@ static dat_status order_vertices(builder *b) {
 static dat_status describe_bodies(builder *b) {
     const dat_scene *scene = b->scene;
     dat_sim *sim = &b->model->sim;
+    sim->rigid_count = scene->rigid_count;
     DAT_TAKE(b->pool, sim->materials, scene->body_count);
     DAT_TAKE(b->pool, sim->planes, scene->body_count);
     for (int32_t i = 0; i < scene->body_count; i++) {
@@ -51,7 +52,7 @@ static dat_status describe_bodies(builder *b) {
         if (def->type != DAT_BODY_PLANE) continue;
         dvec normal = dvec_of(vec_at(def->normal, 0));
         sim->planes[sim->plane_count++] =
-            (dat_plane){vec_at(def->point, 0), vec_rounded(dvec_scale(normal, 1 / sqrt(dvec_length_sq(normal))))};
+            (dat_plane){vec_at(def->point, 0), vec_rounded(dvec_scale(normal, 1 / dvec_length(normal)))};
     }
 
     DAT_TAKE(b->pool, sim->vertices, scene->vertex_count);
@@ -59,7 +60,8 @@ static dat_status describe_bodies(builder *b) {
     DAT_TAKE(b->pool, sim->velocity, scene->vertex_count);
     for (int32_t v = 0; v < scene->vertex_count; v++) {
         int32_t own = b->model->scene_vertex[v], body = scene->vertex_bodies[own];
-        sim->vertices[v] = (dat_vertex){0, body, scene->vertex_pins[own]};
+        sim->vertices[v] =
+            (dat_vertex){0, body, scene->vertex_pins[own], scene->vertex_rigids ? scene->vertex_rigids[own] : -1};
         sim->rest[v] = row_of(vec_at(scene->positions, own), 0);
         if (v < sim->moving_count) sim->velocity[v] = row_of(vec_at(scene->bodies[body].def.velocity, 0), 0);
     }
@@ -114,6 +116,7 @@ static dat_status describe_patches(builder *b) {
     for (int32_t p = 0, t = 0; p < sim->patch_count; p++) {
         dat_patch *patch = &sim->patches[p];
         *patch = empty_patch(sim->triangles.corners[t].at[0], t, edge);
+        patch->rigid = sim->vertices[patch->vertices[0]].rigid;
         for (; t < b->partition.patch_first[p + 1]; t++, patch->triangle_count++) {
             const int32_t *corners = sim->triangles.corners[t].at;
             int32_t *features = sim->features + 6 * (int64_t)t;
@@ -154,7 +157,7 @@ static dat_status describe_hinges_and_borders(builder *b) {
         dat_couple ends = sim->edges[edge];
         if (ends.a >= sim->moving_count) continue;
         int64_t wings = wing_count(&b->topology, b->scene_edge[edge]);
-        if (wings == 1) {
+        if (wings == 1 && sim->vertices[ends.a].rigid < 0 && !b->scene->lets_triangles_flatten) {
             model->border_pairs[sim->border_count++] = (dat_couple){model->edge_count, edge};
             sim->edges[model->edge_count++] = (dat_couple){solver_wing(b, edge, 0), solver_wing(b, edge, 0)};
         }

@@ -1,22 +1,42 @@
-// Running a program: showing its legs, redoing it when a list is full, and explaining its faults.
+// Running a program: showing it to observers, redoing it when a list is full, and explaining its faults.
 #include "world/world.h"
 
 #include <string.h>
 
-static dat_status run_showing_legs(dat_world *world, dat_program *program) {
-    const dat_sim *sim = &world->sim;
+static dat_status read_control(dat_world *world) {
+    return world->device->download(world->device, &world->control, world->sim.control, sizeof world->control);
+}
+
+static dat_status show_leg(dat_world *world) {
     float *before = world->leg_ends[0], *after = world->leg_ends[1];
-    DAT_TRY(dat_download_vertices(world, sim->x, sim->vertex_count, before));
+    DAT_TRY(dat_download_vertices(world, world->sim.x, world->sim.vertex_count, after));
+    world->observer(world->observer_context, before, after);
+    world->leg_ends[0] = after, world->leg_ends[1] = before;
+    return DAT_OK;
+}
+
+static dat_status show_iteration(dat_world *world, int32_t iteration) {
+    DAT_TRY(read_control(world));
+    if (world->control.halt != DAT_HALT_NONE || world->control.not_finite != DAT_NO_ONE) return DAT_OK;
+    world->has_lists = true;
+    world->step_ms = 0;
+    for (int stage = 0; stage < DAT_STAGE_COUNT; stage++) world->step_ms += world->stage_ms[stage];
+    world->iteration_observer(world->iteration_context, world, iteration);
+    return DAT_OK;
+}
+
+// Runs it piece by piece, stopping wherever an observer wants to look.
+static dat_status run_observed(dat_world *world, dat_program *program, double *stage_ms) {
+    if (world->observer)
+        DAT_TRY(dat_download_vertices(world, world->sim.x, world->sim.vertex_count, world->leg_ends[0]));
     for (int64_t first = 0, last = 1; last <= program->op_count; last++) {
         const dat_op *op = &program->ops[last - 1];
-        bool ends_leg = op->type == DAT_OP_KERNEL && op->kernel == DAT_KERNEL_accept;
-        if (!ends_leg && last < program->op_count) continue;
-        DAT_TRY(world->device->run(world->device, program, first, last, world->stage_ms));
+        bool shows_leg = world->observer && op->type == DAT_OP_KERNEL && op->kernel == DAT_KERNEL_accept;
+        if (!shows_leg && !op->shows_iteration && last < program->op_count) continue;
+        DAT_TRY(world->device->run(world->device, program, first, last, stage_ms));
         first = last;
-        if (!ends_leg) continue;
-        DAT_TRY(dat_download_vertices(world, sim->x, sim->vertex_count, after));
-        world->observer(world->observer_context, before, after);
-        memcpy(before, after, 3 * (size_t)sim->vertex_count * sizeof *before);
+        if (shows_leg) DAT_TRY(show_leg(world));
+        if (op->shows_iteration) DAT_TRY(show_iteration(world, op->shows_iteration - 1));
     }
     return DAT_OK;
 }
@@ -24,13 +44,15 @@ static dat_status run_showing_legs(dat_world *world, dat_program *program) {
 static dat_status run_once(dat_world *world, dat_program_name name) {
     DAT_TRY(dat_program_build(world, name));
     dat_program *program = &world->programs[name];
-    double ignored_ms[DAT_STAGE_COUNT] = {0};
-    if (world->observer && (name == DAT_PROGRAM_STEP || name == DAT_PROGRAM_MOVE))
-        DAT_TRY(run_showing_legs(world, program));
+    bool steps = name == DAT_PROGRAM_STEP;
+    bool timed = steps || name == DAT_PROGRAM_TRUNCATE || name == DAT_PROGRAM_TRUNCATE_IN_METRIC;
+    double ignored_ms[DAT_STAGE_COUNT] = {0}, *stage_ms = timed ? world->stage_ms : ignored_ms;
+    if (timed) memset(world->stage_ms, 0, sizeof world->stage_ms);
+    if ((steps && world->iteration_observer) || (world->observer && (steps || name == DAT_PROGRAM_MOVE)))
+        DAT_TRY(run_observed(world, program, stage_ms));
     else
-        DAT_TRY(world->device->run(world->device, program, 0, program->op_count,
-                                   name == DAT_PROGRAM_STEP ? world->stage_ms : ignored_ms));
-    return world->device->download(world->device, &world->control, world->sim.control, sizeof world->control);
+        DAT_TRY(world->device->run(world->device, program, 0, program->op_count, stage_ms));
+    return read_control(world);
 }
 
 // Clears the flags, and every list with them.
@@ -54,7 +76,15 @@ static dat_status explain_fault(dat_world *world) {
                         at[0].vertex, at[1].vertex, at[0].body, at[2].vertex, at[3].vertex, at[3].body);
     }
     if (control->not_finite == DAT_NO_ONE) return DAT_OK;
+    if (control->halt == DAT_HALT_BAD_MOTION)
+        return DAT_FAIL(DAT_ERR_ARGUMENT,
+                        "the motion of rigid body %u is not finite, is too far out, or turns by more than %g rad",
+                        control->not_finite, DAT_MAX_TURN);
     dat_vertex_name at = dat_name_vertex(world, (int32_t)control->not_finite);
+    if (control->halt == DAT_HALT_BAD_VERTEX)
+        return DAT_FAIL(DAT_ERR_ARGUMENT,
+                        "vertex %d needs a finite position within %g m, and a displacement within %g m", at.vertex,
+                        DAT_FARTHEST_COORDINATE, DAT_LONGEST_MOVE);
     return DAT_FAIL(DAT_ERR_NUMERIC,
                     "the move of vertex %d of body %d is not finite: a force or speed is past float's range", at.vertex,
                     at.body);

@@ -1,8 +1,6 @@
 // Reading a world.
 #include "world/world.h"
 
-#include <string.h>
-
 #define PAIRS_IN_A_COPY 1024
 
 dat_backend dat_world_backend(const dat_world *world) { return world->device->backend; }
@@ -40,8 +38,6 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size
     DAT_TRY(
         world->device->download(world->device, world->totals, world->sim.totals, (size_t)blocks * sizeof(dat_totals)));
 
-    float pair_distance;
-    memcpy(&pair_distance, &world->control.distance_bits, sizeof pair_distance);
     dat_world_stats stats = {
         .step = world->step,
         .time = (double)world->step * world->def.dt,
@@ -49,13 +45,16 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size
         .detect_ms = world->stage_ms[DAT_STAGE_DETECT],
         .solve_ms = world->stage_ms[DAT_STAGE_SOLVE],
         .truncate_ms = world->stage_ms[DAT_STAGE_TRUNCATE],
-        .min_distance = pair_distance,
+        .min_distance = float_of(world->control.distance_bits),
     };
     for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) stats.pairs += world->control.length[DAT_LIST_PAIRS + kind];
     double free_count = 0, proposed = 0, accepted = 0;
     for (const dat_totals *block = world->totals; block < world->totals + blocks; block++) {
         free_count += block->free_count, proposed += block->proposed, accepted += block->accepted;
         stats.residual += block->residual;
+        stats.residual_l2 += block->residual_sq;
+        stats.residual_max = fmax(stats.residual_max, block->residual_max);
+        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) stats.sweeps[bin] += block->sweeps[bin];
         stats.kinetic_energy += block->kinetic;
         stats.potential_energy += block->potential;
         for (int k = 0; k < 3; k++) stats.momentum[k] += block->momentum[k];
@@ -65,6 +64,7 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size
         stats.min_distance = fmin(stats.min_distance, block->plane_distance);
     }
     stats.residual /= fmax(free_count, 1);
+    stats.residual_l2 = sqrt(stats.residual_l2);
     stats.retention = proposed > 0 ? fmin(accepted / proposed, 1) : 1;
     dat_export_struct(out, size, &stats, sizeof stats);
     return DAT_OK;

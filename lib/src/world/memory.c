@@ -81,6 +81,11 @@ static dat_status allocate_list(dat_world *world, dat_list list, int64_t capacit
         if (list - DAT_LIST_PAIRS == DAT_PAIR_VERTEX_TRIANGLE) ALLOCATE(sim->pair_triangles, capacity);
     }
     sim->capacity[list] = capacity;
+    if (list < DAT_LIST_PAIRS || !dat_method_projects(sim->method)) return DAT_OK;
+    int64_t fences = 4 * (sim->capacity[DAT_LIST_PAIRS] + sim->capacity[DAT_LIST_PAIRS + 1]) +
+                     (int64_t)sim->moving_count * sim->plane_count;
+    ALLOCATE(sim->fences, fences);
+    if (sim->method == DAT_METHOD_DAP) ALLOCATE(sim->multipliers, fences);
     return DAT_OK;
 }
 
@@ -125,6 +130,9 @@ dat_status dat_memory_create(dat_world *world, const dat_model *model) {
     ALLOCATE(sim->proposal, sim->moving_count);
     ALLOCATE(sim->next, sim->moving_count);
     ALLOCATE(sim->travel, sim->moving_count);
+    if (sim->method == DAT_METHOD_DAP) ALLOCATE(sim->metrics, sim->moving_count);
+    ALLOCATE(sim->motions, sim->rigid_count);
+    ALLOCATE(sim->rigid_shares, sim->rigid_count);
     ALLOCATE(sim->totals, dat_totals_count(sim));
     ALLOCATE(sim->boxes, sim->patch_count + sim->level_first[sim->level_count]);
     ALLOCATE(sim->nodes, sim->level_first[sim->level_count]);
@@ -138,6 +146,20 @@ dat_status dat_memory_create(dat_world *world, const dat_model *model) {
     for (dat_list list = 0; list < DAT_LIST_COUNT; list++)
         DAT_TRY(allocate_list(
             world, list, world->def.list_capacity > 0 ? world->def.list_capacity : 2 * (int64_t)sim->moving_count));
+    return DAT_OK;
+}
+
+dat_status dat_memory_add_exchange(dat_world *world) {
+    dat_exchange *exchange = &world->sim.exchange;
+    int64_t vertices = world->sim.vertex_count;
+    dat_programs_forget(world);
+    exchange->scene_vertex = world->scene_vertex;
+    TRANSFER(exchange->scene_vertex, vertices);
+    ALLOCATE(exchange->positions, 3 * vertices);
+    ALLOCATE(exchange->displacements, 3 * vertices);
+    ALLOCATE(exchange->ends, 3 * vertices);
+    ALLOCATE(exchange->rigid_shares, world->sim.rigid_count);
+    if (world->sim.method == DAT_METHOD_DAP) ALLOCATE(exchange->metrics, 6 * vertices);
     return DAT_OK;
 }
 

@@ -6,7 +6,7 @@ static dvec dvec_at(const double xyz[3]) { return dvec_make(xyz[0], xyz[1], xyz[
 static dat_pin_pose pose_at(const dat_pin_def *pins, double time, double dt) {
     double elapsed = fmin(time, pins->stop_time);
     dvec spin = dvec_at(pins->angular_velocity);
-    double rate = sqrt(dvec_length_sq(spin)), angle = rate * elapsed;
+    double rate = dvec_length(spin), angle = rate * elapsed;
     dvec axis = dvec_scale(spin, rate > 0 ? 1 / rate : 0);
     dat_pin_pose pose = {.center = vec_rounded(dvec_at(pins->center)),
                          .shift = vec_rounded(dvec_scale(dvec_at(pins->velocity), elapsed)),

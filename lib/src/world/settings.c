@@ -2,8 +2,13 @@
 #include "world/world.h"
 
 const char *dat_method_name(dat_method method) {
-    static const char *const names[] = {"planar", "isotropic", "none"};
+    static const char *const names[] = {"planar", "isotropic", "none", "slide", "dap", "ccd"};
     return (size_t)method < sizeof names / sizeof *names ? names[method] : NULL;
+}
+
+const char *dat_contact_name(dat_contact contact) {
+    static const char *const names[] = {"ogc", "ipc"};
+    return (size_t)contact < sizeof names / sizeof *names ? names[contact] : NULL;
 }
 
 const char *dat_backend_name(dat_backend backend) {
@@ -36,6 +41,9 @@ dat_status dat_settings_import(dat_world_def *def, const dat_world_def *given) {
         return DAT_FAIL(DAT_ERR_ARGUMENT, "backend %d is not a dat_backend", (int)def->backend);
     if (!dat_method_name(def->method))
         return DAT_FAIL(DAT_ERR_ARGUMENT, "method %d is not a dat_method", (int)def->method);
+    if (!dat_contact_name(def->contact))
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "contact %d is not a dat_contact", (int)def->contact);
+    DAT_TRY(dat_check_range("sweeps", def->sweeps, 0, DAT_MAX_ITERATIONS));
     DAT_TRY(dat_check_range("threads", def->threads, 0, DAT_MAX_THREADS));
     DAT_TRY(dat_check_range("iterations", def->iterations, 1, DAT_MAX_ITERATIONS));
     DAT_TRY(dat_check_range("detect_every", def->detect_every, 1, FLT_MAX));
@@ -63,6 +71,9 @@ void dat_settings_apply(const dat_world_def *def, dat_sim *sim) {
     sim->dt = (float)def->dt;
     sim->per_dt = (float)(1 / def->dt);
     sim->gamma = def->gamma;
+    sim->radius_cap = 0.5f * def->gamma * def->query_radius;
+    sim->sweeps = def->sweeps > 0 ? def->sweeps : def->method == DAT_METHOD_DAP ? 10 : 5;
+    sim->contact = def->contact;
     sim->gravity = vec_at(def->gravity, 0);
     sim->contact_radius = def->contact_radius;
     sim->query_radius = def->query_radius;

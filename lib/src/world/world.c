@@ -119,7 +119,6 @@ void dat_world_destroy(dat_world *world) {
 
 dat_status dat_world_step(dat_world *world) {
     double began = omp_get_wtime();
-    memset(world->stage_ms, 0, sizeof world->stage_ms);
     DAT_TRY(dat_pose_pins(world, world->step + 1));
     DAT_TRY(dat_execute(world, DAT_PROGRAM_STEP, NULL));
     world->step++;
@@ -163,4 +162,10 @@ dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, 
     world->observer = observer;
     world->observer_context = context;
     return DAT_OK;
+}
+
+void dat_world_observe_iterations(dat_world *world, dat_iteration_observer *observer, void *context) {
+    dat_programs_forget(world);
+    world->iteration_observer = observer;
+    world->iteration_context = context;
 }

@@ -7,9 +7,11 @@
 
 typedef enum {
     DAT_PROGRAM_STEP,
-    DAT_PROGRAM_MOVE,    // One leg on the proposal in `next`.
-    DAT_PROGRAM_REST,    // Takes the positions as the rest shape, and then does as RESTART.
-    DAT_PROGRAM_RESTART, // Takes the positions as a step's start, and detects.
+    DAT_PROGRAM_MOVE,     // One leg on the proposal in `next`.
+    DAT_PROGRAM_REST,     // Takes the positions as the rest shape, and then does as RESTART.
+    DAT_PROGRAM_RESTART,  // Takes the positions as a step's start, and detects.
+    DAT_PROGRAM_TRUNCATE, // One leg from and to the exchange.
+    DAT_PROGRAM_TRUNCATE_IN_METRIC,
     DAT_PROGRAM_REWIND,
     DAT_PROGRAM_MEASURE,
     DAT_PROGRAM_COUNT
@@ -44,6 +46,8 @@ struct dat_world {
     dat_leg_observer *observer;
     void *observer_context;
     float *leg_ends[2];
+    dat_iteration_observer *iteration_observer;
+    void *iteration_context;
 };
 
 // A solver vertex as the user knows it: by its body, and its number there.
@@ -57,12 +61,16 @@ static inline dat_vertex_name dat_name_vertex(const dat_world *world, int32_t v)
 }
 
 // settings.c
+static inline bool dat_method_projects(dat_method method) {
+    return method == DAT_METHOD_SLIDE || method == DAT_METHOD_DAP;
+}
 dat_status dat_settings_import(dat_world_def *def, const dat_world_def *given);
 void dat_settings_apply(const dat_world_def *def, dat_sim *sim);
 
 // memory.c
 dat_status dat_memory_create(dat_world *world, const dat_model *model);
 dat_status dat_memory_grow(dat_world *world, dat_list list, int64_t needed); // Loses the list's contents.
+dat_status dat_memory_add_exchange(dat_world *world);
 void dat_memory_destroy(dat_world *world);
 dat_status dat_download_vertices(dat_world *world, const dat_float4 *rows, int32_t count,
                                  float *xyz);                                         // Zero past count.
@@ -78,6 +86,9 @@ void dat_programs_forget(dat_world *world);
 
 // execute.c: runs a program to its end, with larger lists if need be. After a fault the positions are as before.
 dat_status dat_execute(dat_world *world, dat_program_name name, const float *wishes);
+
+// exchange.c: after dat_memory_add_exchange.
+dat_status dat_exchange_leg(dat_world *world, const dat_leg *leg);
 
 // pins.c: sets the poses due at the end of step number `step`.
 dat_status dat_pose_pins(dat_world *world, int64_t step);

@@ -1,0 +1,88 @@
+// Divide: the plane in each pair's gap, the room that it leaves a vertex, and the rounding band around it.
+#ifndef DAT_KERNELS_DIVISION_H
+#define DAT_KERNELS_DIVISION_H
+
+#include "kernels/ball.h"
+
+#define DAT_LEAST_SHARE 0.05f
+
+DAT_FN bool heeds_planes(const dat_sim *s, dat_method method, int32_t v) {
+    return method != DAT_METHOD_ISOTROPIC || s->anchor[v].w < 0;
+}
+
+// A pair as one of its vertices sees it.
+typedef struct {
+    wint side_a;
+    wvec axis;
+    wvec away;     // The axis, turned to point to the vertex's own side.
+    wfloat free;   // The gap less the band, at least 0.
+    wfloat height; // Of the vertex over the other side, less the band.
+} wstand;
+
+DAT_FN wstand stand_in_pair(const dat_sim *s, dat_pair_kind kind, witems items, wcorners corners, wrow axis) {
+    wpoints points = gather_points(s->x, corners);
+    wheights heights = heights_along(kind, &points, wrow_xyz(axis));
+    wfloat own = pick_corner(items.corner, heights.at[0], heights.at[1], heights.at[2], heights.at[3]);
+    wstand stand;
+    stand.side_a = is_side_a(kind, items.corner);
+    stand.axis = wrow_xyz(axis);
+    stand.away = wvec_scale(wrow_xyz(axis), wselect(stand.side_a, wsplat(1), wsplat(-1)));
+    stand.free = wmax(heights.least_a - heights.most_b - wabs(axis.at[3]), wsplat(0));
+    stand.height = wselect(stand.side_a, own - heights.most_b, heights.least_a - own) - wabs(axis.at[3]);
+    return stand;
+}
+
+// The vertex's distance to its side of the plane. The free gap is shared by the sides' largest approaches, which every
+// vertex of the pair computes from the same numbers in the same order.
+DAT_FN wfloat room_in_pair(const dat_sim *s, dat_pair_kind kind, dat_pass pass, wcorners corners, const wstand *stand) {
+    wfloat a = wsplat(0), b = a;
+    DAT_UNROLL
+    for (int k = 0; k < 4; k++) {
+        wfloat rise = wvec_dot(stand->axis, wrow_xyz(gather_proposals(s, pass, corners.at[k])));
+        if (k < side_a_count(kind))
+            a = wmax(a, -rise);
+        else
+            b = wmax(b, rise);
+    }
+    wfloat share_b = wselect(a + b > 0.0f, wclamp(b / (a + b), DAT_LEAST_SHARE, 1 - DAT_LEAST_SHARE), wsplat(0.5f));
+    return wmax(stand->height - stand->free * wselect(stand->side_a, share_b, 1.0f - share_b), wsplat(0));
+}
+
+// Whether a step is sure not to approach, rounding and all. One that has no part along the axis passes.
+DAT_FN wint surely_recedes(wvec away, wvec step) {
+    return wvec_dot(away, step) >= wvec_dot(wvec_abs(away), wvec_abs(step)) * (8 * DAT_ROUNDOFF);
+}
+
+DAT_FN bool wears_band(const dat_sim *s, dat_pair_kind kind, int32_t v, vec step) {
+    const dat_stencils *pairs = &s->lists[kind].pairs;
+    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
+        witems items = load_items(pairs, v, at);
+        wstand stand = stand_in_pair(s, kind, items, wgather_corners(pairs->corners, items.element),
+                                     wgather(pairs->data, items.element));
+        if (wany((stand.height <= 0.0f) & (surely_recedes(stand.away, wvec_splat(step)) == 0))) return true;
+    }
+    return false;
+}
+
+// The height over a plane, less a band for the rounding of the position, the height and the plane's unit normal.
+DAT_FN float room_over_plane(const dat_sim *s, const dat_plane *plane, vec x) {
+    vec size = vec_add(vec_abs(x), vec_abs(plane->point));
+    return height_over(plane, x) - 16 * DAT_ROUNDOFF * (vec_dot(vec_abs(plane->normal), size) + 2 * s->query_radius);
+}
+
+// What counts is the stored end point. Inside a band it may not approach at all, or sliding would wear the band away.
+DAT_FN bool is_safe_end(const dat_sim *s, dat_method method, int32_t v, vec end, bool may_be_in_band) {
+    vec x = vec_of(s->x[v]), step = vec_sub(end, x);
+    if (strays_too_far(s, method, v, end)) return false;
+    if (may_be_in_band &&
+        (wears_band(s, DAT_PAIR_VERTEX_TRIANGLE, v, step) || wears_band(s, DAT_PAIR_EDGE_EDGE, v, step)))
+        return false;
+    for (int32_t i = 0; i < s->plane_count; i++) {
+        if (room_over_plane(s, &s->planes[i], x) <= 0 &&
+            !wany(surely_recedes(wvec_splat(s->planes[i].normal), wvec_splat(step))))
+            return false;
+    }
+    return true;
+}
+
+#endif
