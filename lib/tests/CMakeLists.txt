@@ -2,7 +2,7 @@
 add_library(dat_rig STATIC reference.c rig.c)
 target_link_libraries(dat_rig PUBLIC dat dat_audit dat_private_headers PkgConfig::CMOCKA m)
 
-foreach(name detection endurance forces guarantee interface model motion same_bits)
+foreach(name arcs detection endurance forces guarantee impact interface model motion projection same_bits truncator)
   dat_add_test(test_${name} dat_rig)
 endforeach()
 set_tests_properties(test_endurance PROPERTIES LABELS slow)

@@ -3,7 +3,7 @@
 static double distance_to_segment(dvec point, dvec from, dvec to) {
     dvec edge = dvec_sub(to, from), offset = dvec_sub(point, from);
     double share = dvec_length_sq(edge) > 0 ? dvec_dot(offset, edge) / dvec_length_sq(edge) : 0;
-    return rig_length(dvec_add_scaled(offset, edge, -fmin(fmax(share, 0), 1)));
+    return dvec_length(dvec_add_scaled(offset, edge, -fmin(fmax(share, 0), 1)));
 }
 
 static dvec between(dvec a, dvec b, double share) { return dvec_add_scaled(a, dvec_sub(b, a), share); }

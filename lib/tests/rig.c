@@ -108,8 +108,9 @@ void rig_pin(rig *r, dat_pin_def pins, int32_t first, int32_t count) {
     free(vertices);
 }
 
-void rig_start(rig *r) {
+void rig_lay_out(rig *r) {
     stop(r);
+    r->world = NULL;
     int32_t body_count = dat_scene_body_count(r->scene);
     dat_body_info *bodies = calloc((size_t)body_count, sizeof *bodies);
     for (int32_t i = 0; i < body_count; i++) {
@@ -127,6 +128,10 @@ void rig_start(rig *r) {
     r->x = rig_copy(r, dat_scene_positions(r->scene));
     r->scratch = calloc((size_t)r->vertex_count, sizeof(float[3]));
     r->legs = r->bad_legs = 0;
+}
+
+void rig_start(rig *r) {
+    rig_lay_out(r);
     assert_ok(dat_world_create(&r->def, r->scene, &r->world));
 }
 
@@ -191,6 +196,35 @@ void rig_put(float *xyz, int32_t v, dvec value) {
 float *rig_copy(const rig *r, const float *xyz) {
     size_t bytes = (size_t)r->vertex_count * sizeof(float[3]);
     return memcpy(malloc(bytes), xyz, bytes);
+}
+
+dat_truncator_def rig_truncator_def(const rig *r, dat_method method, float query_radius) {
+    dat_truncator_def def;
+    dat_truncator_def_init(&def, sizeof def);
+    def.backend = r->def.backend, def.threads = r->def.threads, def.method = method, def.query_radius = query_radius;
+    def.positions = dat_scene_positions(r->scene), def.vertex_count = r->vertex_count;
+    def.triangles = dat_scene_triangles(r->scene), def.triangle_count = dat_scene_triangle_count(r->scene);
+    return def;
+}
+
+void rig_truncate(rig *r, const dat_truncator_def *def, dat_leg leg) {
+    dat_truncator *truncator;
+    leg.size = sizeof leg, leg.positions = leg.ends = r->x;
+    assert_ok(dat_truncator_create(def, &truncator));
+    assert_ok(dat_truncate(truncator, &leg));
+    dat_truncator_destroy(truncator);
+}
+
+void rig_add_soup(rig *r, int32_t side, rig_frame frame) {
+    for (int32_t cell = 0; cell < side * side * side; cell++) {
+        int32_t i = cell % side, j = cell / side % side, k = cell / side / side;
+        float corners[9];
+        for (int32_t corner = 0; corner < 3; corner++) {
+            dvec at = dvec_add_scaled(dvec_make(i, j, k), rig_direction(&r->random), 0.499);
+            rig_put(corners, corner, dvec_add(frame.origin, rig_direction_in(&frame, at.x, at.y, at.z)));
+        }
+        rig_add_mesh(r, corners, 3, (int32_t[]){0, 1, 2}, 1);
+    }
 }
 
 void rig_add_medley(rig *r, int32_t side) {

@@ -19,6 +19,12 @@
         if ((call) != DAT_OK) fail_msg("%s: %s", #call, dat_last_error()); \
     } while (0)
 
+#define assert_refused(call, status, cause)                                                         \
+    do {                                                                                            \
+        assert_int_equal(call, status);                                                             \
+        if (!strstr(dat_last_error(), cause)) fail_msg("'%s' lacks '%s'", dat_last_error(), cause); \
+    } while (0)
+
 #define assert_between(value, least, most) rig_check_between(value, least, most, #value, __FILE__, __LINE__)
 #define assert_near(value, expected, error) assert_between(value, (expected) - (error), (expected) + (error))
 void rig_check_between(double value, double least, double most, const char *text, const char *file, int line);
@@ -62,7 +68,8 @@ void rig_add_plane(rig *r, dvec point, dvec normal);
 void rig_pin(rig *r, dat_pin_def pins, int32_t first, int32_t count);
 dat_pin_def rig_still_pins(int32_t body);
 
-void rig_start(rig *r); // Makes the world anew.
+void rig_lay_out(rig *r); // Sets x, scratch and mesh from the scene.
+void rig_start(rig *r);   // Makes the world anew.
 void rig_audit_legs(rig *r);
 void rig_step(rig *r, int steps);
 void rig_move(rig *r, const float *displacements);
@@ -74,8 +81,15 @@ dvec rig_mean(const float *xyz, int32_t first, int32_t count);
 dvec rig_mean_velocity(rig *r, int32_t first, int32_t count);
 void rig_put(float *xyz, int32_t v, dvec value);
 static inline dvec rig_get(const float *xyz, int32_t v) { return dvec_of(vec_at(xyz, v)); }
-static inline double rig_length(dvec a) { return sqrt(dvec_length_sq(a)); }
 float *rig_copy(const rig *r, const float *xyz); // The caller frees it.
+
+// For stand-alone truncation of everything that was added. The def borrows the scene's arrays.
+dat_truncator_def rig_truncator_def(const rig *r, dat_method method, float query_radius);
+// One leg from r->x, which it changes, by a truncator made for it.
+void rig_truncate(rig *r, const dat_truncator_def *def, dat_leg leg);
+
+// Separate triangles on a grid of unit cells, which a frame places.
+void rig_add_soup(rig *r, int32_t side, rig_frame frame);
 
 // Rough, sliding, damped sheets with scripted pins, over a static sheet and a plane: a bit of everything.
 void rig_add_medley(rig *r, int32_t side);

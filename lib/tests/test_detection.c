@@ -67,7 +67,7 @@ static int64_t check_against_all_pairs(rig *r) {
         assert_true(i == 0 || compare_pairs(pair - 1, pair) != 0);
         assert_false(is_static(r, pair->vertices[0]) && is_static(r, pair->vertices[3]));
         assert_between(distance, 0, 1.011 * r->def.query_radius);
-        assert_near(rig_length(rig_get(pair->axis, 0)), 1, 1e-6);
+        assert_near(dvec_length(rig_get(pair->axis, 0)), 1, 1e-6);
         assert_between(reference_gap(pair, r->x) / distance, 0.9, 1 + 1e-5);
     }
     for (int32_t t = 0; t < r->mesh.triangle_count; t++) {

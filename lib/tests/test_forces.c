@@ -52,7 +52,7 @@ static double right_cauchy_green(const rig *r, const float *x, int32_t t, double
     const int32_t *v = r->mesh.triangles + 3 * t;
     const float *rest = dat_scene_positions(r->scene);
     dvec a = dvec_between(rest, v[0], v[1]), b = dvec_between(rest, v[0], v[2]);
-    double base = rig_length(a), along = dvec_dot(a, b) / base, height = rig_length(dvec_cross(a, b)) / base;
+    double base = dvec_length(a), along = dvec_dot(a, b) / base, height = dvec_length(dvec_cross(a, b)) / base;
     dvec f0 = dvec_scale(dvec_between(x, v[0], v[1]), 1 / base);
     dvec f1 = dvec_scale(dvec_add_scaled(dvec_between(x, v[0], v[2]), f0, -along), 1 / height);
     c[0] = dvec_dot(f0, f0), c[1] = dvec_dot(f0, f1), c[2] = dvec_dot(f1, f1);
@@ -98,13 +98,13 @@ static void membrane_forces_match_their_energy(void **state) {
 static double hinge_angle(const float *x) {
     dvec edge = dvec_between(x, 0, 1), one = dvec_cross(edge, dvec_between(x, 0, 2)),
          other = dvec_cross(dvec_between(x, 0, 3), edge);
-    return atan2(dvec_dot(dvec_cross(one, other), edge) / rig_length(edge), dvec_dot(one, other));
+    return atan2(dvec_dot(dvec_cross(one, other), edge) / dvec_length(edge), dvec_dot(one, other));
 }
 
 static double bending_energy(rig *r, const float *before, const float *x) {
     const float *rest = dat_scene_positions(r->scene);
     double bend = hinge_angle(x) - hinge_angle(rest), turn = hinge_angle(x) - hinge_angle(before);
-    return r->body.bending * rig_length(dvec_between(rest, 0, 1)) / 2 *
+    return r->body.bending * dvec_length(dvec_between(rest, 0, 1)) / 2 *
            (bend * bend + r->body.bending_damping / r->def.dt * turn * turn);
 }
 
@@ -132,7 +132,7 @@ static rig touching_tent(int feature, float gap) {
     static const dvec normals[] = {{0, 1, 1}, {0, 0.2, 1}, {1, 0.1, 1}, {0, 0.1, 1}, {0.1, 0.2, 1}};
     rig r = weightless();
     r.def.contact_radius = 0.002f, r.def.contact_stiffness = 1e4f;
-    dvec normal = dvec_scale(normals[feature], 1 / rig_length(normals[feature])),
+    dvec normal = dvec_scale(normals[feature], 1 / dvec_length(normals[feature])),
          tip = dvec_add_scaled(points[feature], normal, gap);
     dvec side = dvec_cross(normal, dvec_make(0.02, 0, 0)), top = dvec_add_scaled(tip, normal, 0.03);
     if (feature == 3) side = dvec_add(side, dvec_make(0.004, 0, 0));
@@ -149,7 +149,7 @@ static rig touching_tent(int feature, float gap) {
 
 static double push_on_spike(rig *r) {
     assert_ok(dat_world_get_forces(r->world, r->scratch));
-    return 3 * rig_length(rig_mean(r->scratch, 0, 3));
+    return 3 * dvec_length(rig_mean(r->scratch, 0, 3));
 }
 
 static void each_feature_pushes_once_and_by_its_energy(void **state) {
@@ -158,6 +158,20 @@ static void each_feature_pushes_once_and_by_its_energy(void **state) {
         rig r = touching_tent(trial / 2, trial % 2 ? 0.0015f : 0.0004f);
         int contacts = trial / 2 == 2 ? 2 : 1; // Tip to corner, each vertex meets the other's surface.
         assert_near(push_on_spike(&r), contacts * (trial % 2 ? 5 : 25), 1e-3);
+        check_forces(&r, logged_energy, NULL, r.vertex_count, 5e-6f, 2e-3);
+        rig_free(&r);
+    }
+}
+
+static void the_ipc_barrier_matches_its_energy(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 10; trial++) {
+        double gap = trial % 2 ? 0.0015 : 0.0004;
+        rig r = touching_tent(trial / 2, (float)gap);
+        r.def.contact = DAT_CONTACT_IPC;
+        rig_start(&r);
+        double barrier = -1e4 * (gap - 0.002) * (gap - 0.002) * log(gap / 0.002);
+        assert_near(rig_stats(&r).potential_energy / barrier, trial / 2 == 2 ? 2 : 1, 1e-4);
         check_forces(&r, logged_energy, NULL, r.vertex_count, 5e-6f, 2e-3);
         rig_free(&r);
     }
@@ -190,7 +204,7 @@ static void check_block(rig *r, int32_t v, dvec direction, double step) {
         slope = dvec_add_scaled(slope, rig_get(r->scratch, v), -sign / (2 * step));
         rig_place(r, x);
     }
-    assert_between(rig_length(dvec_sub(slope, expected)) / rig_length(expected), 0, 0.01);
+    assert_between(dvec_length(dvec_sub(slope, expected)) / dvec_length(expected), 0, 0.01);
     free(x);
     free(move);
 }
@@ -218,9 +232,12 @@ static void the_contact_law_joins_smoothly(void **state) {
         rig r = touching_tent(0, 0.001f + 1e-9f * (float)side);
         restart_on_cpu(&r);
         assert_near(push_on_spike(&r), 10, 1e-4);
-        assert_near(rig_length(stiffness_along(&r, 0, normal)), 1e4, 1);
+        assert_near(dvec_length(stiffness_along(&r, 0, normal)), 1e4, 1);
         check_block(&r, 0, normal, 2e-6);
         check_forces(&r, logged_energy, NULL, 1, 5e-6f, 2e-3);
+        r.def.contact = DAT_CONTACT_IPC;
+        rig_start(&r);
+        check_block(&r, 0, normal, 2e-6);
         rig_free(&r);
     }
 }
@@ -229,7 +246,7 @@ static void the_contact_law_joins_smoothly(void **state) {
 static double friction_and_damping_potential(rig *r, const float *before, const float *x) {
     const dvec normal = {0, M_SQRT1_2, M_SQRT1_2};
     dvec motion = dvec_sub(rig_get(x, 0), rig_get(before, 0));
-    double opening = dvec_dot(motion, normal), slip = rig_length(dvec_add_scaled(motion, normal, -opening));
+    double opening = dvec_dot(motion, normal), slip = dvec_length(dvec_add_scaled(motion, normal, -opening));
     double smooth = r->def.friction_speed * r->def.dt;
     double push = 1e4 * (0.002 - dvec_dot(rig_get(r->x, 0), normal)), depth = 0.002 - dvec_dot(rig_get(x, 0), normal);
     double rubbed = slip < smooth ? slip * slip / smooth * (1 - slip / smooth / 3) + smooth / 3 : slip;
@@ -263,9 +280,9 @@ static void a_flat_mesh_pushes_straight_and_once_wherever_the_vertex_is(void **s
         assert_ok(dat_world_get_forces(r.world, r.scratch));
         // The spike's tip is a feature too, and pushes on a vertex of the mesh that comes within its radius.
         dvec from_vertex = {remainder(x, 0.01), remainder(y, 0.01), 0.002};
-        double back = 50 * fmax(0.0025 / rig_length(from_vertex) - 1, 0);
+        double back = 50 * fmax(0.0025 / dvec_length(from_vertex) - 1, 0);
         dvec expected = dvec_add_scaled(dvec_make(0, 0, 50 * 0.0005), from_vertex, back);
-        assert_near(rig_length(dvec_sub(rig_get(r.scratch, 0), expected)), 0, 1e-5);
+        assert_near(dvec_length(dvec_sub(rig_get(r.scratch, 0), expected)), 0, 1e-5);
         rig_free(&r);
     }
 }
@@ -292,6 +309,9 @@ static void lane_functions_match_the_maths_library(void **state) {
     for (int i = 0; i < 20000; i++) {
         vec at = vec_rounded(dvec_scale(rig_direction(&random), pow(10, rig_uniform(&random, -15, 15))));
         assert_near(wfirst(watan2(wsplat(at.y), wsplat(at.x))), atan2((double)at.y, (double)at.x), 4e-7);
+        double angle = rig_uniform(&random, 0, 6.3);
+        assert_near(turn_by(angle).sine, sin(angle), 1e-14);
+        assert_near(turn_by(angle).versine, 1 - cos(angle), 1e-14);
         assert_near(wfirst(wlog(wsplat(fabsf(at.z)))), log(fabs((double)at.z)), 5e-6);
     }
 }
@@ -301,6 +321,7 @@ int main(void) {
         cmocka_unit_test(membrane_forces_match_their_energy),
         cmocka_unit_test(bending_forces_match_their_energy_at_every_angle),
         cmocka_unit_test(each_feature_pushes_once_and_by_its_energy),
+        cmocka_unit_test(the_ipc_barrier_matches_its_energy),
         cmocka_unit_test(hessian_blocks_match_finite_differences),
         cmocka_unit_test(the_contact_law_joins_smoothly),
         cmocka_unit_test(friction_and_gap_damping_match_their_potentials),

@@ -105,6 +105,21 @@ static void sliding_does_not_wear_the_band_and_a_vertex_can_leave_it(void **stat
     }
 }
 
+// The far sheet is outside the candidates until the sweep is allowed for.
+static void ccd_finds_what_a_long_sweep_would_hit(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.method = DAT_METHOD_CCD;
+    rig_add_sheet(&r, 2, 2, 0.01, rig_at(0, 0, 1));
+    r.body.type = DAT_BODY_STATIC;
+    rig_add_sheet(&r, 9, 9, 0.01, rig_at(0.5, 0, 0));
+    rig_start(&r);
+    for (int32_t v = 0; v < 4; v++) rig_put(r.scratch, v, dvec_make(1, 0, -2));
+    rig_move(&r, r.scratch);
+    assert_near(r.x[2], 0.01, 1e-4);
+    rig_free(&r);
+}
+
 static void a_lone_triangle_cannot_be_flattened(void **state) {
     (void)state;
     FOR_EACH_SAFE_METHOD(method) {
@@ -193,12 +208,18 @@ static void each_method_keeps_what_its_rule_says(void **state) {
     rise_of_vertex_and_face(DAT_METHOD_ISOTROPIC, 0.01f, -0.0012f, rise);
     assert_near(rise[0], 0.85 * 0.001, 1e-7);
     assert_near(rise[1], -0.85 * 0.001, 1e-7);
+    rise_of_vertex_and_face(DAT_METHOD_CCD, -0.03f, 0.01f, rise); // They would meet at a twentieth of the leg.
+    assert_near(rise[0], -0.99 * 0.0015, 2e-6);
+    assert_near(rise[1], 0.99 * 0.0005, 2e-6);
+    rise_of_vertex_and_face(DAT_METHOD_CCD, 0.5f, 0.499f, rise); // No cap.
+    assert_near(rise[0], 0.5, 1e-7);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_and_degenerate_proposals_never_cross),
         cmocka_unit_test(sliding_does_not_wear_the_band_and_a_vertex_can_leave_it),
+        cmocka_unit_test(ccd_finds_what_a_long_sweep_would_hit),
         cmocka_unit_test(a_lone_triangle_cannot_be_flattened),
         cmocka_unit_test(slow_small_sheets_keep_their_order),
         cmocka_unit_test(fast_sheets_do_not_tunnel),

@@ -4,12 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define assert_refused(call, status, cause)                                                         \
-    do {                                                                                            \
-        assert_int_equal(call, status);                                                             \
-        if (!strstr(dat_last_error(), cause)) fail_msg("'%s' lacks '%s'", dat_last_error(), cause); \
-    } while (0)
-
 static const int32_t one_triangle[] = {0, 1, 2};
 
 static dat_status add(rig *r, const float positions[9], const int32_t corners[3]) {

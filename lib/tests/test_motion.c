@@ -88,7 +88,7 @@ static void pins_follow_their_script_stop_and_let_go(void **state) {
     rig_pin(&r, pins, 0, 3);
     rig_start(&r);
     rig_step(&r, 360);
-    assert_near(rig_length(dvec_sub(rig_get(r.x, 0), dvec_make(0, 0, 0.05))), 0, 1e-7); // From (-0.05, -0.05, 0).
+    assert_near(dvec_length(dvec_sub(rig_get(r.x, 0), dvec_make(0, 0, 0.05))), 0, 1e-7); // From (-0.05, -0.05, 0).
     assert_near(rig_stats(&r).pin_lag, 0, 1e-7);
     rig_step(&r, 30);
     assert_between(r.x[2], 0, 0.045);

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define STEPS 8
+#define STEPS 6
 
 static void assert_same_run(rig *r, const float *positions, dat_world_stats expected) {
     dat_world_stats stats = rig_stats(r);
@@ -20,13 +20,19 @@ static void threads_back_ends_and_margins_agree(void **state) {
     (void)state;
     for (dat_method method = 0; dat_method_name(method); method++) {
         rig r = rig_make();
-        r.def.method = method;
-        rig_add_medley(&r, 9);
+        r.def.method = method, r.def.contact = method % 2 ? DAT_CONTACT_IPC : DAT_CONTACT_OGC;
+        r.def.contact_stiffness = 0.05f; // So that truncation has work to do.
+        rig_add_medley(&r, 8);
         rig_start(&r);
-        rig_step(&r, STEPS);
+        double kept = 1;
+        for (int step = 0; step < STEPS; step++) {
+            rig_step(&r, 1);
+            kept = fmin(kept, rig_stats(&r).retention);
+            assert_true(rig_stats(&r).pairs > 500);
+        }
+        assert_true(kept < 0.999 || method == DAT_METHOD_NONE);
         float *positions = rig_copy(&r, r.x);
         dat_world_stats stats = rig_stats(&r);
-        assert_true(stats.pairs > 1000 && (stats.retention < 1 || method == DAT_METHOD_NONE));
         for (int variant = 0; variant < 3; variant++) {
             r.def.backend = variant == 2 ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU;
             r.def.threads = 2 + variant;
@@ -104,6 +110,44 @@ static void positions_velocities_and_step_are_the_whole_state(void **state) {
     rig_free(&r);
 }
 
+typedef struct {
+    int32_t calls;
+    dat_world_stats first, last;
+} watcher;
+
+static void watch_iteration(void *context, dat_world *world, int32_t iteration) {
+    watcher *w = context;
+    assert_true(iteration == 0 || iteration == w->calls);
+    w->calls = iteration + 1;
+    assert_ok(dat_world_measure(world, iteration == 0 ? &w->first : &w->last, sizeof w->first));
+}
+
+static void watching_iterations_changes_nothing_and_all_start_from_the_planar_prediction(void **state) {
+    (void)state;
+    double first_residual = 0;
+    for (dat_method method = 0; dat_method_name(method); method++) {
+        rig r = rig_make();
+        r.def.method = method, r.def.planar_prediction = 1, r.def.list_capacity = 8;
+        rig_add_medley(&r, 5);
+        rig_start(&r);
+        rig_step(&r, 1);
+        float *positions = rig_copy(&r, r.x);
+        dat_world_stats stats = rig_stats(&r);
+        watcher w = {0};
+        rig_start(&r);
+        dat_world_observe_iterations(r.world, watch_iteration, &w);
+        rig_step(&r, 1);
+        assert_same_run(&r, positions, stats);
+        assert_int_equal(w.calls, 11);
+        assert_true(w.last.residual == stats.residual && w.last.residual < w.first.residual);
+        assert_true(stats.residual < stats.residual_max && stats.residual_max < stats.residual_l2);
+        if (method == 0) first_residual = w.first.residual;
+        assert_true(w.first.residual == first_residual);
+        free(positions);
+        rig_free(&r);
+    }
+}
+
 static void checked_memory_starts_as_nan_and_is_out_of_the_hosts_reach(void **state) {
     (void)state;
     dat_device *device;
@@ -132,6 +176,7 @@ int main(void) {
         cmocka_unit_test(threads_back_ends_and_margins_agree),
         cmocka_unit_test(lists_that_start_at_eight_entries_drop_nothing),
         cmocka_unit_test(a_step_that_outgrows_its_lists_is_redone),
+        cmocka_unit_test(watching_iterations_changes_nothing_and_all_start_from_the_planar_prediction),
         cmocka_unit_test(positions_velocities_and_step_are_the_whole_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
