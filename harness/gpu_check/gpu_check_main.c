@@ -69,7 +69,8 @@ static int check_stage(dat_stage stage, const dat_stage_input *input, const dat_
     reference.backend = DAT_BACKEND_CPU;
     dat_difference difference;
     dat_status status = dat_stage_compare(stage, input, &reference, candidate, &difference);
-    printf("%-10s %-11s ", dat_method_name(candidate->method), dat_stage_names[stage]);
+    printf("%-10s %-8s %-11s ", dat_method_name(candidate->method), dat_contact_name(candidate->contact),
+           dat_stage_names[stage]);
     if (status == DAT_OK)
         printf("%9" PRId64 " %9" PRId64 " %9.3g\n", difference.values, difference.differing, difference.largest);
     else
@@ -78,21 +79,29 @@ static int check_stage(dat_stage stage, const dat_stage_input *input, const dat_
     return status == DAT_OK && difference.differing == 0 ? DAT_EXIT_DONE : dat_exit_status(status, DAT_EXIT_CHECK);
 }
 
+static int check_stages(const dat_stage_input *input, const dat_world_def *candidate, int worst) {
+    for (dat_stage stage = 0; stage < DAT_STAGE_COUNT; ++stage) {
+        int status = check_stage(stage, input, candidate);
+        if (status > worst) worst = status;
+    }
+    return worst;
+}
+
 static int check_backend(const check_options *options, const dat_scene *scene) {
     dat_world_def candidate = dat_check_scene_world();
     candidate.backend = options->backend;
     candidate.threads = (int32_t)options->threads;
     DAT_RETURN_IF_FAILED(name_device(&candidate, scene));
 
-    printf("%-10s %-11s %9s %9s %9s\n", "method", "stage", "values", "differing", "largest");
+    printf("%-10s %-8s %-11s %9s %9s %9s\n", "method", "contact", "stage", "values", "differing", "largest");
     dat_stage_input input = {scene, (uint32_t)options->seed, options->steps};
     int worst = DAT_EXIT_DONE;
-    for (candidate.method = 0; dat_method_name(candidate.method); ++candidate.method) {
-        for (dat_stage stage = 0; stage < DAT_STAGE_COUNT; ++stage) {
-            int status = check_stage(stage, &input, &candidate);
-            if (status > worst) worst = status;
-        }
-    }
+    for (candidate.method = 0; dat_method_name(candidate.method); ++candidate.method)
+        worst = check_stages(&input, &candidate, worst);
+    // A contact law is the same code under every method.
+    candidate.method = DAT_METHOD_PLANAR;
+    for (candidate.contact = DAT_CONTACT_OGC + 1; dat_contact_name(candidate.contact); ++candidate.contact)
+        worst = check_stages(&input, &candidate, worst);
     puts(worst ? "\nFAILED: start from the first stage that differs." : "\nEvery stage has the same bits.");
     return worst;
 }

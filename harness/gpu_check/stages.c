@@ -64,8 +64,11 @@ static dat_status record_measures(stage_run *run) {
                              s.kinetic_energy, s.potential_energy,
                              s.momentum[0],    s.momentum[1],
                              s.momentum[2],    s.max_speed,
-                             s.pin_lag,        (double)s.capped_vertices};
-    return record(run, values, sizeof values / sizeof *values);
+                             s.pin_lag,        (double)s.capped_vertices,
+                             s.residual_l2,    s.residual_max};
+    for (int bin = 0; bin < DAT_SWEEP_BINS && status == DAT_OK; ++bin)
+        status = record(run, &(double){(double)s.sweeps[bin]}, 1);
+    return status == DAT_OK ? record(run, values, sizeof values / sizeof *values) : status;
 }
 
 static dat_status detect(stage_run *run) {

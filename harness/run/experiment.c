@@ -4,14 +4,30 @@
 #include "run/help.h"
 #include "run/run.h"
 #include "run/settings.h"
+#include "run/start_frame.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+static int count_steps_before_start(const dat_options *options, const dat_setup *setup, dat_run_plan *plan) {
+    if (!options->start) return DAT_EXIT_DONE;
+    double time = options->start_time, dt = setup->world.dt, steps = round(time / dt);
+    if (steps > DAT_MAX_STEPS || fabs(time / dt - steps) > DAT_START_SLACK)
+        return DAT_FAIL(DAT_EXIT_INPUT,
+                        "--start-time is %.9g s, expected a whole number of steps of %.9g s, at most %d", time, dt,
+                        DAT_MAX_STEPS);
+    if (options->steps < 0 && steps > round(setup->duration / dt))
+        return DAT_FAIL(DAT_EXIT_INPUT, "--start-time is %g s, but the run ends at %g s", time, setup->duration);
+    plan->first_step = (int64_t)steps;
+    return DAT_EXIT_DONE;
+}
+
 static int count_steps(const dat_options *options, const dat_setup *setup, dat_run_plan *plan) {
     double dt = setup->world.dt;
     if (dt <= 0) return DAT_FAIL(DAT_EXIT_INPUT, "dt is %g, expected > 0", dt);
-    double steps = options->steps >= 0 ? (double)options->steps : round(setup->duration / dt);
+    DAT_RETURN_IF_FAILED(count_steps_before_start(options, setup, plan));
+    double steps =
+        options->steps >= 0 ? (double)options->steps : round(setup->duration / dt) - (double)plan->first_step;
     if (steps > DAT_MAX_STEPS)
         return DAT_FAIL(DAT_EXIT_INPUT, "%g s at dt %g s is %g steps, more than the limit of %d", setup->duration, dt,
                         steps, DAT_MAX_STEPS);
@@ -38,7 +54,7 @@ static int build_and_run(const dat_options *options, const dat_experiment *exper
     dat_run_plan plan = {.options = options, .experiment = experiment, .setup = setup};
     DAT_RETURN_IF_FAILED(count_steps(options, setup, &plan));
     plan.check_findings = setup->world.method == DAT_METHOD_PLANAR && options->size != DAT_SIZE_SMOKE &&
-                          !options->any_set && options->steps < 0;
+                          !options->any_set && options->steps < 0 && !options->start;
     plan.parameters = describe_values(options, experiment, setup->values);
     if (!plan.parameters) return DAT_FAIL_MEMORY();
 

@@ -49,6 +49,8 @@ typedef struct {
     const double *metrics; // [steps][metric_count]
 } dat_history;
 
+typedef struct dat_run_end dat_run_end; // See run.h.
+
 typedef struct {
     const char *name; // "cloth-twist"
     const char *summary;
@@ -66,6 +68,8 @@ typedef struct {
     void (*measure)(const dat_setup *setup, const float *positions, double *metrics);
     // At the end: one value for each finding.
     void (*conclude)(const dat_setup *setup, const dat_history *history, double *findings);
+    // NULL, or a study of the state that the steps ended in. Returns an exit status.
+    int (*study_end)(const dat_run_end *end);
 } dat_experiment;
 
 // Parses the flags, runs, logs, audits and sums up. Returns the exit status.

@@ -11,6 +11,9 @@ static void print_flags(bool takes_scene) {
     if (!takes_scene) puts("  --size SIZE       one of smoke, quick, paper (default quick)");
     printf("  --method METHOD   %s\n", dat_value_expected(DAT_VALUE_METHOD).text);
     printf("  --backend NAME    %s\n", dat_value_expected(DAT_VALUE_BACKEND).text);
+    if (!takes_scene)
+        puts("  --start RUN.h5    begins at rest from a frame of an earlier run of the same mesh\n"
+             "  --start-time T    that frame's time [s]; the clock and the pins go on from it");
     puts("  --threads N       CPU threads, for the solver and the audit\n"
          "  --steps N         steps to take\n"
          "  --save-every N    steps between saved frames; the first and last are always saved\n"

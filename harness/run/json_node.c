@@ -1,12 +1,26 @@
 #include "run/json_node.h"
 
 #include "run/failure.h"
+#include "run/text_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_VALUE_SHOWN = 60 };
+
+int dat_json_read_file(const char *path, json_t **json) {
+    char *text;
+    int status = dat_text_file_read(path, &text);
+    if (!status) {
+        json_error_t error;
+        *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+        if (!*json)
+            status = DAT_FAIL(DAT_EXIT_INPUT, "%s:%d:%d: bad JSON: %s", path, error.line, error.column, error.text);
+    }
+    free(text);
+    return status;
+}
 
 dat_json_node dat_json_member(const dat_json_node *object, const char *key) {
     dat_json_node member = *object;

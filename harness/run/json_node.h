@@ -18,6 +18,8 @@ typedef struct {
     dat_value_type type;
 } dat_json_field;
 
+int dat_json_read_file(const char *path, json_t **json); // Refuses repeated keys.
+
 dat_json_node dat_json_member(const dat_json_node *object, const char *key);
 dat_json_node dat_json_element(const dat_json_node *array, size_t index);
 

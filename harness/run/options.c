@@ -5,17 +5,34 @@
 
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const dat_size_names[DAT_SIZE_COUNT] = {"smoke", "quick", "paper"};
 
-enum { OUT = 256, SIZE, PARAMETER, STEPS, SAVE_EVERY, SEED, SET, AUDIT_LEGS, QUIET, VERSION, HELP = 'h' };
+enum {
+    OUT = 256,
+    SIZE,
+    START,
+    START_TIME,
+    PARAMETER,
+    STEPS,
+    SAVE_EVERY,
+    SEED,
+    SET,
+    AUDIT_LEGS,
+    QUIET,
+    VERSION,
+    HELP = 'h'
+};
 
 static const struct option FLAGS[] = {
     {"out", required_argument, NULL, OUT},
     {"size", required_argument, NULL, SIZE},
+    {"start", required_argument, NULL, START},
+    {"start-time", required_argument, NULL, START_TIME},
     {"method", required_argument, NULL, PARAMETER},
     {"backend", required_argument, NULL, PARAMETER},
     {"threads", required_argument, NULL, PARAMETER},
@@ -86,6 +103,12 @@ static int take_flag(int flag, const char *name, const char *value, bool takes_s
     case SIZE:
         if (takes_scene) return DAT_FAIL(DAT_EXIT_INPUT, "--size is for experiments; a scene file has one size");
         return parse_size(value, &options->size);
+    case START:
+        options->start = value;
+        return takes_scene ? DAT_FAIL(DAT_EXIT_INPUT, "--start is for experiments") : DAT_EXIT_DONE;
+    case START_TIME:
+        if (dat_parse_reals(value, &options->start_time, 1) && options->start_time >= 0) return DAT_EXIT_DONE;
+        return DAT_FAIL(DAT_EXIT_INPUT, "--start-time is '%s', expected seconds >= 0", value);
     case PARAMETER:
         return add_setting(options, name, strlen(name), value);
     case STEPS:
@@ -118,7 +141,7 @@ static int take_flag(int flag, const char *name, const char *value, bool takes_s
 }
 
 int dat_options_parse(int argc, char **argv, bool takes_scene, dat_options *options) {
-    *options = (dat_options){.steps = -1, .seed = 1, .size = DAT_SIZE_QUICK};
+    *options = (dat_options){.start_time = NAN, .steps = -1, .seed = 1, .size = DAT_SIZE_QUICK};
     options->command = quote_command(argc, argv); // Before getopt_long reorders argv.
     options->settings = calloc((size_t)argc, sizeof *options->settings);
     if (!options->command || !options->settings) return DAT_FAIL_MEMORY();
@@ -127,6 +150,8 @@ int dat_options_parse(int argc, char **argv, bool takes_scene, dat_options *opti
         DAT_RETURN_IF_FAILED(take_flag(flag, FLAGS[index].name, optarg, takes_scene, options));
     if (options->help || options->version) return DAT_EXIT_DONE;
 
+    if (options->start ? isnan(options->start_time) : !isnan(options->start_time))
+        return DAT_FAIL(DAT_EXIT_INPUT, "--start and --start-time go together");
     if (takes_scene) {
         if (optind == argc) return DAT_FAIL(DAT_EXIT_INPUT, "expected a scene file; see --help");
         options->scene = argv[optind++];

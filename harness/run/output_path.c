@@ -44,3 +44,10 @@ int dat_output_path_check(const char *path) {
                         "%s exists and is not a run file, or is in use; remove it or give another --out", path);
     return access(path, W_OK) == 0 ? DAT_EXIT_DONE : refuse(path, errno);
 }
+
+int dat_output_path_check_apart(const char *path, const char *input) {
+    struct stat out, in;
+    if (stat(path, &out) != 0 || stat(input, &in) != 0 || out.st_dev != in.st_dev || out.st_ino != in.st_ino)
+        return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "the run would replace %s, which it reads; give another --out", input);
+}

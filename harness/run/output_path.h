@@ -4,4 +4,7 @@
 // Refuses a path that cannot be written, or that holds anything but an empty file or an earlier run. Changes nothing.
 int dat_output_path_check(const char *path);
 
+// Refuses a path that is the file `input`, by any name.
+int dat_output_path_check_apart(const char *path, const char *input);
+
 #endif

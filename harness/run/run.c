@@ -1,9 +1,11 @@
 #include "run/run.h"
 
 #include "run/failure.h"
+#include "run/hardware.h"
 #include "run/output_path.h"
 #include "run/progress.h"
 #include "run/run_log.h"
+#include "run/start_frame.h"
 #include "run/summary.h"
 
 #include <inttypes.h>
@@ -44,6 +46,8 @@ typedef struct {
 static atomic_int stop_signal;
 
 static void note_signal(int number) { stop_signal = number; }
+
+bool dat_run_interrupted(void) { return stop_signal != 0; }
 
 static void catch_signals(void) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
@@ -86,12 +90,22 @@ static int allocate_arrays(run_state *run) {
     size_t position_bytes = (size_t)run->mesh.vertex_count * sizeof(float[3]);
     run->positions = malloc(position_bytes);
     run->next_positions = malloc(position_bytes);
-    run->row = calloc((size_t)dat_run_log_stats_width + (size_t)experiment->metric_count, sizeof *run->row);
+    run->row = calloc((size_t)dat_run_log_stats_width(run->plan) + (size_t)experiment->metric_count, sizeof *run->row);
     run->findings = calloc((size_t)experiment->finding_count + 1, sizeof *run->findings);
     if (!run->positions || !run->next_positions || !run->row || !run->findings) return DAT_FAIL_MEMORY();
     memcpy(run->positions, dat_scene_positions(run->plan->scene), position_bytes);
     for (int i = 0; i < experiment->finding_count; ++i) run->findings[i] = NAN;
     return DAT_EXIT_DONE;
+}
+
+static int read_start(run_state *run) {
+    const dat_options *options = run->plan->options;
+    double dt = run->plan->setup->world.dt;
+    run->step = run->plan->first_step;
+    run->summary.time = (double)run->step * dt;
+    if (!options->start) return DAT_EXIT_DONE;
+    DAT_RETURN_IF_FAILED(dat_output_path_check_apart(run->path, options->start));
+    return dat_start_frame_read(options->start, options->start_time, dt, &run->mesh, run->positions);
 }
 
 static int audit_start(run_state *run) {
@@ -107,6 +121,10 @@ static int audit_start(run_state *run) {
 
 static int create_world(run_state *run) {
     dat_status status = dat_world_create(&run->plan->setup->world, run->plan->scene, &run->world);
+    if (status == DAT_OK && run->plan->options->start) {
+        float *at_rest = memset(run->next_positions, 0, (size_t)run->mesh.vertex_count * sizeof(float[3]));
+        status = dat_world_set_state(run->world, run->positions, at_rest, run->step);
+    }
     if (status == DAT_OK && run->plan->options->audit_legs)
         status = dat_world_observe_legs(run->world, dat_auditor_check_leg, &run->auditor);
     return status == DAT_OK ? DAT_EXIT_DONE : DAT_FAIL(dat_exit_status(status, DAT_EXIT_INPUT), "%s", dat_last_error());
@@ -116,6 +134,7 @@ static int prepare(run_state *run) {
     DAT_RETURN_IF_FAILED(choose_path(run));
     DAT_RETURN_IF_FAILED(describe_mesh(run));
     DAT_RETURN_IF_FAILED(allocate_arrays(run));
+    DAT_RETURN_IF_FAILED(read_start(run));
     DAT_RETURN_IF_FAILED(audit_start(run));
     DAT_RETURN_IF_FAILED(create_world(run));
     catch_signals();
@@ -126,7 +145,7 @@ static void announce(const run_state *run) {
     printf("%s: %" PRId32 " vertices, %" PRId32 " triangles, method %s, back end %s (%s)\n",
            run->plan->experiment->name, run->mesh.vertex_count, run->mesh.triangle_count,
            dat_method_name(run->plan->setup->world.method), dat_backend_name(dat_world_backend(run->world)),
-           dat_world_device_name(run->world));
+           dat_world_hardware(run->world).text);
     fflush(stdout);
 }
 
@@ -177,11 +196,11 @@ static void warn_of_radius_cap(run_state *run, const dat_world_stats *stats) {
 
 static int log_step(run_state *run, const dat_world_stats *stats) {
     const dat_experiment *experiment = run->plan->experiment;
-    dat_run_log_fill_row(stats, run->row);
+    dat_run_log_fill_row(run->plan, stats, run->row);
     bool kept =
         dat_summary_add_step(&run->summary, stats) && dat_list_append(&run->times, &stats->time, sizeof stats->time);
     if (experiment->metric_count > 0) {
-        double *metrics = run->row + dat_run_log_stats_width;
+        double *metrics = run->row + dat_run_log_stats_width(run->plan);
         experiment->measure(run->plan->setup, run->positions, metrics);
         kept = kept && dat_list_append(&run->metrics, metrics, (size_t)experiment->metric_count * sizeof *metrics);
     }
@@ -213,14 +232,21 @@ static int simulate(run_state *run) {
     const dat_run_plan *plan = run->plan;
     run->progress = dat_progress_start(plan->steps, plan->options->quiet);
     int status = write_frame(run);
-    while (!status && run->step < plan->steps && !stop_signal) {
+    for (int64_t taken = 1; !status && taken <= plan->steps && !stop_signal; ++taken) {
         status = take_step(run);
-        if (!status && run->step % plan->save_every == 0) status = save_and_audit_frame(run);
-        if (!status) dat_progress_show(&run->progress, run->step);
+        if (!status && taken % plan->save_every == 0) status = save_and_audit_frame(run);
+        if (!status) dat_progress_show(&run->progress, taken);
     }
     int last_frame = run->saved_step < run->step && !run->write_failed ? save_and_audit_frame(run) : DAT_EXIT_DONE;
     dat_progress_erase(&run->progress);
     return status ? status : last_frame;
+}
+
+static int study_end(run_state *run) {
+    const dat_experiment *experiment = run->plan->experiment;
+    if (!experiment->study_end || stop_signal || run->auditor.failed_part) return DAT_EXIT_DONE;
+    DAT_RETURN_IF_FAILED(experiment->study_end(&(dat_run_end){run->plan, run->world, run->writer, &run->auditor}));
+    return check_auditor(run);
 }
 
 static int store_findings(run_state *run) {
@@ -283,7 +309,8 @@ int dat_run(const dat_run_plan *plan) {
     int status = prepare(&run);
     if (!status) {
         if (!plan->options->quiet) announce(&run);
-        status = finish(&run, simulate(&run));
+        status = simulate(&run);
+        status = finish(&run, status ? status : study_end(&run));
     }
     dat_world_destroy(run.world);
     dat_summary_free(&run.summary);

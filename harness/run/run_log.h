@@ -6,11 +6,11 @@
 #include "run_file/writer.h"
 
 // A row holds this many values from dat_world_stats, then the experiment's metrics.
-extern const int dat_run_log_stats_width;
+int dat_run_log_stats_width(const dat_run_plan *plan);
 
 int dat_run_log_create(const char *path, const dat_run_plan *plan, const dat_world *world, const dat_mesh *mesh,
                        dat_run_writer **writer);
 
-void dat_run_log_fill_row(const dat_world_stats *stats, double *row);
+void dat_run_log_fill_row(const dat_run_plan *plan, const dat_world_stats *stats, double *row);
 
 #endif

@@ -3,7 +3,6 @@
 #include "run/failure.h"
 #include "run/options.h"
 #include "run/scene_body.h"
-#include "run/text_file.h"
 #include "run/world_parameters.h"
 
 #include <assert.h>
@@ -12,19 +11,6 @@
 #include <string.h>
 
 enum { FORMAT = 1, MAX_FIELDS = 32 };
-
-static int parse(const char *path, json_t **json) {
-    char *text;
-    int status = dat_text_file_read(path, &text);
-    if (!status) {
-        json_error_t error;
-        *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
-        if (!*json)
-            status = DAT_FAIL(DAT_EXIT_INPUT, "%s:%d:%d: bad JSON: %s", path, error.line, error.column, error.text);
-    }
-    free(text);
-    return status;
-}
 
 // Reads an object that has the first `count` of `fields`, and the world's parameters of its section.
 static int read_section(const dat_json_node *object, dat_scene_section section, dat_json_field fields[MAX_FIELDS],
@@ -84,7 +70,7 @@ static int read_bodies(const dat_json_node *top, dat_scene_file *file) {
 
 int dat_scene_file_read(const char *path, dat_world_def *world, dat_scene_file *file) {
     *file = (dat_scene_file){0};
-    DAT_RETURN_IF_FAILED(parse(path, &file->json));
+    DAT_RETURN_IF_FAILED(dat_json_read_file(path, &file->json));
     dat_json_node top = {.json = file->json, .file = path};
     DAT_RETURN_IF_FAILED(read_settings(&top, world, file));
     return read_bodies(&top, file);

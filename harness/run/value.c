@@ -12,24 +12,29 @@
 // Every type passes through doubles, which hold whole numbers exactly up to here.
 static const double LARGEST_WHOLE = 0x1p53 - 1;
 
-static bool is_choice(dat_value_type type) { return type == DAT_VALUE_METHOD || type == DAT_VALUE_BACKEND; }
+static bool is_choice(dat_value_type type) {
+    return type == DAT_VALUE_METHOD || type == DAT_VALUE_CONTACT || type == DAT_VALUE_BACKEND;
+}
 static bool is_whole(dat_value_type type) { return type == DAT_VALUE_INT32 || type == DAT_VALUE_INT64; }
 static bool is_float(dat_value_type type) { return type == DAT_VALUE_FLOAT || type == DAT_VALUE_FLOAT3; }
 static int width(dat_value_type type) { return type == DAT_VALUE_FLOAT3 || type == DAT_VALUE_DOUBLE3 ? 3 : 1; }
 
 static const char *choice_name(dat_value_type type, int choice) {
+    if (type == DAT_VALUE_CONTACT) return dat_contact_name((dat_contact)choice);
     return type == DAT_VALUE_METHOD ? dat_method_name((dat_method)choice) : dat_backend_name((dat_backend)choice);
 }
 
 static const char *chosen_name(dat_value_type type, const void *value) {
-    return choice_name(type,
-                       type == DAT_VALUE_METHOD ? (int)*(const dat_method *)value : (int)*(const dat_backend *)value);
+    if (type == DAT_VALUE_CONTACT) return dat_contact_name(*(const dat_contact *)value);
+    return type == DAT_VALUE_METHOD ? dat_method_name(*(const dat_method *)value)
+                                    : dat_backend_name(*(const dat_backend *)value);
 }
 
 static bool store_choice(dat_value_type type, const char *name, void *value) {
     for (int choice = 0; choice_name(type, choice); ++choice) {
         if (strcmp(name, choice_name(type, choice)) != 0) continue;
         if (type == DAT_VALUE_METHOD) *(dat_method *)value = (dat_method)choice;
+        if (type == DAT_VALUE_CONTACT) *(dat_contact *)value = (dat_contact)choice;
         if (type == DAT_VALUE_BACKEND) *(dat_backend *)value = (dat_backend)choice;
         return true;
     }
@@ -134,6 +139,7 @@ dat_phrase dat_value_expected(dat_value_type type) {
     case DAT_VALUE_DOUBLE3:
         return (dat_phrase){"three numbers x,y,z"};
     case DAT_VALUE_METHOD:
+    case DAT_VALUE_CONTACT:
     case DAT_VALUE_BACKEND:
         break;
     }

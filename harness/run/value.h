@@ -13,6 +13,7 @@ typedef enum {
     DAT_VALUE_FLOAT3,
     DAT_VALUE_DOUBLE3,
     DAT_VALUE_METHOD,
+    DAT_VALUE_CONTACT,
     DAT_VALUE_BACKEND
 } dat_value_type;
 

@@ -8,8 +8,10 @@
 
 static void checked_has_the_bits_of_cpu(void **state) {
     (void)state;
-    dat_assert_exit(dat_test_run("dat-gpu-check --backend checked --threads 1 --steps 2"), 0,
-                    "Every stage has the same bits");
+    const dat_test_result *result = dat_test_run("dat-gpu-check --backend checked --threads 1 --steps 1");
+    dat_assert_exit(result, 0, "Every stage has the same bits");
+    for (dat_method method = 0; dat_method_name(method); ++method) dat_assert_exit(result, 0, dat_method_name(method));
+    dat_assert_exit(result, 0, " ipc ");
 }
 
 static void no_gpu_exits_3_and_bad_flags_exit_2(void **state) {

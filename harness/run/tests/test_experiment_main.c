@@ -53,8 +53,8 @@ static void conclude(const dat_setup *setup, const dat_history *history, double 
 }
 
 static int drop_main(int argc, char **argv) {
-    const dat_experiment drop = {"drop", "Drops a triangle.", PARAMETERS, 2,       METRICS, 2, FINDINGS,
-                                 1,      configure,           build,      measure, conclude};
+    const dat_experiment drop = {"drop", "Drops a triangle.", PARAMETERS, 2,       METRICS,  2,   FINDINGS,
+                                 1,      configure,           build,      measure, conclude, NULL};
     return dat_experiment_main(&drop, argc, argv);
 }
 

@@ -22,6 +22,7 @@ static void bad_flags_exit_2_with_the_cause_and_no_file(void **state) {
         {"--backend gpu", "backend is 'gpu', expected one of auto, cpu, cuda, checked"},
         {"--threads -1", "threads"},
         {"--size quick", "--size is for experiments"},
+        {"--start run.h5 --start-time 0", "--start is for experiments"},
         {"other.json", "unexpected argument 'other.json'"},
         {"--set dt", "expected KEY=VALUE"},
         {"--set frction=1", "unknown parameter 'frction'"},
@@ -56,7 +57,9 @@ static void help_lists_every_parameter(void **state) {
 
 static void flags_overrule_the_scene_and_are_recorded(void **state) {
     (void)state;
-    write_scene("{" HEAD ", 'iterations': 3, 'contact': {'radius': 0.002, 'friction': 0.1}, 'bodies': [{" CLOTH "}]}");
+    write_scene("{" HEAD
+                ", 'iterations': 3, 'contact': {'radius': 0.002, 'friction': 0.1, 'law': 'ipc'}, 'bodies': [{" CLOTH
+                "}]}");
     dat_assert_exit(run_scene("--steps 4 --seed 7 --method isotropic --set friction=0.9 --set friction=0.3 "
                               "--set gravity=1,0,-2 --set contact_radius=0.004"),
                     0, "4 of 4");
@@ -72,6 +75,7 @@ static void flags_overrule_the_scene_and_are_recorded(void **state) {
     assert_true(steps == 4 && seed == 7 && iterations == 3 && friction == 0.3 && gravity[0] == 1 && gravity[2] == -2);
     assert_float_equal(query_radius, 0.006, 1e-9);
     assert_string_equal(method, "isotropic");
+    assert_string_equal(json_string_value(json_object_get(parameters, "contact")), "ipc");
     assert_string_equal(mesh, "square.obj");
     json_decref(parameters);
 }
