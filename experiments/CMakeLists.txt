@@ -1,11 +1,12 @@
-add_library(dat_shapes STATIC shapes.c)
-target_link_libraries(dat_shapes PUBLIC dat m)
+add_library(dat_shapes STATIC shapes.c twist.c)
+target_link_libraries(dat_shapes PUBLIC dat_harness)
 
-foreach(name cloth-layers cloth-twist)
+foreach(name cloth-collision cloth-layers cloth-twist convergence)
   string(REPLACE "-" "_" source ${name})
   add_executable(dat-${name} ${source}.c)
-  target_link_libraries(dat-${name} PRIVATE dat_harness dat_shapes)
+  target_link_libraries(dat-${name} PRIVATE dat_shapes)
 endforeach()
+target_sources(dat-convergence PRIVATE long_step.c)
 
 if(DAT_TESTS)
   add_subdirectory(tests)

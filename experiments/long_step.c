@@ -1,0 +1,183 @@
+#include "long_step.h"
+
+#include "run/failure.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const dat_method METHODS[] = {DAT_METHOD_PLANAR, DAT_METHOD_ISOTROPIC, DAT_METHOD_SLIDE, DAT_METHOD_DAP,
+                                     DAT_METHOD_CCD};
+enum { METHOD_COUNT = sizeof METHODS / sizeof *METHODS };
+
+// A value after the prediction and after each iteration.
+enum { TIME, RESIDUAL, RESIDUAL_L2, RESIDUAL_MAX, CURVE_COUNT };
+static const dat_metric CURVES[CURVE_COUNT] = {
+    {"time_ms", "ms"}, {"residual", "N"}, {"residual_l2", "N"}, {"residual_max", "N"}};
+
+// A value for each timed repeat: the cost of an iteration, and its parts.
+enum { WHOLE, DETECT, SOLVE, TRUNCATE, COST_COUNT };
+static const char *const COSTS[COST_COUNT] = {"iteration_ms", "detect_ms", "solve_ms", "truncate_ms"};
+
+typedef struct {
+    const char *method;
+    dat_world *world;
+    dat_status observed; // The observer's first failure.
+    double curves[CURVE_COUNT][DAT_MAX_ITERATIONS + 1];
+    double costs[COST_COUNT][DAT_LONG_STEP_MOST_REPEATS];
+} trial;
+
+typedef struct {
+    const dat_run_end *end;
+    dat_world_def def;
+    int repeats;
+    int64_t step; // The one that all methods start from, with these:
+    float *positions, *velocities;
+    float *end_positions;
+    trial trials[METHOD_COUNT];
+} study;
+
+static int check_library(const char *method, dat_status status) {
+    if (status == DAT_OK) return DAT_EXIT_DONE;
+    return DAT_FAIL(dat_exit_status(status, DAT_EXIT_CHECK), "the long step with %s failed: %s", method,
+                    dat_last_error());
+}
+
+static int check_write(bool written) {
+    return written ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_RESOURCE, "%s", dat_run_file_error());
+}
+
+static dat_status keep_start(study *s) {
+    dat_world_stats stats = {0};
+    dat_status status = dat_world_measure(s->end->world, &stats, sizeof stats);
+    s->step = stats.step;
+    if (status == DAT_OK) status = dat_world_get_positions(s->end->world, s->positions);
+    return status == DAT_OK ? dat_world_get_velocities(s->end->world, s->velocities) : status;
+}
+
+static dat_status take_step(const study *s, const trial *t) {
+    dat_status status = dat_world_set_state(t->world, s->positions, s->velocities, s->step);
+    return status == DAT_OK ? dat_world_step(t->world) : status;
+}
+
+static void note_iteration(void *context, dat_world *world, int32_t iteration) {
+    trial *t = context;
+    dat_world_stats stats;
+    if (t->observed == DAT_OK) t->observed = dat_world_measure(world, &stats, sizeof stats);
+    if (t->observed != DAT_OK) return;
+    t->curves[TIME][iteration] = stats.step_ms;
+    t->curves[RESIDUAL][iteration] = stats.residual;
+    t->curves[RESIDUAL_L2][iteration] = stats.residual_l2;
+    t->curves[RESIDUAL_MAX][iteration] = stats.residual_max;
+}
+
+static dat_status audit_legs(const study *s, const trial *t) {
+    dat_status status = dat_world_observe_legs(t->world, dat_auditor_check_leg, s->end->auditor);
+    if (status == DAT_OK) status = take_step(s, t);
+    return status == DAT_OK ? dat_world_observe_legs(t->world, NULL, NULL) : status;
+}
+
+static dat_status observe_step(const study *s, trial *t) {
+    dat_world_observe_iterations(t->world, note_iteration, t);
+    dat_status status = take_step(s, t);
+    dat_world_observe_iterations(t->world, NULL, NULL);
+    return status == DAT_OK ? t->observed : status;
+}
+
+// This also grows the world's lists, so that no timed step is redone.
+static int follow_residual(study *s, trial *t, dat_method method) {
+    const dat_run_end *end = s->end;
+    t->method = dat_method_name(method);
+    s->def.method = method;
+    end->auditor->step = s->step + 1;
+    dat_status status = dat_world_create(&s->def, end->plan->scene, &t->world);
+    if (status == DAT_OK && end->plan->options->audit_legs) status = audit_legs(s, t);
+    if (status == DAT_OK) status = observe_step(s, t);
+    if (status == DAT_OK) status = dat_world_get_positions(t->world, s->end_positions);
+    DAT_RETURN_IF_FAILED(check_library(t->method, status));
+    dat_auditor_check_frame(end->auditor, s->end_positions);
+    if (end->auditor->failed_part) warnx("the long step with %s is not clean", t->method);
+    return check_write(
+        dat_run_writer_add_frame(end->writer, s->step + 1, (double)(s->step + 1) * s->def.dt, s->end_positions));
+}
+
+// With no observer, which would evict the caches and, on a GPU, cut the step into pieces.
+static int time_step(const study *s, trial *t, int repeat) {
+    dat_world_stats stats;
+    DAT_RETURN_IF_FAILED(check_library(t->method, take_step(s, t)));
+    DAT_RETURN_IF_FAILED(check_library(t->method, dat_world_measure(t->world, &stats, sizeof stats)));
+    const double totals[COST_COUNT] = {stats.step_ms, stats.detect_ms, stats.solve_ms, stats.truncate_ms};
+    for (int cost = 0; cost < COST_COUNT; cost++) t->costs[cost][repeat] = totals[cost] / s->def.iterations;
+    return DAT_EXIT_DONE;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double sort_for_median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static int store(const study *s, const trial *t, const char *name, const char *units, int rows, const double *values) {
+    char path[64];
+    snprintf(path, sizeof path, "/%s/%s", t->method, name);
+    return check_write(dat_run_writer_add_table(s->end->writer, path, units, rows, 1, values));
+}
+
+static int store_trial(const study *s, trial *t) {
+    int last = s->def.iterations;
+    double medians[COST_COUNT];
+    DAT_RETURN_IF_FAILED(store(s, t, "repeat_ms", "ms", s->repeats, t->costs[WHOLE]));
+    for (int cost = 0; cost < COST_COUNT; cost++) {
+        medians[cost] = sort_for_median(t->costs[cost], s->repeats);
+        DAT_RETURN_IF_FAILED(store(s, t, COSTS[cost], "ms", 1, &medians[cost]));
+    }
+    // The observed step says how the time is spread over the iterations, and the timed ones how much there is.
+    double scale = medians[WHOLE] * last / t->curves[TIME][last];
+    for (int i = 0; i <= last; i++) t->curves[TIME][i] *= scale;
+    for (int curve = 0; curve < CURVE_COUNT; curve++)
+        DAT_RETURN_IF_FAILED(store(s, t, CURVES[curve].name, CURVES[curve].units, last + 1, t->curves[curve]));
+    if (!s->end->plan->options->quiet)
+        printf("  %-23s %.3f ms an iteration; mean residual from %.3g N to %.3g N\n", t->method, medians[WHOLE],
+               t->curves[RESIDUAL][0], t->curves[RESIDUAL][last]);
+    return DAT_EXIT_DONE;
+}
+
+// The run sets the status for either cause.
+static bool must_stop(const study *s) { return dat_run_interrupted() || s->end->auditor->failed_part; }
+
+static int conduct(study *s) {
+    DAT_RETURN_IF_FAILED(check_library("any method", keep_start(s)));
+    for (int m = 0; m < METHOD_COUNT && !must_stop(s); m++)
+        DAT_RETURN_IF_FAILED(follow_residual(s, &s->trials[m], METHODS[m]));
+    // The methods take turns, so that a busy spell of the machine falls on them all.
+    for (int repeat = 0; repeat < s->repeats; repeat++)
+        for (int m = 0; m < METHOD_COUNT && !must_stop(s); m++)
+            DAT_RETURN_IF_FAILED(time_step(s, &s->trials[m], repeat));
+    if (must_stop(s)) return DAT_EXIT_DONE;
+    for (int m = 0; m < METHOD_COUNT; m++) DAT_RETURN_IF_FAILED(store_trial(s, &s->trials[m]));
+    return DAT_EXIT_DONE;
+}
+
+int dat_long_step_study(const dat_run_end *end, int32_t iterations, int32_t detect_every, int repeats) {
+    size_t coordinates = 3 * (size_t)dat_scene_vertex_count(end->plan->scene);
+    study *s = calloc(1, sizeof *s);
+    float *arrays = calloc(3 * coordinates, sizeof *arrays);
+    int status = s && arrays ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+    if (!status) {
+        s->end = end;
+        s->def = end->plan->setup->world;
+        s->def.iterations = iterations;
+        s->def.detect_every = detect_every;
+        s->def.planar_prediction = 1;
+        s->repeats = repeats;
+        s->positions = arrays, s->velocities = arrays + coordinates, s->end_positions = arrays + 2 * coordinates;
+        status = conduct(s);
+        for (int m = 0; m < METHOD_COUNT; m++) dat_world_destroy(s->trials[m].world);
+    }
+    free(arrays);
+    free(s);
+    return status;
+}

@@ -1,0 +1,81 @@
+#include "twist.h"
+
+#include "shapes.h"
+
+const dat_metric dat_twist_turns = {"turns", "turns"};
+
+void dat_twist_configure(dat_setup *setup) {
+    const double *values = setup->values;
+    double coarseness = 99 / (values[DAT_TWIST_SIDE] - 1), hurry = fmax(values[DAT_TWIST_RATE] / (M_PI / 3), 1);
+    dat_world_def *world = &setup->world;
+    world->gravity[2] = 0;
+    // The radius cap must let the corners follow a faster script.
+    world->contact_radius = 0.0025f;
+    world->query_radius = (float)(0.003 * hurry);
+    world->contact_stiffness = (float)(100 * coarseness * coarseness);
+    world->friction = 0.2f;
+    world->candidate_margin = (float)fmin(0.5 * coarseness / hurry, 4); // Few pairs hang on it, so it can be wide.
+    setup->duration = values[DAT_TWIST_RELEASE];
+    setup->save_interval = values[DAT_TWIST_RELEASE] / 50; // So that the release is a frame, for --start.
+}
+
+static void flat_square(const void *shape, double u, double v, double xyz[3]) {
+    (void)shape;
+    xyz[0] = u - 0.5, xyz[1] = v - 0.5, xyz[2] = 0;
+}
+
+dat_status dat_twist_build(const dat_setup *setup, dat_scene *scene) {
+    const double *values = setup->values;
+    int32_t side = (int32_t)values[DAT_TWIST_SIDE], edge[DAT_TWIST_MOST_SIDE];
+    dat_body_def cloth;
+    dat_body_def_init(&cloth, sizeof cloth);
+    cloth.density = (float)values[DAT_TWIST_DENSITY];
+    cloth.mu = (float)values[DAT_TWIST_MU];
+    cloth.lambda = (float)values[DAT_TWIST_LAMBDA];
+    cloth.bending = (float)values[DAT_TWIST_BENDING];
+    dat_status status = dat_add_grid(scene, cloth, side, side, flat_square, NULL);
+
+    for (int end = 0; end < 2 && status == DAT_OK; end++) {
+        for (int32_t j = 0; j < side; j++) edge[j] = end * (side - 1) * side + j;
+        dat_pin_def pins;
+        dat_pin_def_init(&pins, sizeof pins);
+        pins.vertices = edge, pins.vertex_count = side;
+        pins.angular_velocity[0] = end ? values[DAT_TWIST_RATE] : -values[DAT_TWIST_RATE];
+        pins.stop_time = values[DAT_TWIST_RELEASE];
+        if (end) pins.release_time = values[DAT_TWIST_RELEASE];
+        status = dat_scene_add_pins(scene, &pins);
+    }
+    return status;
+}
+
+// The signed solid angle of the triangle a, b, c, by Van Oosterom and Strackee's formula.
+static double solid_angle(const double a[3], const double b[3], const double c[3]) {
+    double volume = 0, spread = 1;
+    for (int k = 0; k < 3; k++) {
+        volume += a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3]);
+        spread += a[k] * b[k] + b[k] * c[k] + c[k] * a[k];
+    }
+    return 2 * atan2(volume, spread);
+}
+
+static void direction_between(const float *from, const float *to, double unit[3]) {
+    double length_sq = 0;
+    for (int k = 0; k < 3; k++) unit[k] = (double)to[k] - from[k], length_sq += unit[k] * unit[k];
+    for (int k = 0; k < 3; k++) unit[k] /= sqrt(length_sq);
+}
+
+// Gauss's linking integral of the sheet's two free sides: how often they wind about each other, however it crumples.
+void dat_twist_measure(const dat_setup *setup, const float *positions, double *out) {
+    int64_t side = (int64_t)setup->values[DAT_TWIST_SIDE];
+    double sum = 0;
+    for (int64_t i = 0; i + 1 < side; i++) {
+        double seen[2][2][3]; // By the parity of j, then from each end of segment i.
+        for (int64_t j = 0; j < side; j++) {
+            double(*now)[3] = seen[j % 2], (*last)[3] = seen[(j + 1) % 2];
+            for (int end = 0; end < 2; end++)
+                direction_between(positions + 3 * (i + end) * side, positions + 3 * (j * side + side - 1), now[end]);
+            if (j > 0) sum += solid_angle(last[0], last[1], now[1]) + solid_angle(last[0], now[1], now[0]);
+        }
+    }
+    out[0] = sum / (4 * M_PI);
+}
