@@ -1,11 +1,18 @@
 # Shared by every plot. A plot runs in a folder that holds, for run i = 1, 2, ...:
-#   i.table  the output of dat-table, with time first
+#   i.table  the output of dat-table, or a table of the report as CSV
 #   i.label  the run's name in the legend
-# and writes plot.png there. Text from a run file only ever arrives as the value of a variable, never as part of a
-# command, and with markup off: so quotes, backquotes and underscores stay text.
+# and writes plot.png there, or plot.pdf if `format` is "pdf". A script may set `height` [pixels] before loading this.
+# Text from a run file only ever arrives as the value of a variable, never as part of a command, and with markup off:
+# so quotes, backquotes and underscores stay text.
 set encoding utf8
-set terminal pngcairo noenhanced size 1000,560 font "sans,12"
-set output "plot.png"
+if (!exists("format")) { format = "png" }
+if (!exists("height")) { height = 560 }
+if (format eq "pdf") {
+    set terminal pdfcairo noenhanced size 1000 / 96.0, height / 96.0 font "sans,12" fontscale 0.75
+} else {
+    set terminal pngcairo noenhanced size 1000, height font "sans,12"
+}
+set output "plot." . format
 
 runs = words(system("ls *.table"))
 table(i) = sprintf("%d.table", i)

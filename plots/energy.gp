@@ -1,6 +1,6 @@
 # Tables: time kinetic_energy potential_energy
+height = 900
 load "common.gp"
-set terminal pngcairo noenhanced size 1000,900 font "sans,12"
 set multiplot layout 3,1 margins 0.12,0.97,0.08,0.92 spacing 0.03
 set key at screen 0.55,0.99 center top
 

@@ -1,0 +1,11 @@
+add_library(dat_report STATIC
+  evidence.c formula.c html.c ledger.c outline.c page.c results.c section.c series.c table.c text.c unpack.c verdict.c
+  verdict_list.c)
+target_link_libraries(dat_report PUBLIC dat_harness dat_run_file)
+
+add_executable(dat-report report_main.c)
+target_link_libraries(dat-report PRIVATE dat_report)
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

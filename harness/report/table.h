@@ -1,0 +1,23 @@
+// A table of the outline, computed from a study's runs.
+#ifndef DAT_HARNESS_REPORT_TABLE_H
+#define DAT_HARNESS_REPORT_TABLE_H
+
+#include "report/evidence.h"
+#include "report/outline.h"
+
+// A row with no number at all is left out, so a table may list runs that are made only on request.
+typedef struct {
+    const dat_exhibit *exhibit;
+    size_t row_count, column_count;
+    const char **labels; // [row_count]
+    double *cells;       // [row_count][column_count]; NaN where there is no number.
+    dat_evidence evidence;
+} dat_table;
+
+dat_table dat_table_compute(const dat_exhibit *exhibit, const dat_results *results);
+void dat_table_free(dat_table *table);
+
+// Writes each of a study's tables to its folder, as NAME.csv. Returns an exit status.
+int dat_tables_save(const dat_study *study, const dat_results *results);
+
+#endif

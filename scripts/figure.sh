@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Draws figures with the gnuplot scripts in plots/. Text reaches gnuplot only in files, as plots/common.gp describes.
+# The caller sets $plots to that folder, and $work to an empty one.
+
+figure_lines=0
+
+# add_line LABEL COMMAND...: the command prints the line's table.
+add_line() {
+    figure_lines=$((figure_lines + 1))
+    printf '%s' "$1" >"${work:?}/$figure_lines.label"
+    "${@:2}" >"$work/$figure_lines.table"
+}
+
+# draw_figure SCRIPT PATH: draws the lines added since the last figure, as PATH.png and PATH.pdf.
+draw_figure() {
+    local format
+    cp "${plots:?}"/*.gp "$work"
+    for format in png pdf; do
+        # A constant column makes gnuplot warn, so its words are shown only on failure.
+        if ! (cd "$work" && gnuplot --default-settings -e "format = '$format'" "$1.gp") 2>"$work/log"; then
+            printf '%s: %s.%s: %s\n' "${0##*/}" "$2" "$format" "$(<"$work/log")" >&2
+            return 2
+        fi
+        cp -- "$work/plot.$format" "$2.$format"
+    done
+    rm "$work"/*
+    figure_lines=0
+}

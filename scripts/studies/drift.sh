@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# Momentum and energy against iterations, in a collision that should keep both.
+
+run_study() {
+    local count
+    for count in 1 2 5 10 20 50 200; do simulate "iterations_$count" dat-cloth-collision --set "iterations=$count"; done
+}
+
+draw_study() { draw_table kept drift momentum-energy; }

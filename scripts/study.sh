@@ -1,0 +1,137 @@
+# shellcheck shell=bash
+# What a study in scripts/studies/ is made of. Its file defines run_study and draw_study, which start in its folder.
+# Commands name no path but relative ones of our own, so a run's `command` is the same in any checkout.
+# shellcheck source=scripts/figure.sh
+source "${root:?}/scripts/figure.sh"
+
+plots=$root/plots
+results=$root/results
+size=quick
+methods=(planar isotropic)
+force=false
+
+failures=()
+worst_status=0
+declare -A settled=() # The runs that this call of the script has made or reused, by path.
+
+# by_size SMOKE QUICK PAPER
+by_size() {
+    case $size in
+    smoke) echo "$1" ;;
+    quick) echo "$2" ;;
+    paper) echo "$3" ;;
+    esac
+}
+
+# note_failure STATUS LABEL. The rest goes on, since the report helps to explain a failure; only a signal stops it.
+note_failure() {
+    (($1 < 128)) || fail "$1" "$2 stopped with status $1"
+    failures+=("$2")
+    worst_status=$(($1 > worst_status ? $1 : worst_status))
+}
+
+report() { dat-report --data "$root/data" --size "$size" "$@" -- "$results"; }
+
+# attribute FILE NAME: empty if the file cannot be read.
+attribute() { dat-table --attribute "$2" "$1" 2>/dev/null || true; }
+
+# is_finished FILE COMMAND...: complete, from this command, and not older than the run that it starts from.
+is_finished() {
+    local file=$1 previous='' word
+    shift
+    [[ $(attribute "$file" status) == complete && $(attribute "$file" command) == "$*" ]] || return 1
+    for word; do
+        [[ $previous != --start || ! $word -nt $file ]] || return 1
+        previous=$word
+    done
+}
+
+# logged RUN COMMAND...: adds the command's output to RUN.txt.
+logged() {
+    # With -i, tee outlives Ctrl-C and keeps the interrupted run's summary.
+    "${@:2}" | tee -a -i "$1.txt" || note_failure $? "${PWD##*/}/$1: $2"
+}
+
+# simulate RUN PROGRAM [FLAG]...: makes RUN.h5, unless it is finished.
+simulate() {
+    local run=$1 label=${PWD##*/}/$1 command=("$2" --size "$size" "${@:3}" --out "$1.h5")
+    [[ -z ${settled[$label]-} ]] || return 0
+    settled[$label]=1
+    if ! $force && is_finished "$run.h5" "${command[@]}"; then
+        say "Reusing $label, from commit $(attribute "$run.h5" git_commit)"
+        return
+    fi
+    say "Running $label"
+    # Should this run be cut short, no figure of the old one may pass for its own.
+    find . -maxdepth 1 \( -name '*.png' -o -name '*.pdf' -o -name '*.csv' -o -name "$run.txt" \) -delete
+    logged "$run" "${command[@]}"
+}
+
+# simulate_from_twist TIME RUN PROGRAM [FLAG]...: starts from the planar twist's frame at TIME, and makes that first.
+simulate_from_twist() {
+    local here=$PWD twist=../cloth-twist-$size
+    mkdir -p "$twist"
+    cd "$twist" || exit
+    force=false simulate planar dat-cloth-twist --method planar
+    cd "$here" || exit
+    if [[ $(attribute "$twist/planar.h5" status) == complete ]]; then
+        simulate "${@:2}" --start "$twist/planar.h5" --start-time "$1"
+    else
+        note_failure 1 "${PWD##*/}/$2: no complete twist to start from"
+    fi
+}
+
+# unwind RUN SECONDS [FLAG]...: the twist for so long after its release.
+unwind() { simulate_from_twist "$(by_size 0.25 10 10)" "$1" dat-cloth-twist --set "after=$2" "${@:3}"; }
+
+# simulate_each_method PROGRAM
+simulate_each_method() {
+    local method
+    for method in "${methods[@]}"; do
+        simulate "$method" "$1" --method "$method"
+        grep -qs 'frames [0-9]*, triangles' "$method.txt" || logged "$method" dat-audit "$method.h5"
+    done
+}
+
+# picture RUN NAME [DAT_RENDER_FLAG]...
+picture() { [[ $1-$2.png -nt $1.h5 ]] || dat-render "$1.h5" --out "$1-$2.png" "${@:3}"; }
+
+# draw_each_method [PLOT_FLAG]...: also the methods that an earlier --methods ran to the end.
+draw_each_method() {
+    local file files=(planar.h5 isotropic.h5)
+    for file in *.h5; do
+        if [[ " ${files[*]} " != *" $file "* && $(attribute "$file" status) =~ complete|\ failed ]]; then files+=("$file"); fi
+    done
+    for file in "${files[@]}"; do
+        picture "${file%.h5}" last
+        picture "${file%.h5}" strip --strip 8
+    done
+    "$root/scripts/plot" . "${files[@]}" "$@"
+}
+
+# draw_table TABLE SCRIPT FIGURE [LABEL]: a figure of one of the report's tables.
+draw_table() {
+    add_line "${4-}" tail -n +2 "$1.csv"
+    draw_figure "$2" "$3"
+}
+
+# conduct_study NAME
+conduct_study() {
+    local status
+    mkdir -p "$results/$1-$size"
+    cd "$results/$1-$size" || exit
+    # shellcheck source=/dev/null
+    source "$root/scripts/studies/$1.sh"
+    run_study
+    # Not `( ) || ...`, which would turn -e off inside.
+    set +e
+    (
+        set -e
+        rm -f "${work:?}"/*
+        report --tables "$1"
+        draw_study
+    )
+    status=$?
+    set -e
+    ((status == 0)) || note_failure "$status" "$1-$size: figures"
+}
