@@ -1,37 +1,9 @@
 #include "run_file/tests/fixture.h"
 
-#include <fcntl.h>
-#include <fts.h>
 #include <hdf5.h>
-#include <libgen.h>
-#include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
-
-static char folder[PATH_MAX];
-
-int enter_temporary_folder(void **state) {
-    (void)state;
-    const char *parent = getenv("TMPDIR");
-    snprintf(folder, sizeof folder, "%s/dat-test-XXXXXX", parent ? parent : "/tmp");
-    return mkdtemp(folder) ? chdir(folder) : -1;
-}
-
-int remove_temporary_folder(void **state) {
-    (void)state;
-    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    if (!walk) return -1;
-    int failed = 0;
-    for (const FTSENT *entry; (entry = fts_read(walk));)
-        if (entry->fts_info != FTS_D) failed |= remove(entry->fts_path);
-    return fts_close(walk) | failed;
-}
 
 dat_run_header sample_header(void) {
     static const int32_t triangles[] = {0, 1, 2, 3, 4, 5}, vertex_bodies[] = {0, 0, 0, 1, 1, 1};
@@ -82,26 +54,24 @@ void replace_dataset(const char *path, const char *name, int rank, const int *si
     assert_true(H5Fclose(file) >= 0);
 }
 
+static const char *const *script_arguments;
+
+static int become_script(int argc, char **argv) {
+    (void)argc, (void)argv;
+    execv(script_arguments[0], (char *const *)script_arguments);
+    perror(script_arguments[0]);
+    return 127;
+}
+
 program_result run_program(const char *const *arguments) {
-    char self[PATH_MAX] = {0}, sibling[2 * PATH_MAX];
-    assert_true(readlink("/proc/self/exe", self, sizeof self - 1) > 0);
-    snprintf(sibling, sizeof sibling, "%s/../bin/%s", dirname(self), arguments[0]);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "output.txt", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    const char *path = arguments[0][0] == '/' ? arguments[0] : sibling;
-    pid_t child = 0;
-    assert_int_equal(posix_spawn(&child, path, &actions, NULL, (char *const *)arguments, environ), 0);
-    posix_spawn_file_actions_destroy(&actions);
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFEXITED(status));
-
-    program_result result = {.status = WEXITSTATUS(status)};
-    const int output = open("output.txt", O_RDONLY);
-    assert_true(output >= 0 && read(output, result.output, sizeof result.output - 1) >= 0 && close(output) == 0);
+    char command[4096] = "";
+    for (const char *const *word = arguments; *word; word++)
+        snprintf(command + strlen(command), sizeof command - strlen(command), "%s ", *word);
+    script_arguments = arguments;
+    dat_test_start(arguments[0][0] == '/' ? become_script : NULL, command);
+    const dat_test_result *ended = dat_test_wait();
+    program_result result = {.status = ended->status};
+    snprintf(result.output, sizeof result.output, "%s%s", ended->out, ended->err);
     return result;
 }
 

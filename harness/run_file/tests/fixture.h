@@ -1,18 +1,13 @@
-// For tests of the tools: a temporary folder, a small run file, and a way to start a program.
+// For tests of the tools: a small run file, and a short way to check what a program printed.
 #ifndef DAT_HARNESS_RUN_FILE_TESTS_FIXTURE_H
 #define DAT_HARNESS_RUN_FILE_TESTS_FIXTURE_H
 
+#include "run/tests/support.h"
 #include "run_file/writer.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
 // A cmocka group's setup and teardown. The tests in between run in an empty folder of their own.
-int enter_temporary_folder(void **state);
-int remove_temporary_folder(void **state);
+#define enter_temporary_folder dat_test_enter_folder
+#define remove_temporary_folder dat_test_leave_folder
 
 // Two cloth triangles, one above the other, over a ground plane. The columns are time [s], pairs and momentum.
 enum { SAMPLE_VERTICES = 6 };
@@ -27,10 +22,10 @@ void replace_dataset(const char *path, const char *name, int rank, const int *si
 
 typedef struct {
     int status;
-    char output[8192]; // stdout and stderr
+    char output[sizeof(dat_test_result)]; // stdout, then stderr
 } program_result;
 
-// Starts a program of ../bin, seen from the test's own executable, or one given by an absolute path.
+// Runs a program as dat_test_run does, or a script by its absolute path. Only a script's arguments may hold spaces.
 program_result run_program(const char *const *arguments);
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
 
