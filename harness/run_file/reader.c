@@ -313,3 +313,44 @@ bool dat_run_reader_frame(dat_run_reader *reader, int32_t frame, float *position
     H5Sclose(space);
     return read || dat_run_file_fail(reader->path, "cannot read frame %d", frame);
 }
+
+static float *read_finite_vectors(const dat_run_reader *reader, const char *name, int32_t *rows) {
+    float *vectors = read_array(reader, name, H5T_NATIVE_FLOAT, rows, 3);
+    for (int64_t i = 0; vectors && i < (int64_t)*rows * 3; i++) {
+        if (isfinite(vectors[i])) continue;
+        dat_run_file_fail(reader->path, "row %lld of %s is not finite in float32", (long long)(i / 3), name);
+        free(vectors);
+        return NULL;
+    }
+    return vectors;
+}
+
+static bool check_no_tets(const dat_run_reader *reader) {
+    if (!exists(reader, "/tets")) return true;
+    layout found;
+    hid_t dataset = open_numbers(reader, "/tets", &found);
+    if (dataset < 0) return false;
+    H5Dclose(dataset);
+    return (found.rank > 0 && found.size[0] == 0) ||
+           dat_run_file_fail(reader->path, "/tets is not empty, and truncation cannot keep tets from inverting; "
+                                           "remove it to truncate the triangles alone");
+}
+
+bool dat_run_reader_proposal(dat_run_reader *reader, dat_run_proposal *proposal) {
+    *proposal = (dat_run_proposal){.vertex_count = ANY, .triangle_count = ANY};
+    proposal->positions = read_finite_vectors(reader, "/positions", &proposal->vertex_count);
+    if (!proposal->positions) return false;
+    if (proposal->vertex_count == 0) return dat_run_file_fail(reader->path, "/positions is empty");
+    proposal->displacements = read_finite_vectors(reader, "/displacements", &proposal->vertex_count);
+    if (!proposal->displacements) return false;
+    proposal->triangles = read_indices(reader, "/triangles", &proposal->triangle_count, 3, proposal->vertex_count);
+    if (!proposal->triangles) return false;
+    if (proposal->triangle_count == 0) return dat_run_file_fail(reader->path, "/triangles is empty");
+    return check_no_tets(reader);
+}
+
+void dat_run_proposal_free(dat_run_proposal *proposal) {
+    free(proposal->positions);
+    free(proposal->displacements);
+    free(proposal->triangles);
+}

@@ -42,4 +42,15 @@ const dat_run_geometry *dat_run_reader_geometry(dat_run_reader *reader);
 // After dat_run_reader_geometry: fills positions [vertex_count][3] [m].
 bool dat_run_reader_frame(dat_run_reader *reader, int32_t frame, float *positions);
 
+// Another solver's leg, the input of dat-truncate: finite and rounded to float32, with all shapes and indices checked.
+typedef struct {
+    int32_t vertex_count, triangle_count;
+    float *positions, *displacements; // [vertex_count][3] [m]
+    int32_t *triangles;               // [triangle_count][3]
+} dat_run_proposal;
+
+// Refuses a file that has tets. Call dat_run_proposal_free whatever this returns.
+bool dat_run_reader_proposal(dat_run_reader *reader, dat_run_proposal *proposal);
+void dat_run_proposal_free(dat_run_proposal *proposal);
+
 #endif

@@ -1,0 +1,2 @@
+dat_add_test(test_truncate_tool dat_tool_fixture)
+add_dependencies(test_truncate_tool dat-truncate dat-audit)

@@ -1,0 +1,172 @@
+#include "run_file/tests/fixture.h"
+
+#include <hdf5.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { VERTICES = 6 };
+
+static void put(const char *name, hid_t stored_type, hsize_t rows, hsize_t width, const double *values) {
+    hid_t file = H5Fopen("in.h5", H5F_ACC_RDWR, H5P_DEFAULT),
+          space = H5Screate_simple(2, (hsize_t[]){rows, width}, NULL);
+    if (H5Lexists(file, name, H5P_DEFAULT) > 0) H5Ldelete(file, name, H5P_DEFAULT);
+    hid_t dataset = H5Dcreate2(file, name, stored_type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    assert_true(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
+    H5Dclose(dataset);
+    H5Sclose(space);
+    assert_true(H5Fclose(file) >= 0);
+}
+
+// A small triangle `gap` above a large one at height 1 is told to drop 0.25, clean through it.
+static void write_drop(double gap, hid_t real_type, hid_t index_type) {
+    H5Fclose(H5Fcreate("in.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const double top = 1 + gap;
+    put("positions", real_type, VERTICES, 3, (double[]){0, 0, 1, 9, 0, 1, 0, 9, 1, 2, 2, top, 4, 2, top, 2, 4, top});
+    put("displacements", real_type, VERTICES, 3, (double[3 * VERTICES]){[11] = -0.25, [14] = -0.25, [17] = -0.25});
+    put("triangles", index_type, 2, 3, (double[]){0, 1, 2, 3, 4, 5});
+}
+
+static const dat_test_result *run_tool(const char *flags) {
+    return dat_test_run("dat-truncate in.h5 --out out.h5 --query-radius 1 --threads 1 --backend %s %s",
+                        dat_test_backend(), flags);
+}
+
+static double last_height(int frame) {
+    float positions[VERTICES][3];
+    dat_run_reader *reader = dat_run_reader_open("out.h5");
+    assert_int_equal(dat_run_reader_geometry(reader)->frame_count, 2);
+    assert_true(dat_run_reader_frame(reader, frame, *positions));
+    dat_run_reader_close(reader);
+    return positions[VERTICES - 1][2];
+}
+
+static void each_method_stops_where_its_rule_says(void **state) {
+    (void)state;
+    static const struct {
+        const char *flags;
+        double share_of_gap;
+    } cases[] = {{"", 0.85 * 0.95},
+                 {"--method planar --gamma 0.5", 0.5 * 0.95},
+                 {"--method isotropic", 0.85 / 2},
+                 {"--method slide", 0.85 * 0.95},
+                 {"--method dap", 0.85 * 0.95},
+                 {"--method ccd", 0.99}};
+    write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        dat_assert_exit(run_tool(cases[c].flags), 0, "motion kept");
+        const double dropped = last_height(0) - last_height(1);
+        assert_true(last_height(0) == 1.125);
+        assert_float_equal(dropped / 0.125, cases[c].share_of_gap, 0.005);
+        assert_float_equal(dat_test_last("out.h5", "/steps/retention"), dropped / 0.25, 1e-4);
+        assert_float_equal(dat_test_last("out.h5", "/findings/mean_kept"), dropped / 0.25, 1e-4);
+        assert_string_equal(dat_test_attribute("out.h5", "status"), "complete");
+        dat_assert_exit(dat_test_run("dat-audit out.h5"), 0, "");
+    }
+    dat_assert_exit(run_tool("--query-radius 0.1"), 0, "3 proposals are longer than");
+}
+
+static void a_pass_straight_through_fails_the_audit(void **state) {
+    (void)state;
+    write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+    dat_assert_exit(run_tool("--method none"), 1, "meets triangle 0 of body 0 on the way");
+    assert_string_equal(dat_test_attribute("out.h5", "status"), "audit failed");
+    assert_true(last_height(1) == 0.875);
+}
+
+static void any_width_of_number_gives_the_same_leg(void **state) {
+    (void)state;
+    write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+    assert_string_equal(run_tool("--quiet")->out, "");
+    const double height = last_height(1);
+    const hid_t index_types[] = {H5T_STD_U8LE, H5T_STD_I16BE, H5T_STD_I64LE, H5T_STD_U64LE};
+    for (size_t i = 0; i < sizeof index_types / sizeof *index_types; i++) {
+        write_drop(0.125, H5T_IEEE_F64LE, index_types[i]);
+        put("tets", index_types[i], 0, 4, (double[]){0});
+        dat_assert_exit(run_tool(""), 0, "");
+        assert_true(last_height(1) == height);
+    }
+}
+
+static void a_vertex_of_no_triangle_moves_freely(void **state) {
+    (void)state;
+    write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+    put("triangles", H5T_STD_I32LE, 1, 3, (double[]){0, 1, 2});
+    dat_assert_exit(run_tool(""), 0, "");
+    assert_true(last_height(1) == 0.875);
+}
+
+static void a_start_that_rounds_into_contact_is_refused(void **state) {
+    (void)state;
+    write_drop(1e-9, H5T_IEEE_F64LE, H5T_STD_I32LE);
+    dat_assert_exit(run_tool(""), 2, "triangle 0 of body 0 meets triangle 1 of body 0");
+    assert_false(dat_test_exists("out.h5"));
+}
+
+static void bad_datasets_are_named(void **state) {
+    (void)state;
+    const struct {
+        const char *name;
+        hid_t type;
+        hsize_t rows, width;
+        double values[3 * VERTICES];
+        const char *message;
+    } cases[] = {
+        {"positions", H5T_IEEE_F64LE, 9, 2, {0}, "/positions does not have the shape [N, 3]"},
+        {"positions", H5T_IEEE_F64LE, 0, 3, {0}, "/positions is empty"},
+        {"positions", H5T_IEEE_F64LE, 6, 3, {[4] = 1e300}, "row 1 of /positions is not finite"},
+        {"displacements", H5T_IEEE_F32LE, 6, 3, {[17] = NAN}, "row 5 of /displacements is not finite"},
+        {"displacements", H5T_IEEE_F32LE, 5, 3, {0}, "/displacements has 5 rows, expected 6"},
+        {"triangles", H5T_IEEE_F32LE, 1, 3, {0, 1, 2}, "/triangles does not hold integers"},
+        {"triangles", H5T_STD_I32LE, 0, 3, {0}, "/triangles is empty"},
+        {"triangles", H5T_STD_I32LE, 1, 3, {0, 1, 6}, "row 0 of /triangles holds 6, expected 0 to 5"},
+        {"triangles", H5T_STD_U64LE, 1, 3, {0, 1, 0x1p32 + 2}, "expected 0 to 5"},
+        {"triangles", H5T_STD_I32LE, 1, 3, {0, 1, 1}, "triangle 0 of body 0 has no area"},
+        {"tets", H5T_STD_I32LE, 1, 4, {0, 1, 2, 3}, "cannot keep tets from inverting"},
+    };
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+        put(cases[c].name, cases[c].type, cases[c].rows, cases[c].width, cases[c].values);
+        dat_assert_exit(run_tool(""), 2, cases[c].message);
+    }
+    replace_dataset("in.h5", "/displacements", -1, NULL, NULL);
+    dat_assert_exit(run_tool(""), 2, "/displacements is missing");
+    assert_false(dat_test_exists("out.h5"));
+}
+
+static void bad_flags_are_named(void **state) {
+    (void)state;
+    dat_assert_exit(run_tool(""), 2, "in.h5: cannot open");
+    write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+    dat_assert_exit(run_tool("--method magic"), 2, "--method is 'magic', expected one of");
+    dat_assert_exit(run_tool("--gamma 1"), 2, "gamma is 1");
+    dat_assert_exit(run_tool("--query-radius 0"), 2, "query_radius is 0");
+    dat_assert_exit(run_tool("other.h5"), 2, "expected one input file");
+    dat_assert_exit(dat_test_run("dat-truncate in.h5 --out out.h5"), 2, "--query-radius is missing");
+    dat_assert_exit(dat_test_run("dat-truncate in.h5 --query-radius 1"), 2, "--out is missing");
+    dat_assert_exit(run_tool("--help"), 0, "Usage: dat-truncate");
+    dat_assert_exit(run_tool("--version"), 0, "planar-dat");
+    assert_false(dat_test_exists("out.h5"));
+}
+
+static void the_input_is_never_replaced(void **state) {
+    (void)state;
+    write_drop(0.125, H5T_IEEE_F32LE, H5T_STD_I32LE);
+    assert_int_equal(link("in.h5", "out.h5"), 0);
+    dat_assert_exit(run_tool(""), 2, "would replace in.h5");
+    assert_true(dat_test_last("in.h5", "/displacements") == -0.25);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DAT_TEST_IN_FOLDER(each_method_stops_where_its_rule_says),
+        DAT_TEST_IN_FOLDER(a_pass_straight_through_fails_the_audit),
+        DAT_TEST_IN_FOLDER(any_width_of_number_gives_the_same_leg),
+        DAT_TEST_IN_FOLDER(a_vertex_of_no_triangle_moves_freely),
+        DAT_TEST_IN_FOLDER(a_start_that_rounds_into_contact_is_refused),
+        DAT_TEST_IN_FOLDER(bad_datasets_are_named),
+        DAT_TEST_IN_FOLDER(bad_flags_are_named),
+        DAT_TEST_IN_FOLDER(the_input_is_never_replaced),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
