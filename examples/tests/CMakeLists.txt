@@ -1,0 +1,1 @@
+dat_add_test(test_pbd_cloth dat dat_audit dat_test_support)
