@@ -8,6 +8,8 @@ foreach(name cloth-collision cloth-layers cloth-twist convergence)
 endforeach()
 target_sources(dat-convergence PRIVATE long_step.c)
 
+add_subdirectory(retention)
+
 if(DAT_TESTS)
   add_subdirectory(tests)
 endif()
