@@ -110,14 +110,15 @@ static int time_step(const study *s, trial *t, int repeat) {
     return DAT_EXIT_DONE;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-static double sort_for_median(double *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+// The lower one, of an even count.
+static int place_of_median(const double *values, int count) {
+    int median = 0;
+    for (int i = 0; i < count; i++) {
+        int below = 0;
+        for (int j = 0; j < count; j++) below += values[j] < values[i] || (values[j] == values[i] && j < i);
+        if (below == (count - 1) / 2) median = i;
+    }
+    return median;
 }
 
 static int store(const study *s, const trial *t, const char *name, const char *units, int rows, const double *values) {
@@ -127,20 +128,19 @@ static int store(const study *s, const trial *t, const char *name, const char *u
 }
 
 static int store_trial(const study *s, trial *t) {
-    int last = s->def.iterations;
-    double medians[COST_COUNT];
+    int last = s->def.iterations, median = place_of_median(t->costs[WHOLE], s->repeats);
+    double iteration_ms = t->costs[WHOLE][median];
     DAT_RETURN_IF_FAILED(store(s, t, "repeat_ms", "ms", s->repeats, t->costs[WHOLE]));
-    for (int cost = 0; cost < COST_COUNT; cost++) {
-        medians[cost] = sort_for_median(t->costs[cost], s->repeats);
-        DAT_RETURN_IF_FAILED(store(s, t, COSTS[cost], "ms", 1, &medians[cost]));
-    }
+    // The parts are those of the median repeat, so that they add up.
+    for (int cost = 0; cost < COST_COUNT; cost++)
+        DAT_RETURN_IF_FAILED(store(s, t, COSTS[cost], "ms", 1, &t->costs[cost][median]));
     // The observed step says how the time is spread over the iterations, and the timed ones how much there is.
-    double scale = medians[WHOLE] * last / t->curves[TIME][last];
+    double scale = iteration_ms * last / t->curves[TIME][last];
     for (int i = 0; i <= last; i++) t->curves[TIME][i] *= scale;
     for (int curve = 0; curve < CURVE_COUNT; curve++)
         DAT_RETURN_IF_FAILED(store(s, t, CURVES[curve].name, CURVES[curve].units, last + 1, t->curves[curve]));
     if (!s->end->plan->options->quiet)
-        printf("  %-23s %.3f ms an iteration; mean residual from %.3g N to %.3g N\n", t->method, medians[WHOLE],
+        printf("  %-23s %.3f ms an iteration; mean residual from %.3g N to %.3g N\n", t->method, iteration_ms,
                t->curves[RESIDUAL][0], t->curves[RESIDUAL][last]);
     return DAT_EXIT_DONE;
 }

@@ -98,6 +98,8 @@ static void every_method_converges_from_the_same_prediction(void **state) {
         double largest = curve(METHODS[m], "residual_max", 31)[30];
         assert_true(end < largest && largest < curve(METHODS[m], "residual_l2", 31)[30]);
         double cost = curve(METHODS[m], "iteration_ms", 1)[0];
+        const double *repeats = curve(METHODS[m], "repeat_ms", 3);
+        assert_true(cost == fmax(fmin(repeats[0], repeats[1]), fmin(fmax(repeats[0], repeats[1]), repeats[2])));
         assert_float_equal(curve(METHODS[m], "time_ms", 31)[30] / cost, 30, 1e-4);
     }
 
