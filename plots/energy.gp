@@ -2,7 +2,7 @@
 height = 900
 load "common.gp"
 set multiplot layout 3,1 margins 0.12,0.97,0.08,0.92 spacing 0.03
-set key at screen 0.55,0.99 center top
+set key at screen 0.55,0.99 center top vertical maxrows 1 samplen 2
 
 unset xlabel
 set format x ""

@@ -15,5 +15,6 @@ set grid noytics
 set style fill solid 1 noborder
 plot for [part = 1:4] table(1) using (0):0:(before(part)):(before(part + 1)):($0 - 0.35):($0 + 0.35):ytic(1) \
          with boxxyerror linetype part title names[part], \
-     for [part = 1:4] table(1) using (column(part + 1) > 0.045 * longest ? before(part) + column(part + 1) / 2 : NaN):0: \
+     for [part = 1:4] table(1) \
+         using (column(part + 1) > 0.06 * longest ? before(part) + column(part + 1) / 2 : NaN):0: \
          (sprintf("%.3g", column(part + 1))) with labels textcolor rgb "white" notitle

@@ -100,7 +100,8 @@ picture() { [[ $1-$2.png -nt $1.h5 ]] || dat-render "$1.h5" --out "$1-$2.png" "$
 draw_each_method() {
     local file files=(planar.h5 isotropic.h5)
     for file in *.h5; do
-        if [[ " ${files[*]} " != *" $file "* && $(attribute "$file" status) =~ complete|\ failed ]]; then files+=("$file"); fi
+        [[ " ${files[*]} " != *" $file "* ]] || continue
+        if [[ $(attribute "$file" status) =~ ^(complete|audit\ failed)$ ]]; then files+=("$file"); fi
     done
     for file in "${files[@]}"; do
         picture "${file%.h5}" last

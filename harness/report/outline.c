@@ -44,10 +44,10 @@ static int read_exhibit(const dat_json_node *node, dat_exhibit *exhibit) {
     DAT_RETURN_IF_FAILED(dat_unpack_check_name(node, key));
     exhibit->runs = "*";
     exhibit->label = "";
-    DAT_RETURN_IF_FAILED(dat_unpack(node, "{ss ss ss s?s s?s s?s s?o s?o}", key, &exhibit->name, "title",
+    DAT_RETURN_IF_FAILED(dat_unpack(node, "{ss ss ss s?s s?s s?s s?o s?o s?b}", key, &exhibit->name, "title",
                                     &exhibit->title, "caption", &exhibit->caption, "number", &exhibit->number, "runs",
                                     &exhibit->runs, "label", &exhibit->label, "rows", &exhibit->rows, "columns",
-                                    &exhibit->columns));
+                                    &exhibit->columns, "folded", &exhibit->folded));
     return exhibit->kind == DAT_EXHIBIT_TABLE ? check_table(node) : DAT_EXIT_DONE;
 }
 

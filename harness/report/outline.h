@@ -13,6 +13,7 @@ typedef struct {
     const char *title, *caption;
     const char *number;     // The paper's, such as "Figure 5"; or NULL.
     const char *runs;       // A shell pattern for the runs behind a figure.
+    int folded;             // Nonzero: hidden until its title is clicked.
     const char *label;      // The heading of a table's first column.
     json_t *rows, *columns; // A table's lists of pairs: [label, word] and [heading, formula].
 } dat_exhibit;

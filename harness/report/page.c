@@ -25,7 +25,9 @@ static const char HEAD[] =
     "img { max-width: 100% }\n"
     "nav a { margin-right: .9em; white-space: nowrap }\n"
     "summary { cursor: pointer }\n"
-    "details p { margin: .4em 0 .4em 1.1em; font-size: 13.5px }\n"
+    ".verdicts p { margin: .3em 0 .4em 1.1em; font-size: 13.5px }\n"
+    "section > details { margin-top: .6em }\n"
+    "section > details h3 { display: none }\n"
     ".wide { overflow-x: auto }\n"
     "table { border-collapse: collapse }\n"
     "th, td { padding: .3em .7em; text-align: left; vertical-align: top; border-bottom: 1px solid #dde1e6 }\n"
@@ -78,17 +80,19 @@ static void write_contents(FILE *out, const dat_report *report) {
 
 static void write_verdict(FILE *out, const dat_verdict *verdict) {
     const dat_claim *claim = verdict->claim;
-    dat_html(out,
-             "<tr id=\"claim/%s\"><td><details><summary>%s</summary>\n<p>%s</p><p>Source: %s. It holds if the value is "
-             "%s.</p>",
-             claim->id, claim->claim, claim->how, claim->source, verdict->tolerance);
+    bool judged = verdict->kind != DAT_NOT_MEASURED;
+    dat_html(out, "<tr id=\"claim/%s\"><td><details><summary>%s</summary>\n", claim->id, claim->claim);
+    if (!judged) dat_html(out, "<p>%s</p>", claim->how);
+    dat_html(out, "<p>Source: %s. It holds if the value is %s.</p>", claim->source, verdict->tolerance);
     if (claim->measure) {
         dat_html(out, "<p><code>%s</code></p><p>", claim->measure);
         dat_section_link_runs(out, claim->study, &verdict->evidence);
         fputs("</p>", out);
     }
-    dat_html(out, "</details></td>\n<td>%s</td>", claim->figure);
-    if (verdict->kind != DAT_NOT_MEASURED)
+    fputs("</details>", out);
+    if (judged) dat_html(out, "<p class=\"source\">%s</p>", claim->how);
+    dat_html(out, "</td>\n<td>%s</td>", claim->figure);
+    if (judged)
         dat_html(out, "<td><b>%s</b></td>", verdict->measured);
     else if (!isnan(verdict->value))
         dat_html(out, "<td class=\"source\" title=\"not judged\">(%s)</td>", verdict->measured);

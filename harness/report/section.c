@@ -135,13 +135,19 @@ static void write_runs(const section *s) {
 
 void dat_section_write(FILE *out, const dat_study *study, const dat_results *results) {
     const section s = {out, study, results};
-    dat_html(out, "<section id=\"%s\"><h2>%s</h2>\n<p>%s</p>\n", study->name, study->title, study->text);
+    dat_html(out, "<section id=\"%s\"><h2>%s", study->name, study->title);
+    if (results->folder)
+        dat_html(out, " <span class=\"source\">at %s size, on %s</span>", dat_size_names[results->runs[0].size],
+                 results->runs[0].backend);
+    dat_html(out, "</h2>\n<p>%s</p>\n", study->text);
     for (size_t i = 0; i < study->exhibit_count && results->folder; ++i) {
         const dat_exhibit *exhibit = &study->exhibits[i];
+        if (exhibit->folded) dat_html(out, "<details><summary>%s</summary>\n", exhibit->title);
         if (exhibit->kind == DAT_EXHIBIT_FIGURE) write_figure(&s, exhibit);
         if (exhibit->kind == DAT_EXHIBIT_TABLE) write_table(&s, exhibit);
         for (size_t run = 0; run < results->run_count && exhibit->kind == DAT_EXHIBIT_PICTURES; ++run)
             write_picture(&s, exhibit, run);
+        if (exhibit->folded) fputs("</details>\n", out);
     }
     if (results->folder)
         write_runs(&s);

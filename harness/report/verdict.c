@@ -70,8 +70,7 @@ dat_verdict dat_verdict_judge(const dat_claim *claim, const dat_results *results
     verdict.reason = find_obstacle(&verdict, runs);
     if (verdict.reason) return verdict;
     verdict.kind = verdict.value >= claim->least && verdict.value <= claim->most ? DAT_REPRODUCED : DAT_DIFFERS;
-    verdict.reason = dat_text_format("%s %s, at %s size", verdict.kind == DAT_REPRODUCED ? "is" : "is not",
-                                     verdict.tolerance, dat_size_names[runs.size]);
+    verdict.reason = dat_text_format("judged at %s size; expected %s", dat_size_names[runs.size], verdict.tolerance);
     return verdict;
 }
 

@@ -8,7 +8,9 @@ run_study() {
     local parts seconds
     seconds=$(by_size 0.05 0.4 1)
     unwind planar "$seconds" --method planar
-    for parts in "${!steps[@]}"; do unwind "isotropic_$parts" "$seconds" --method isotropic --set "dt=${steps[parts]}"; done
+    for parts in "${!steps[@]}"; do
+        unwind "isotropic_$parts" "$seconds" --method isotropic --set "dt=${steps[parts]}"
+    done
 }
 
 draw_study() {

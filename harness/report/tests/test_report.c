@@ -88,7 +88,7 @@ static void the_tolerance_decides(void **state) {
     write_data(MEAN_TIME AT_QUICK);
     assert_verdict(",,ms,not measured,the study has not been run");
     write_run(QUICK);
-    assert_verdict(",2,ms,reproduced,\"is 1.5 to 2 ms, at quick size\"");
+    assert_verdict(",2,ms,reproduced,judged at quick size; expected 1.5 to 2 ms");
     dat_assert_exit(report(), 0, "1 reproduced, 0 differ, 0 not measured");
     WITH(QUICK, step_ms, 2.25);
     assert_verdict(",2.25,ms,differs,");
