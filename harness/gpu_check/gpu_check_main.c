@@ -14,6 +14,7 @@ static const char USAGE[] =
     "Usage: dat-gpu-check [FLAG]...\n"
     "Compares a back end with cpu, stage by stage and bit for bit, on a small scene that is dense in contact.\n\n"
     "  --backend NAME   the one to check (default cuda; checked needs no GPU)\n"
+    "  --method METHOD  checks only this one (default all; planar also with ipc contact)\n"
     "  --threads N      CPU threads\n"
     "  --steps N        steps in the last stage (default 20)\n"
     "  --seed N         for the scene and the proposal (default 1)\n"
@@ -22,30 +23,32 @@ static const char USAGE[] =
 
 typedef struct {
     dat_backend backend;
+    dat_method method;
     int64_t threads, steps, seed;
-    bool help, version;
+    bool one_method, help, version;
 } check_options;
 
 static int parse_flags(int argc, char **argv, check_options *options) {
     static const struct option FLAGS[] = {
-        {"backend", required_argument, NULL, 'b'},
-        {"threads", required_argument, NULL, 't'},
-        {"steps", required_argument, NULL, 'n'},
-        {"seed", required_argument, NULL, 's'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {0},
+        {"backend", required_argument, NULL, 'b'}, {"method", required_argument, NULL, 'm'},
+        {"threads", required_argument, NULL, 't'}, {"steps", required_argument, NULL, 'n'},
+        {"seed", required_argument, NULL, 's'},    {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {0},
     };
     for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
         if (flag == '?') return DAT_FAIL(DAT_EXIT_INPUT, "--help lists the flags");
         if (flag == 'b' && !dat_value_from_text(DAT_VALUE_BACKEND, optarg, &options->backend))
             return DAT_FAIL(DAT_EXIT_INPUT, "--backend is '%s', expected %s", optarg,
                             dat_value_expected(DAT_VALUE_BACKEND).text);
+        if (flag == 'm' && !dat_value_from_text(DAT_VALUE_METHOD, optarg, &options->method))
+            return DAT_FAIL(DAT_EXIT_INPUT, "--method is '%s', expected %s", optarg,
+                            dat_value_expected(DAT_VALUE_METHOD).text);
         if (flag == 't')
             DAT_RETURN_IF_FAILED(dat_options_parse_count("threads", optarg, 0, DAT_MAX_THREADS, &options->threads));
         if (flag == 'n')
             DAT_RETURN_IF_FAILED(dat_options_parse_count("steps", optarg, 1, DAT_MAX_STEPS, &options->steps));
         if (flag == 's') DAT_RETURN_IF_FAILED(dat_options_parse_count("seed", optarg, 0, UINT32_MAX, &options->seed));
+        options->one_method |= flag == 'm';
         options->help |= flag == 'h';
         options->version |= flag == 'v';
     }
@@ -96,12 +99,13 @@ static int check_backend(const check_options *options, const dat_scene *scene) {
     printf("%-10s %-8s %-11s %9s %9s %9s\n", "method", "contact", "stage", "values", "differing", "largest");
     dat_stage_input input = {scene, (uint32_t)options->seed, options->steps};
     int worst = DAT_EXIT_DONE;
-    for (candidate.method = 0; dat_method_name(candidate.method); ++candidate.method)
-        worst = check_stages(&input, &candidate, worst);
-    // A contact law is the same code under every method.
-    candidate.method = DAT_METHOD_PLANAR;
-    for (candidate.contact = DAT_CONTACT_OGC + 1; dat_contact_name(candidate.contact); ++candidate.contact)
-        worst = check_stages(&input, &candidate, worst);
+    for (candidate.method = 0; dat_method_name(candidate.method); ++candidate.method) {
+        if (options->one_method && candidate.method != options->method) continue;
+        // A contact law is the same code under every method.
+        for (candidate.contact = 0; dat_contact_name(candidate.contact); ++candidate.contact)
+            if (candidate.contact == DAT_CONTACT_OGC || candidate.method == DAT_METHOD_PLANAR)
+                worst = check_stages(&input, &candidate, worst);
+    }
     puts(worst ? "\nFAILED: start from the first stage that differs." : "\nEvery stage has the same bits.");
     return worst;
 }
