@@ -26,6 +26,10 @@ dat_status dat_check_range(const char *name, double value, double least, double 
 dat_status dat_check_positive(const char *name, double value);
 dat_status dat_check_vector(const char *name, const float vector[3]);
 
+// A field added into a struct's end padding would not change its size, and would take an older caller's garbage.
+#define DAT_ASSERT_ENDS_WITH(type, field) \
+    _Static_assert(offsetof(type, field) + sizeof((type *)0)->field == sizeof(type), #type " must not end in padding")
+
 // Public structs begin with their size and only ever grow, so a caller's may be shorter than ours.
 // Writes as much of `ours` as the caller's `size` holds, and sets its size field.
 void dat_export_struct(void *theirs, size_t size, const void *ours, size_t our_size);

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+DAT_ASSERT_ENDS_WITH(dat_body_def, padding);
+DAT_ASSERT_ENDS_WITH(dat_pin_def, release_time);
+
 const char *dat_body_type_name(dat_body_type type) {
     static const char *const names[] = {"cloth", "static", "plane"};
     return (size_t)type < sizeof names / sizeof *names ? names[type] : NULL;

@@ -89,7 +89,10 @@ static void sliding_does_not_wear_the_band_and_a_vertex_can_leave_it(void **stat
             if (on_plane) rig_add_plane(&r, frame.origin, frame.axes[2]);
             if (!on_plane) rig_add_sheet(&r, 2, 2, 0.1, frame);
             rig_start(&r);
+            double pressed = 0;
             for (int leg = 0; leg < 20000; leg++) {
+                if (leg == 100) pressed = rig_stats(&r).min_distance;
+                if (leg % 50 == 0) assert_between(rig_stats(&r).min_distance, 0.4 * pressed, 1);
                 dvec slide = dvec_scale(rig_direction(&r.random), 1e-6);
                 slide = rig_direction_in(&frame, slide.x, slide.y, leg < 100 ? -1e-3 : leg % 4 ? 2e-13 : -1e-6);
                 for (int32_t v = 0; v < 4; v++) rig_put(r.scratch, v, slide);

@@ -59,6 +59,8 @@ static void bad_settings_and_starts_are_named(void **state) {
     assert_refused(create(&r), DAT_ERR_ARGUMENT, "nearer to the origin");
     rig_add_mesh(&r, (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 3, (int32_t[]){0, 1, 2, 2, 1, 0}, 2);
     assert_refused(create(&r), DAT_ERR_ARGUMENT, "body 1: the triangle of vertices 0, 1 and 2 is there twice");
+    rig_add_sheet(&r, 2, 2, 1000, rig_at(0, 0, -1));
+    assert_refused(create(&r), DAT_ERR_ARGUMENT, "body 2: triangle 0 is 1000 m long");
     rig_free(&r);
 }
 

@@ -146,10 +146,29 @@ static void over_a_face_the_sideways_part_is_kept(void **state) {
     }
 }
 
+static void a_sheet_pressed_into_the_band_of_a_slope_still_slides(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 12; trial++) {
+        rig r = rig_make();
+        r.def.method = trial % 2 ? DAT_METHOD_SLIDE : DAT_METHOD_DAP;
+        rig_frame slope = rig_turned(rig_at(0.3, 0.3, 0.3), dvec_make(0, 1, 0), 0.2 + 0.17 * (trial >> 1)),
+                  above = slope;
+        above.origin = dvec_add_scaled(slope.origin, slope.axes[2], 1e-3);
+        rig_add_sheet(&r, 3, 3, 0.01, above);
+        rig_add_plane(&r, slope.origin, slope.axes[2]);
+        rig_start(&r);
+        for (int32_t v = 0; v < 9; v++) rig_put(r.scratch, v, rig_direction_in(&slope, 3e-5, 0, -3e-4));
+        for (int leg = 0; leg < 100; leg++) rig_move(&r, r.scratch);
+        assert_near(dvec_dot(dvec_sub(rig_mean(r.x, 0, 9), above.origin), slope.axes[0]), 3e-3, 3e-5);
+        rig_free(&r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dap_finds_the_exact_projection),
         cmocka_unit_test(slide_cuts_the_normal_part_plane_after_plane),
+        cmocka_unit_test(a_sheet_pressed_into_the_band_of_a_slope_still_slides),
         cmocka_unit_test(over_a_face_the_sideways_part_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -119,6 +119,7 @@ static void watch_iteration(void *context, dat_world *world, int32_t iteration) 
     watcher *w = context;
     assert_true(iteration == 0 || iteration == w->calls);
     w->calls = iteration + 1;
+    if (iteration == 10) dat_world_observe_iterations(world, NULL, NULL);
     assert_ok(dat_world_measure(world, iteration == 0 ? &w->first : &w->last, sizeof w->first));
 }
 

@@ -97,6 +97,32 @@ static void the_cap_the_triangle_guard_and_unused_vertices(void **state) {
     }
 }
 
+static void ccd_lets_close_sheets_turn_together_and_lists_only_what_is_swept(void **state) {
+    (void)state;
+    rig r = rig_make();
+    rig_add_sheet(&r, 8, 8, 0.01, rig_at(0, 0, 0));
+    rig_add_sheet(&r, 8, 8, 0.01, rig_at(0.003, 0.002, 1e-5));
+    rig_lay_out(&r);
+    dat_truncator_def def = rig_truncator_def(&r, DAT_METHOD_CCD, 0.001f);
+    dat_truncator *truncator;
+    assert_ok(dat_truncator_create(&def, &truncator));
+    float *ends = rig_copy(&r, r.x);
+    dat_leg_stats stats[3];
+    for (int leg = 0; leg < 3; leg++) {
+        for (int32_t v = 0; v < 128; v++) {
+            dvec turned = dvec_cross(dvec_make(0.3, 0, 0), rig_get(r.x, v));
+            rig_put(r.scratch, v, leg == 2 ? turned : dvec_make(0, 0, leg ? 0.5 : 1e-4));
+        }
+        assert_ok(dat_truncate(truncator, &(dat_leg){sizeof(dat_leg), r.x, r.scratch, NULL, NULL, ends, NULL}));
+        for (int i = 0; i < 3 * 128; i++) assert_true(ends[i] == r.x[i] + r.scratch[i]);
+        assert_ok(dat_truncator_measure(truncator, &stats[leg], sizeof *stats));
+    }
+    assert_in_range(stats[1].pairs, stats[0].pairs, 3 * stats[0].pairs);
+    dat_truncator_destroy(truncator);
+    free(ends);
+    rig_free(&r);
+}
+
 static void bad_input_is_named_and_nothing_is_written(void **state) {
     (void)state;
     for (dat_method method = DAT_METHOD_PLANAR; method <= DAT_METHOD_CCD; method += DAT_METHOD_CCD) {
@@ -136,6 +162,7 @@ int main(void) {
         cmocka_unit_test(turning_or_scaling_a_scene_changes_nothing),
         cmocka_unit_test(it_agrees_with_a_world_leg_after_leg),
         cmocka_unit_test(the_cap_the_triangle_guard_and_unused_vertices),
+        cmocka_unit_test(ccd_lets_close_sheets_turn_together_and_lists_only_what_is_swept),
         cmocka_unit_test(bad_input_is_named_and_nothing_is_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

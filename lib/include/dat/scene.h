@@ -45,6 +45,7 @@ typedef struct {
     // Planes.
     float point[3];  // [m]
     float normal[3]; // Any length but zero.
+    int32_t padding; // Never used.
 } dat_body_def;
 
 // Cloth vertices that follow a script: they turn about `center`, which moves at `velocity`. The defaults hold them

@@ -66,6 +66,7 @@ typedef struct {
     dat_contact contact;
     int32_t sweeps;            // Most sweeps of `slide` or `dap` over a vertex's planes; 0 takes 5 and 10.
     int32_t planar_prediction; // Nonzero: Planar-DAT truncates the prediction, whatever the method.
+    int32_t padding;           // Never used.
 } dat_world_def;
 
 // The last step, and the state that it left.

@@ -100,6 +100,7 @@ static dat_status run(dat_device *device, dat_program *program, int64_t first, i
 static void destroy(dat_device *device) {
     checked *self = (checked *)device;
     while (self->allocations) release(device, self->allocations->memory);
+    free(self->host.cursors);
     free(self);
 }
 
@@ -110,7 +111,8 @@ dat_status dat_checked_create(dat_device **out) {
                              allocate, release, upload, download, run, NULL, destroy},
                             1,
                             dat_kernels_portable,
-                            launch};
+                            launch,
+                            NULL};
     *out = &self->host.device;
     return DAT_OK;
 }

@@ -44,7 +44,10 @@ static void launch(dat_host *host, const dat_host_kernel *kernel, const dat_sim 
         kernel->run(sim, pass, first, first + slice < count ? first + slice : count);
 }
 
-static void destroy(dat_device *device) { free(device); }
+static void destroy(dat_device *device) {
+    free(((dat_host *)device)->cursors);
+    free(device);
+}
 
 dat_status dat_cpu_create(int32_t threads, dat_device **out) {
     dat_host *host = malloc(sizeof *host);
@@ -52,7 +55,8 @@ dat_status dat_cpu_create(int32_t threads, dat_device **out) {
     *host = (dat_host){{DAT_BACKEND_CPU, "", allocate, release, copy, copy, dat_host_run, NULL, destroy},
                        threads > 0 ? threads : omp_get_max_threads(),
                        dat_kernels_portable,
-                       launch};
+                       launch,
+                       NULL};
 #ifdef DAT_HAS_AVX2
     if (__builtin_cpu_supports("avx2")) host->kernels = dat_kernels_avx2;
 #endif

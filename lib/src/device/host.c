@@ -35,17 +35,19 @@ static void sort_patches(const dat_sim *sim) {
 }
 
 // A stable counting sort. Each part of the corners has its own counts, so the result is the same for any split.
-dat_status dat_list_items(const dat_stencils *stencils, int64_t count, int32_t vertex_count, int32_t threads) {
+void dat_list_items(const dat_stencils *stencils, int64_t count, int32_t vertex_count, int32_t threads,
+                    int64_t *cursors) {
     const int32_t *corners = (const int32_t *)stencils->corners;
-    int64_t total = 4 * count, worthwhile = total / (vertex_count + 1024) / 2;
-    int64_t parts = worthwhile < 1 ? 1 : worthwhile < threads ? worthwhile : threads, stride = vertex_count + 16;
-    int64_t *cursors = calloc((size_t)(parts * stride), sizeof *cursors);
-    if (!cursors) return DAT_FAIL_MEMORY();
+    int64_t total = 4 * count, stride = dat_cursor_count(vertex_count, 1),
+            worthwhile = total / (vertex_count + 1024) / 2;
+    int64_t most = dat_cursor_count(vertex_count, threads) / stride, parts = worthwhile < 1      ? 1
+                                                                             : worthwhile < most ? worthwhile
+                                                                                                 : most;
 #pragma omp parallel num_threads(threads) if (parts > 1)
     {
 #pragma omp for schedule(static)
         for (int64_t part = 0; part < parts; part++) {
-            int64_t *own = cursors + part * stride;
+            int64_t *own = memset(cursors + part * stride, 0, (size_t)stride * sizeof *own);
             for (int64_t i = total * part / parts, end = total * (part + 1) / parts; i < end; i++)
                 if (corners[i] < vertex_count) own[corners[i]]++;
         }
@@ -70,13 +72,15 @@ dat_status dat_list_items(const dat_stencils *stencils, int64_t count, int32_t v
                 if (corners[i] < vertex_count) items[own[corners[i]]++] = (int32_t)(uint32_t)i;
         }
     }
-    free(cursors);
-    return DAT_OK;
 }
 
 dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first, int64_t last, double *stage_ms) {
     dat_host *host = (dat_host *)device;
     const dat_sim *sim = &program->sim;
+    // Taken before any operation runs, so that no program fails halfway. A device serves one world.
+    if (!host->cursors)
+        host->cursors = malloc((size_t)dat_cursor_count(sim->moving_count, host->threads) * sizeof(int64_t));
+    if (!host->cursors) return DAT_FAIL_MEMORY();
     double then = omp_get_wtime();
     for (const dat_op *op = program->ops + first; op < program->ops + last; op++) {
         if (sim->control->halt || (op->gate && !*op->gate)) continue;
@@ -94,7 +98,7 @@ dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first,
             sort_patches(sim);
             break;
         case DAT_OP_LIST_ITEMS:
-            DAT_TRY(dat_list_items(&op->stencils, count, sim->moving_count, host->threads));
+            dat_list_items(&op->stencils, count, sim->moving_count, host->threads, host->cursors);
             break;
         }
         double now = omp_get_wtime();

@@ -8,6 +8,7 @@
 #include "kernels/list.h"
 #include "kernels/measure.h"
 #include "kernels/pairs.h"
+#include "kernels/tree.h"
 #include "kernels/truncate.h"
 
 #endif

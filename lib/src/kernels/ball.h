@@ -47,8 +47,6 @@ DAT_FN bool strays_too_far(const dat_sim *s, dat_method method, int32_t v, vec e
     return !(vec_length_sq(vec_sub(end, vec_of(s->anchor[v]))) <= farthest * farthest);
 }
 
-DAT_FN bool has_ball(dat_method method) { return method != DAT_METHOD_NONE && method != DAT_METHOD_CCD; }
-
 // Stores a vertex's wish as its proposal, clamped into its ball. Returns whether the radius cap cut it short.
 DAT_FN bool propose(const dat_sim *s, dat_method method, int32_t v, vec wish, float clearance, dat_factor metric) {
     float length = vec_length(wish);

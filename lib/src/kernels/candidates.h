@@ -3,89 +3,93 @@
 #ifndef DAT_KERNELS_CANDIDATES_H
 #define DAT_KERNELS_CANDIDATES_H
 
-#include "kernels/closest.h"
-#include "kernels/tree.h"
+#include "kernels/axis.h"
+#include "kernels/hull.h"
 
-DAT_FN wint may_be_within(dat_pair_kind kind, const wpoints *points, float range) {
-    wvec offset = closest_points(kind, points).offset;
-    wvec longest = wvec_max(wvec_abs(points->to[2]), wvec_max(wvec_abs(points->to[1]), wvec_abs(points->to[3])));
-    wfloat gap = gap_along(kind, points, offset) - wvec_dot(wvec_abs(offset), longest) * (10 * DAT_ROUNDOFF);
-    return ((gap > 0.0f) & (gap >= wsqrt(wvec_length_sq(offset)) * range)) == 0;
+// A patch pair's search. If `swept`, it is among all that the pass's vertices sweep.
+typedef struct {
+    const dat_sim *s;
+    dat_pass pass;
+    bool swept;
+    float range; // [m]
+} dat_search;
+
+// Tries the axis between the closest points at the start.
+DAT_FN wint may_be_within(const dat_search *search, dat_pair_kind kind, const whull *a, const whull *b) {
+    wpoints points;
+    DAT_UNROLL
+    for (int k = 0; k < 4; k++) points.to[k] = wvec_sub(k < a->corners ? a->at[k] : b->at[k - a->corners], a->at[0]);
+    wvec offset = closest_points(kind, &points).offset;
+    wfloat gap = search->swept ? span_of(a, a->at[0], offset).low - span_of(b, a->at[0], offset).high
+                               : gap_along(kind, &points, offset) -
+                                     wvec_dot(wvec_abs(offset), extent_of(&points)) * (10 * DAT_ROUNDOFF);
+    return ((gap > 0.0f) & (gap >= wsqrt(wvec_length_sq(offset)) * search->range)) == 0;
 }
 
-// Which of the segments from p to q may come within range of a patch.
-DAT_FN wint near_patch(const dat_sim *s, int32_t patch, wvec p, wvec q, float range) {
-    const dat_slab *slab = &s->slabs[patch];
-    wvec normal = wvec_splat(slab->normal);
-    wvec to_p = wvec_sub(p, wvec_splat(slab->origin)), to_q = wvec_sub(q, wvec_splat(slab->origin));
-    wfloat at_p = wvec_dot(normal, to_p), at_q = wvec_dot(normal, to_q);
-    wfloat error = wvec_dot(wvec_abs(normal), wvec_max(wvec_abs(to_p), wvec_abs(to_q))) * (8 * DAT_ROUNDOFF);
-    wfloat apart = wmax(wmin(at_p, at_q) - slab->high, slab->low - wmax(at_p, at_q)) - error;
-    return (apart < range) & boxes_within(wvec_min(p, q), wvec_max(p, q), wvec_splat(s->boxes[patch].low),
-                                          wvec_splat(s->boxes[patch].high), range);
+DAT_FN wint near_patch(const dat_search *search, int32_t patch, const whull *hull) {
+    const dat_slab *slab = &search->s->slabs[patch];
+    wspan span = span_of(hull, wvec_splat(slab->origin), wvec_splat(slab->normal));
+    return (wmax(span.low - slab->high, slab->low - span.high) < search->range) &
+           boxes_within(box_of(hull), wbox_splat(&search->s->boxes[patch]), search->range);
 }
 
 // Tests the vertices of patch a against the triangles of patch b, and returns the number of hits.
-DAT_FN int32_t hit_triangles(const dat_sim *s, int32_t a, int32_t b, float range, uint8_t *hits) {
+DAT_FN int32_t hit_triangles(const dat_search *search, int32_t a, int32_t b, uint8_t *hits) {
+    const dat_sim *s = search->s;
     const dat_patch *of_a = &s->patches[a], *of_b = &s->patches[b];
-    wvec own = wgather_xyz(s->x, wload_int(of_a->vertices));
-    uint32_t near = wballot(near_patch(s, b, own, own, range) & wfilled(of_a->vertex_count));
+    wint own = wload_int(of_a->vertices);
+    whull vertices = gather_hull(s, search->pass, search->swept, &own, 1);
+    uint32_t near = wballot(near_patch(search, b, &vertices) & wfilled(of_a->vertex_count));
     if (!near) return 0;
 
-    wint corner[3];
-    wvec at[3];
-    DAT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        corner[k] = wload_int(of_b->corners[k]);
-        at[k] = wgather_xyz(s->x, corner[k]);
-    }
-    wvec low = wvec_min(at[0], wvec_min(at[1], at[2])), high = wvec_max(at[0], wvec_max(at[1], at[2]));
+    wint corner[3] = {wload_int(of_b->corners[0]), wload_int(of_b->corners[1]), wload_int(of_b->corners[2])};
+    whull triangles = gather_hull(s, search->pass, search->swept, corner, 3);
+    wbox boxes = box_of(&triangles);
     int32_t count = 0;
     FOR_EACH_BIT(i, near) {
         int32_t v = of_a->vertices[i];
-        wvec p = wvec_splat(vec_of(s->x[v]));
+        whull vertex = splat_hull(s, search->pass, search->swept, &v, 1);
         wint open = wfilled(of_b->triangle_count) & (corner[0] != v) & (corner[1] != v) & (corner[2] != v) &
-                    boxes_within(p, p, low, high, range);
+                    boxes_within(box_of(&vertex), boxes, search->range);
         if (!wany(open)) continue;
-        wpoints points = {p,
-                          {wvec_splat(vec_make(0, 0, 0)), wvec_sub(at[0], p), wvec_sub(at[1], p), wvec_sub(at[2], p)}};
-        uint32_t bits = wballot(open & may_be_within(DAT_PAIR_VERTEX_TRIANGLE, &points, range));
+        uint32_t bits = wballot(open & may_be_within(search, DAT_PAIR_VERTEX_TRIANGLE, &vertex, &triangles));
         if (IS_FIRST_LANE) hits[i] = (uint8_t)bits;
         count += bit_count(bits);
     }
     return count;
 }
 
-DAT_FN uint32_t edges_near_patch(const dat_sim *s, const dat_patch *own, int32_t other, float range) {
+DAT_FN uint32_t edges_near_patch(const dat_search *search, const dat_patch *own, int32_t other) {
     uint32_t near = 0;
     for (int32_t first = 0; first < own->edge_count; first += DAT_LANES) {
-        wvec p = wgather_xyz(s->x, wload_int(own->edge_ends[0] + first));
-        wvec q = wgather_xyz(s->x, wload_int(own->edge_ends[1] + first));
-        near |= wballot(near_patch(s, other, p, q, range) & wfilled(own->edge_count - first)) << first;
+        wint ends[2] = {wload_int(own->edge_ends[0] + first), wload_int(own->edge_ends[1] + first)};
+        whull edges = gather_hull(search->s, search->pass, search->swept, ends, 2);
+        near |= wballot(near_patch(search, other, &edges) & wfilled(own->edge_count - first)) << first;
     }
     return near;
 }
 
-DAT_FN int32_t hit_edges(const dat_sim *s, int32_t a, int32_t b, float range, uint16_t *hits) {
+DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, uint16_t *hits) {
+    const dat_sim *s = search->s;
     const dat_patch *of_a = &s->patches[a], *of_b = &s->patches[b];
-    uint32_t near = edges_near_patch(s, of_a, b, range);
+    uint32_t near = edges_near_patch(search, of_a, b);
     if (!near) return 0;
 
     int32_t count = 0;
     for (int32_t first = 0; first < of_b->edge_count; first += DAT_LANES) {
-        wint from = wload_int(of_b->edge_ends[0] + first), to = wload_int(of_b->edge_ends[1] + first);
-        wvec c = wgather_xyz(s->x, from), d = wgather_xyz(s->x, to), low = wvec_min(c, d), high = wvec_max(c, d);
-        wint usable = wfilled(of_b->edge_count - first) & near_patch(s, a, c, d, range);
+        wint ends[2] = {wload_int(of_b->edge_ends[0] + first), wload_int(of_b->edge_ends[1] + first)};
+        whull edges = gather_hull(s, search->pass, search->swept, ends, 2);
+        wbox boxes = box_of(&edges);
+        wint usable = wfilled(of_b->edge_count - first) & near_patch(search, a, &edges);
         if (!wany(usable)) continue;
         FOR_EACH_BIT(i, near) {
-            int32_t u = of_a->edge_ends[0][i], v = of_a->edge_ends[1][i];
-            wvec p = wvec_splat(vec_of(s->x[u])), q = wvec_splat(vec_of(s->x[v]));
-            wint open = usable & (from != u) & (from != v) & (to != u) & (to != v) &
+            int32_t own[2] = {of_a->edge_ends[0][i], of_a->edge_ends[1][i]};
+            whull edge = splat_hull(s, search->pass, search->swept, own, 2);
+            wint open = usable & (ends[0] != own[0]) & (ends[0] != own[1]) & (ends[1] != own[0]) & (ends[1] != own[1]) &
                         (wlane() + first > (a == b ? (int32_t)i : -1)) &
-                        boxes_within(wvec_min(p, q), wvec_max(p, q), low, high, range);
+                        boxes_within(box_of(&edge), boxes, search->range);
             if (!wany(open)) continue;
-            wpoints points = {p, {wvec_splat(vec_make(0, 0, 0)), wvec_sub(q, p), wvec_sub(c, p), wvec_sub(d, p)}};
-            uint32_t bits = wballot(open & may_be_within(DAT_PAIR_EDGE_EDGE, &points, range));
+            uint32_t bits = wballot(open & may_be_within(search, DAT_PAIR_EDGE_EDGE, &edge, &edges));
             if (IS_FIRST_LANE) hits[i] |= (uint16_t)(bits << first);
             count += bit_count(bits);
         }
@@ -93,23 +97,26 @@ DAT_FN int32_t hit_edges(const dat_sim *s, int32_t a, int32_t b, float range, ui
     return count;
 }
 
-// A group for each patch pair.
-DAT_FN void kernel_hit_patch_pair(const dat_sim *s, dat_pass pass, int64_t i) {
-    (void)pass;
+DAT_FN void hit_patch_pair(const dat_sim *s, dat_pass pass, bool swept, int64_t i) {
     dat_couple pair = s->patch_pairs[i];
     dat_patch_hits *hits = &s->patch_hits[i];
     if (IS_FIRST_LANE) memset(hits, 0, sizeof *hits);
-    float range = s->candidate_radius + s->slabs[pair.a].sweep + s->slabs[pair.b].sweep;
-    bool one_rigid = s->patches[pair.a].rigid >= 0 && s->patches[pair.a].rigid == s->patches[pair.b].rigid;
-    int32_t triangles = 0;
-    for (int side = 0; !one_rigid && side < (pair.a == pair.b ? 1 : 2); side++)
-        triangles += hit_triangles(s, side ? pair.b : pair.a, side ? pair.a : pair.b, range, hits->triangles[side]);
-    int32_t edges = one_rigid ? 0 : hit_edges(s, pair.a, pair.b, range, hits->edges);
+    dat_search search = {s, pass, swept, s->candidate_radius + s->slabs[pair.a].bulge + s->slabs[pair.b].bulge};
+    int32_t triangles = 0, edges = 0;
+    if (s->patches[pair.a].rigid < 0 || s->patches[pair.a].rigid != s->patches[pair.b].rigid) {
+        for (int side = 0; side < (pair.a == pair.b ? 1 : 2); side++)
+            triangles += hit_triangles(&search, side ? pair.b : pair.a, side ? pair.a : pair.b, hits->triangles[side]);
+        edges = hit_edges(&search, pair.a, pair.b, hits->edges);
+    }
     if (IS_FIRST_LANE) {
         s->lists[DAT_PAIR_VERTEX_TRIANGLE].of_patch_pair.counts[i] = triangles;
         s->lists[DAT_PAIR_EDGE_EDGE].of_patch_pair.counts[i] = edges;
     }
 }
+
+// These two take a group for each patch pair.
+DAT_FN void kernel_hit_patch_pair(const dat_sim *s, dat_pass pass, int64_t i) { hit_patch_pair(s, pass, false, i); }
+DAT_FN void kernel_hit_swept_pair(const dat_sim *s, dat_pass pass, int64_t i) { hit_patch_pair(s, pass, true, i); }
 
 DAT_FN dat_couple *write_candidates(dat_couple *out, int32_t a, int32_t first_b, uint32_t hits) {
     FOR_EACH_BIT(bit, hits) {

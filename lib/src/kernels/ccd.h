@@ -6,6 +6,7 @@
 #include "kernels/division.h"
 #include "kernels/impact.h"
 #include "kernels/pairs.h"
+#include "kernels/tree.h"
 
 #define DAT_IMPACT_SHARE 0.99f
 
@@ -13,7 +14,7 @@
 DAT_FN void kernel_check_sweep(const dat_sim *s, dat_pass pass, int64_t i) {
     int64_t v = pass.first + i;
     float farthest = vec_length(vec_sub(vec_of(s->x[v]), vec_of(s->surveyed[v]))) + s->proposal[v].w;
-    if (!(farthest <= 0.45f * s->candidate_radius + s->surveyed[v].w)) s->control->stale = 1;
+    if (!(farthest <= sweep_allowance(s))) s->control->stale = 1;
 }
 
 // One element, once the candidates are good.

@@ -6,6 +6,9 @@
 #include "kernels/arc.h"
 #include "kernels/axis.h"
 
+// A pair that turns as one advances by only about gap / (size * angle) at a time. Past this it counts as an impact.
+#define DAT_MOST_IMPACT_ADVANCES 16384
+
 DAT_FN double gap_between(dat_pair_kind kind, const dvec at[4], dvec axis) {
     double gap = INFINITY;
     for (int a = 0; a < side_a_count(kind); a++) {
@@ -23,7 +26,7 @@ DAT_FN double gap_between(dat_pair_kind kind, const dvec at[4], dvec axis) {
 DAT_RARE_FN double first_impact(dat_pair_kind kind, const dvec start[4], const dat_arc arcs[4], double band,
                                 double clear, double enough) {
     double t = 0;
-    for (int i = 0; i < DAT_MOST_ADVANCES && t < enough; i++) {
+    for (int i = 0; i < DAT_MOST_IMPACT_ADVANCES && t < enough; i++) {
         dvec at[4], velocity[4];
         for (int k = 3; k >= 0; k--) {
             dat_arc_point point = arc_at(&arcs[k], t);

@@ -16,6 +16,7 @@ typedef enum { DAT_STAGE_DETECT, DAT_STAGE_SOLVE, DAT_STAGE_TRUNCATE, DAT_STAGE_
     X(count_patch_pairs, DAT_LANES, DAT_STAGE_DETECT)       \
     X(list_patch_pairs, DAT_LANES, DAT_STAGE_DETECT)        \
     X(hit_patch_pair, DAT_LANES, DAT_STAGE_DETECT)          \
+    X(hit_swept_pair, DAT_LANES, DAT_STAGE_DETECT)          \
     X(list_candidates, 1, DAT_STAGE_DETECT)                 \
     X(size_list, 1, DAT_STAGE_DETECT)                       \
     X(sift_candidates, DAT_LANES, DAT_STAGE_DETECT)         \

@@ -50,7 +50,7 @@ DAT_FN void fence_planes(const dat_sim *s, dat_pass pass, int32_t v, int64_t fir
 
 typedef struct {
     vec move;
-    float spare;       // [m]: a projection overshoots by this much, so that rounding leaves the move inside.
+    float spare;       // [m]: a projection overshoots by this much, so that rounding leaves the stored end inside.
     dat_factor metric; // For `dap`.
     bool changed;
 } dat_projection;
@@ -108,7 +108,8 @@ DAT_FN vec projected_move(const dat_sim *s, dat_pass pass, int32_t v, int32_t *s
 
     bool dykstra = pass.method == DAT_METHOD_DAP;
     vec wish = vec_of(s->proposal[v]);
-    dat_projection p = {wish, 16 * DAT_ROUNDOFF * vec_length(wish), dykstra ? s->metrics[v] : identity_factor(), true};
+    float spare = DAT_ROUNDOFF * (16 * vec_length(wish) + 2 * vec_length(vec_of(s->x[v])));
+    dat_projection p = {wish, spare, dykstra ? s->metrics[v] : identity_factor(), true};
     int32_t sweeps = 0;
     while (sweeps < s->sweeps && p.changed) {
         p.changed = false;

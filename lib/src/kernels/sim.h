@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     vec normal, origin;
     float low, high;
-    float sweep; // [m] the longest sweep of its vertices
+    float bulge; // [m] the most that a sweep of its vertices leaves its chord
 } dat_slab;
 
 // The boxes of a node's eight children.
@@ -201,7 +201,7 @@ typedef struct {
     dat_float4 *x, *velocity;
     dat_float4 *start;    // x when the step began.
     dat_float4 *anchor;   // x at the last detection. w: the reach [m], negated where isotropic needs the planes too.
-    dat_float4 *surveyed; // x when the candidates were found. w: the sweep [m] that they allow for, in `ccd`.
+    dat_float4 *surveyed; // x when the candidates were found. w: how far its sweep left its chord [m].
     dat_float4 *proposal; // w: a lower bound on the free gap of the vertex's pairs [m], or 0; in `ccd` its sweep.
     dat_float4 *next;
     dat_travel *travel;
@@ -227,6 +227,9 @@ typedef struct {
     dat_pair_lists lists[DAT_PAIR_KINDS];
     int32_t *pair_triangles; // Of each vertex-triangle pair.
 } dat_sim;
+
+// These methods truncate by the listed pairs, and so keep each vertex near where detection saw it.
+DAT_FN bool has_ball(dat_method method) { return method != DAT_METHOD_NONE && method != DAT_METHOD_CCD; }
 
 // What differs between the launches of one kernel.
 typedef struct {

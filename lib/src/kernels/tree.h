@@ -3,54 +3,58 @@
 #ifndef DAT_KERNELS_TREE_H
 #define DAT_KERNELS_TREE_H
 
-#include "kernels/sim.h"
-#include "lanes/lanes.h"
+#include "kernels/arc.h"
+#include "kernels/hull.h"
 
 // One element for each moving vertex. Unlisted pairs stay farther apart than the query radius until some vertex has
 // used half of the margin; a little is kept back for rounding.
 DAT_FN void kernel_check_survey(const dat_sim *s, dat_pass pass, int64_t v) {
     (void)pass;
-    float allowed = 0.49f * s->candidate_margin + s->surveyed[v].w;
+    float allowed = 0.49f * s->candidate_margin;
     if (!(vec_length_sq(vec_sub(vec_of(s->x[v]), vec_of(s->surveyed[v]))) <= allowed * allowed)) s->control->stale = 1;
 }
 
-// The vertices of the pass, if any, are about to sweep: the candidates will hold whatever they could meet.
+// How far `ccd` may take a vertex from where it was surveyed, with no pair missing from the candidates.
+DAT_FN float sweep_allowance(const dat_sim *s) { return 0.45f * s->candidate_radius; }
+
+// The vertices of the pass, if any, are about to sweep, and the candidates will hold whatever they could meet. Those of
+// a long sweep are too many to keep, so its vertex is left looking unsurveyed.
 DAT_FN void kernel_survey(const dat_sim *s, dat_pass pass, int64_t v) {
-    s->surveyed[v] = row_of(vec_of(s->x[v]), v >= pass.first && v < pass.last ? s->proposal[v].w : 0);
+    dat_arc arc = arc_of(s, pass, (int32_t)v);
+    s->surveyed[v] = row_of(vec_of(s->x[v]), (float)arc_bulge(&arc));
+    if (arc_sweep(&arc) > sweep_allowance(s)) s->surveyed[v].x = INFINITY;
 }
 
-// A group for each patch.
-DAT_FN void kernel_bound_patch(const dat_sim *s, dat_pass pass, int64_t i) {
-    (void)pass;
+DAT_FN void bound_patch(const dat_sim *s, dat_pass pass, bool swept, int64_t i) {
     const dat_patch *patch = &s->patches[i];
+    wint corners[3] = {wload_int(patch->corners[0]), wload_int(patch->corners[1]), wload_int(patch->corners[2])};
+    whull hull = gather_hull(s, pass, swept, corners, 3);
     dat_slab slab;
     slab.origin = vec_of(s->x[patch->corners[0][0]]);
-    wvec at[3];
-    DAT_UNROLL
-    for (int k = 0; k < 3; k++) at[k] = wgather_xyz(s->x, wload_int(patch->corners[k]));
-    dat_box box = {wvec_least(wvec_min(at[0], wvec_min(at[1], at[2]))),
-                   wvec_most(wvec_max(at[0], wvec_max(at[1], at[2]))), (int32_t)i};
 
     // Any direction of at most unit length is safe; the mean normal makes the slab thin.
-    vec area = wvec_sum(wvec_cross(wvec_sub(at[1], at[0]), wvec_sub(at[2], at[0])));
+    vec area = wvec_sum(wvec_cross(wvec_sub(hull.at[1], hull.at[0]), wvec_sub(hull.at[2], hull.at[0])));
     slab.normal = vec_scale(area, 1 / sqrtf(vec_length_sq(area) + DAT_TINY));
-    wfloat height[3];
-    DAT_UNROLL
-    for (int k = 0; k < 3; k++) height[k] = wvec_dot(wvec_splat(slab.normal), wvec_sub(at[k], wvec_splat(slab.origin)));
-    float error = 16 * DAT_ROUNDOFF * vec_length(vec_sub(box.high, box.low));
-    slab.low = wleast(wmin(height[0], wmin(height[1], height[2]))) - error;
-    slab.high = wmost(wmax(height[0], wmax(height[1], height[2]))) + error;
+    wspan span = span_of(&hull, wvec_splat(slab.origin), wvec_splat(slab.normal));
+    slab.low = wleast(span.low), slab.high = wmost(span.high);
 
-    wfloat sweep = wsplat(0);
-    for (int k = 0; k < 3 && i < s->moving_patch_count; k++)
-        sweep = wmax(sweep, wgather(s->surveyed, wload_int(patch->corners[k])).at[3]);
-    slab.sweep = wmost(sweep);
-    box.low = vec_add_scaled(box.low, vec_make(1, 1, 1), -slab.sweep);
-    box.high = vec_add_scaled(box.high, vec_make(1, 1, 1), slab.sweep);
+    wfloat bulge = wsplat(0);
+    for (int k = 0; k < 3 && swept && patch->rigid >= 0; k++)
+        bulge = wmax(bulge, wgather(s->surveyed, corners[k]).at[3]);
+    slab.bulge = wmost(bulge);
+    wbox tight = box_of(&hull);
+    dat_box box = {vec_add_scaled(wvec_least(tight.low), vec_make(1, 1, 1), -slab.bulge),
+                   vec_add_scaled(wvec_most(tight.high), vec_make(1, 1, 1), slab.bulge), (int32_t)i};
     if (IS_FIRST_LANE) {
         s->boxes[i] = box;
         s->slabs[i] = slab;
     }
+}
+
+// A group for each patch.
+DAT_FN void kernel_bound_patch(const dat_sim *s, dat_pass pass, int64_t i) {
+    if (pass.last > pass.first) bound_patch(s, pass, true, i);
+    if (pass.last == pass.first) bound_patch(s, pass, false, i);
 }
 
 // The grid wraps around, so it needs no bounds.
@@ -104,24 +108,18 @@ DAT_FN void kernel_build_node(const dat_sim *s, dat_pass pass, int64_t i) {
     if (IS_FIRST_LANE) s->boxes[s->patch_count + s->level_first[level] + i] = whole;
 }
 
-// Differences, unlike a box grown by the range, lose nothing far from the origin.
-DAT_FN wint boxes_within(wvec low_a, wvec high_a, wvec low_b, wvec high_b, float range) {
-    wvec apart = wvec_max(wvec_sub(low_a, high_b), wvec_sub(low_b, high_a));
-    return wvec_length_sq(wvec_max(apart, wvec_splat(vec_make(0, 0, 0)))) < range * range;
-}
-
 // Counts the patches from `patch` on that are near it, itself too, and writes them out unless `out` is null.
 DAT_FN int32_t find_near_patches(const dat_sim *s, int32_t patch, dat_couple *out) {
-    wvec low = wvec_splat(s->boxes[patch].low), high = wvec_splat(s->boxes[patch].high);
+    wbox own = wbox_splat(&s->boxes[patch]);
     dat_couple stack[DAT_TREE_LEVELS * DAT_LANES]; // A level, and a node of it.
     int32_t depth = 1, count = 0;
     stack[0].a = s->level_count - 1, stack[0].b = 0;
     while (depth > 0) {
         dat_couple at = stack[--depth];
         const dat_node *node = &s->nodes[s->level_first[at.a] + at.b];
-        wint near = boxes_within(low, high, wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
-                                 wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2])),
-                                 s->candidate_radius);
+        wbox children = {wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
+                         wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2]))};
+        wint near = boxes_within(own, children, s->candidate_radius);
         FOR_EACH_BIT(child, wballot(near & (wload_int(node->last_patch) >= patch))) {
             if (at.a > 0) {
                 stack[depth].a = at.a - 1, stack[depth].b = at.b * DAT_LANES + (int32_t)child;

@@ -8,7 +8,10 @@
 dat_status dat_take_items(dat_pool *pool, dat_stencils *stencils, int64_t count, int32_t vertex_count) {
     DAT_TAKE(pool, stencils->first, vertex_count + 1);
     DAT_TAKE(pool, stencils->items, 4 * count + DAT_ITEM_PADDING);
-    return dat_list_items(stencils, count, vertex_count, 1);
+    int64_t *cursors;
+    DAT_TAKE(pool, cursors, dat_cursor_count(vertex_count, 1));
+    dat_list_items(stencils, count, vertex_count, 1, cursors);
+    return DAT_OK;
 }
 
 // Each edge is made at its lower vertex.

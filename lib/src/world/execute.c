@@ -36,7 +36,7 @@ static dat_status run_observed(dat_world *world, dat_program *program, double *s
         DAT_TRY(world->device->run(world->device, program, first, last, stage_ms));
         first = last;
         if (shows_leg) DAT_TRY(show_leg(world));
-        if (op->shows_iteration) DAT_TRY(show_iteration(world, op->shows_iteration - 1));
+        if (op->shows_iteration && world->iteration_observer) DAT_TRY(show_iteration(world, op->shows_iteration - 1));
     }
     return DAT_OK;
 }
@@ -91,6 +91,8 @@ static dat_status explain_fault(dat_world *world) {
 }
 
 dat_status dat_execute(dat_world *world, dat_program_name name, const float *wishes) {
+    if (world->lost_lists)
+        return DAT_FAIL(DAT_ERR_MEMORY, "out of memory earlier: only positions and velocities can be read");
     if (!world->has_lists) DAT_TRY(reset_control(world));
     for (;;) {
         if (wishes) DAT_TRY(dat_upload_vertices(world, world->sim.next, wishes));

@@ -96,7 +96,7 @@ dat_status dat_memory_grow(dat_world *world, dat_list list, int64_t needed) {
     dat_programs_forget(world);
     int64_t old = world->sim.capacity[list], roomy = needed + needed / 3;
     dat_status status = allocate_list(world, list, roomy < LONGEST_LIST ? roomy : LONGEST_LIST);
-    if (status != DAT_OK) DAT_TRY(allocate_list(world, list, old)); // So that the world can still be read.
+    if (status != DAT_OK) world->lost_lists = allocate_list(world, list, old) != DAT_OK;
     return status;
 }
 

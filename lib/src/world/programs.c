@@ -56,7 +56,7 @@ static void find_candidates(writer *w) {
 
     int64_t limit = sim->capacity[DAT_LIST_PATCH_PAIRS];
     const int64_t *count = &sim->control->length[DAT_LIST_PATCH_PAIRS];
-    launch(w, DAT_KERNEL_hit_patch_pair, limit, count, 0);
+    launch(w, w->pass.last > w->pass.first ? DAT_KERNEL_hit_swept_pair : DAT_KERNEL_hit_patch_pair, limit, count, 0);
     for (int32_t kind = 0; kind < DAT_PAIR_KINDS; kind++)
         size_list(w, DAT_LIST_CANDIDATES + kind, sim->lists[kind].of_patch_pair, limit, count);
     launch(w, DAT_KERNEL_list_candidates, limit, count, 0);
@@ -100,7 +100,7 @@ static void stop_at_first_impact(writer *w) {
 
 static void leg(writer *w, dat_kernel proposer, int32_t which, int32_t first, int32_t last) {
     dat_method method = w->pass.method;
-    bool rigids = w->sim->rigid_count > 0, limited = method != DAT_METHOD_NONE && method != DAT_METHOD_CCD;
+    bool rigids = w->sim->rigid_count > 0, limited = has_ball(method);
     w->pass.first = first, w->pass.last = last;
     launch(w, proposer, last - first, NULL, which);
     if (rigids && limited) launch_on_all(w, DAT_KERNEL_limit_rigid_by_ball);
@@ -137,7 +137,7 @@ static void step(writer *w) {
             launch(w, DAT_KERNEL_decide_prediction, 1, NULL, 0);
             w->gate = &w->sim->control->predicting;
         }
-        detect(w);
+        if (has_ball(w->pass.method)) detect(w);
         leg(w, DAT_KERNEL_predict, 0, 0, w->sim->moving_count);
     }
     w->gate = NULL;
@@ -157,7 +157,7 @@ static void truncate_for_caller(writer *w, bool with_metrics) {
     launch(w, DAT_KERNEL_import_vertex, sim->vertex_count, NULL, 0);
     launch(w, DAT_KERNEL_import_rigid, sim->rigid_count, NULL, 0);
     launch_on_all(w, DAT_KERNEL_begin);
-    if (sim->method != DAT_METHOD_NONE && sim->method != DAT_METHOD_CCD) detect(w);
+    if (has_ball(sim->method)) detect(w);
     leg(w, DAT_KERNEL_take_wish, with_metrics, 0, sim->moving_count);
     launch(w, DAT_KERNEL_export_vertex, sim->vertex_count, NULL, 0);
     launch(w, DAT_KERNEL_export_rigid, sim->rigid_count, NULL, 0);
@@ -199,6 +199,10 @@ static void write_program(writer *w, dat_program_name name) {
 }
 
 dat_status dat_program_build(dat_world *world, dat_program_name name) {
+    if (name == DAT_PROGRAM_STEP && world->step_shows_iterations != (world->iteration_observer != NULL)) {
+        dat_programs_forget(world);
+        world->step_shows_iterations = world->iteration_observer != NULL;
+    }
     if (world->programs[name].ops) return DAT_OK;
     writer counter = {.world = world, .sim = &world->sim, .pass.method = world->def.method}, w = counter;
     write_program(&counter, name);

@@ -1,6 +1,8 @@
 // A world's settings: their names, defaults and limits.
 #include "world/world.h"
 
+DAT_ASSERT_ENDS_WITH(dat_world_def, padding);
+
 const char *dat_method_name(dat_method method) {
     static const char *const names[] = {"planar", "isotropic", "none", "slide", "dap", "ccd"};
     return (size_t)method < sizeof names / sizeof *names ? names[method] : NULL;

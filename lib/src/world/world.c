@@ -8,6 +8,9 @@
 // A float's spacing must be at most this share of the contact radius, or contact is mostly rounding.
 #define COARSEST_SPACING (1.0f / 256)
 
+// In contact radii. The rounding band of a longer triangle could fill the radius, and hold cloth off with no force.
+#define LONGEST_TRIANGLE 2e5
+
 static dat_status open_device(const dat_world_def *def, dat_device **out) {
     if (def->backend == DAT_BACKEND_CHECKED) return dat_checked_create(out);
     if (def->backend == DAT_BACKEND_CUDA) return dat_cuda_create(out);
@@ -73,6 +76,20 @@ static dat_status check_positions(const dat_world *world, const float *positions
     return DAT_OK;
 }
 
+static dat_status check_triangle_sizes(const dat_world_def *def, const dat_scene *scene) {
+    for (int64_t i = 0; i < 3 * (int64_t)scene->triangle_count; i++) {
+        int32_t from = scene->triangles[i], body = scene->vertex_bodies[from];
+        double length = dvec_length(dvec_between(scene->positions, from, scene->triangles[i - i % 3 + (i + 1) % 3]));
+        if (length > LONGEST_TRIANGLE * def->contact_radius)
+            return DAT_FAIL(DAT_ERR_ARGUMENT,
+                            "body %d: triangle %d is %g m long, and floats allow %g m at contact_radius %g m: "
+                            "split it, or use a plane",
+                            body, (int32_t)(i / 3) - scene->bodies[body].first_triangle, length,
+                            LONGEST_TRIANGLE * def->contact_radius, def->contact_radius);
+    }
+    return DAT_OK;
+}
+
 static dat_status load_scene(dat_world *world, const dat_scene *scene, dat_pool *scratch) {
     dat_model model;
     DAT_TRY(dat_model_build(scratch, scene, &model));
@@ -86,6 +103,7 @@ static dat_status load_scene(dat_world *world, const dat_scene *scene, dat_pool 
 static dat_status set_up(dat_world *world, const dat_world_def *def, const dat_scene *scene) {
     DAT_TRY(dat_settings_import(&world->def, def));
     if (!scene) return DAT_FAIL(DAT_ERR_ARGUMENT, "the scene is NULL");
+    DAT_TRY(check_triangle_sizes(&world->def, scene));
     DAT_TRY(open_device(&world->def, &world->device));
     dat_pool scratch = {0};
     dat_status status = load_scene(world, scene, &scratch);
@@ -165,7 +183,6 @@ dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, 
 }
 
 void dat_world_observe_iterations(dat_world *world, dat_iteration_observer *observer, void *context) {
-    dat_programs_forget(world);
     world->iteration_observer = observer;
     world->iteration_context = context;
 }

@@ -23,6 +23,7 @@ struct dat_world {
     dat_sim sim;
     dat_control control; // As the last program left it.
     bool has_lists;      // False until a detection has run to its end.
+    bool lost_lists;     // Memory ran out while a list was being replaced, so no program can run.
     dat_program programs[DAT_PROGRAM_COUNT];
     void **arrays; // Every allocation on the device.
     int32_t array_count;
@@ -48,6 +49,7 @@ struct dat_world {
     float *leg_ends[2];
     dat_iteration_observer *iteration_observer;
     void *iteration_context;
+    bool step_shows_iterations; // As its program was written.
 };
 
 // A solver vertex as the user knows it: by its body, and its number there.
