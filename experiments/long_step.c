@@ -1,6 +1,7 @@
 #include "long_step.h"
 
 #include "run/failure.h"
+#include "run/interrupt.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,7 +147,7 @@ static int store_trial(const study *s, trial *t) {
 }
 
 // The run sets the status for either cause.
-static bool must_stop(const study *s) { return dat_run_interrupted() || s->end->auditor->failed_part; }
+static bool must_stop(const study *s) { return dat_interrupt() || s->end->auditor->failed_part; }
 
 static int conduct(study *s) {
     DAT_RETURN_IF_FAILED(check_library("any method", keep_start(s)));

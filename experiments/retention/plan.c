@@ -26,7 +26,7 @@ const double dat_shrinks[DAT_SHRINKS] = {0.9, 0.95, 0.99, 1};
 enum { SOUPS, PROPOSALS, SHRINK_PROPOSALS, TRIANGLES, SIDE, SIGMA, SHRINK, MOVE, SHIFT, TURN, RADIUS, POSES, VALUES };
 
 static const dat_parameter PARAMETERS[VALUES] = {
-    [SOUPS] = {"soups", "independent soups", {2, 3, 10}, 1, DAT_MAX_SOUPS, true},
+    [SOUPS] = {"soups", "independent soups", {2, 5, 10}, 1, DAT_MAX_SOUPS, true},
     [PROPOSALS] = {"proposals", "for each soup and protocol", {2, 2, 100}, 1, 1e6, true},
     [SHRINK_PROPOSALS] = {"shrink_proposals", "for each shrink of the sweep; 0 skips it", {1, 1, 10}, 0, 1e6, true},
     [TRIANGLES] = {"triangles", "in a soup", {192, 3000, 3000}, 2, 1e5, true},

@@ -6,24 +6,13 @@
 #include "run/git_commit.h"
 #include "run/hardware.h"
 #include "run/help.h"
+#include "run/interrupt.h"
 #include "run/output_path.h"
 #include "run/summary.h"
 
 #include <omp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-// Any thread may take the signal.
-static atomic_int stop_signal;
-
-static void note_signal(int number) { stop_signal = number; }
-
-static void catch_signals(void) {
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static dat_run_writer *begin(const char *path, const dat_options *options, const dat_retention *study) {
     const dat_truncator *truncator = dat_sampler_truncator(study->sampler);
@@ -58,8 +47,8 @@ typedef struct {
 
 static outcome judge(const dat_retention *study, int status) {
     if (status) return (outcome){"failed", status};
-    if (stop_signal)
-        return (outcome){"interrupted", DAT_FAIL(DAT_EXIT_SIGNAL + stop_signal, "interrupted after %lld legs",
+    if (dat_interrupt())
+        return (outcome){"interrupted", DAT_FAIL(DAT_EXIT_SIGNAL + dat_interrupt(), "interrupted after %lld legs",
                                                  (long long)study->legs_done)};
     for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS; protocol++)
         for (int variant = 0; variant < DAT_VARIANTS; variant++)
@@ -75,10 +64,10 @@ static outcome judge(const dat_retention *study, int status) {
 }
 
 static int run_and_save(const char *path, const dat_options *options, dat_retention *study) {
-    catch_signals();
+    dat_catch_interrupts();
     dat_run_writer *writer = begin(path, options, study);
     if (!writer) return DAT_FAIL(DAT_EXIT_RESOURCE, "%s", dat_run_file_error());
-    const int ran = dat_retention_run(study, options->quiet, &stop_signal), stored = store(writer, study);
+    const int ran = dat_retention_run(study, options->quiet), stored = store(writer, study);
     outcome end = judge(study, ran ? ran : stored);
     if (!dat_run_writer_close(writer, end.name) && !stored)
         end = (outcome){"failed", DAT_FAIL(DAT_EXIT_RESOURCE, "%s", dat_run_file_error())};

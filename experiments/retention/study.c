@@ -1,6 +1,7 @@
 #include "retention/study.h"
 
 #include "run/failure.h"
+#include "run/interrupt.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,25 +78,25 @@ static int run_proposal(dat_retention *study, const series *in, int proposal) {
     return DAT_EXIT_DONE;
 }
 
-static int run_series(dat_retention *study, const series *in, const atomic_int *stop) {
+static int run_series(dat_retention *study, const series *in) {
     const int proposals = in->of_sweep ? study->plan->shrink_proposals : study->plan->proposals;
     DAT_RETURN_IF_FAILED(dat_sampler_shrink(study->sampler, in->shrink));
-    for (int proposal = 0; proposal < proposals && !*stop; proposal++)
+    for (int proposal = 0; proposal < proposals && !dat_interrupt(); proposal++)
         DAT_RETURN_IF_FAILED(run_proposal(study, in, proposal));
     return DAT_EXIT_DONE;
 }
 
-static int run_soup(dat_retention *study, int soup, const atomic_int *stop) {
+static int run_soup(dat_retention *study, int soup) {
     const dat_plan *plan = study->plan;
     if (soup > 0) DAT_RETURN_IF_FAILED(draw_soup(study, soup));
-    for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS && !*stop; protocol++) {
+    for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS && !dat_interrupt(); protocol++) {
         if (!plan->protocols[protocol]) continue;
         if (soup > 0 || protocol != first_protocol(plan)) DAT_RETURN_IF_FAILED(replace_sampler(study, protocol));
         dat_results *results = &study->results[protocol];
-        DAT_RETURN_IF_FAILED(run_series(study, &(series){protocol, soup, plan->shrink, false, &results->main}, stop));
+        DAT_RETURN_IF_FAILED(run_series(study, &(series){protocol, soup, plan->shrink, false, &results->main}));
         for (int s = 0; s < DAT_SHRINKS; s++)
             DAT_RETURN_IF_FAILED(
-                run_series(study, &(series){protocol, soup, dat_shrinks[s], true, &results->by_shrink[s]}, stop));
+                run_series(study, &(series){protocol, soup, dat_shrinks[s], true, &results->by_shrink[s]}));
     }
     return DAT_EXIT_DONE;
 }
@@ -107,10 +108,10 @@ static int64_t count_legs(const dat_plan *plan) {
     return in_a_soup * plan->soups * (plan->protocols[DAT_LINEAR] + plan->protocols[DAT_ROTATION]);
 }
 
-int dat_retention_run(dat_retention *study, bool quiet, const atomic_int *stop) {
+int dat_retention_run(dat_retention *study, bool quiet) {
     study->progress = dat_progress_start(count_legs(study->plan), quiet);
     int status = DAT_EXIT_DONE;
-    for (int soup = 0; soup < study->plan->soups && !status && !*stop; soup++) status = run_soup(study, soup, stop);
+    for (int soup = 0; soup < study->plan->soups && !status && !dat_interrupt(); soup++) status = run_soup(study, soup);
     dat_progress_erase(&study->progress);
     return status;
 }

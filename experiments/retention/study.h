@@ -5,8 +5,6 @@
 #include "retention/tally.h"
 #include "run/progress.h"
 
-#include <stdatomic.h>
-
 typedef struct {
     const dat_plan *plan;
     dat_triangle *soup;
@@ -23,7 +21,7 @@ typedef struct {
 int dat_retention_prepare(const dat_plan *plan, dat_retention *study);
 void dat_retention_free(dat_retention *study);
 
-// Ends after the proposal at hand once *stop is nonzero. A failed audit is counted and told, and the study goes on.
-int dat_retention_run(dat_retention *study, bool quiet, const atomic_int *stop);
+// Ends after the proposal at hand once it is interrupted. A failed audit is counted and told, and the study goes on.
+int dat_retention_run(dat_retention *study, bool quiet);
 
 #endif

@@ -63,7 +63,7 @@ static void write_quoted(FILE *stream, const char *word) {
     fputc('\'', stream);
 }
 
-static char *quote_command(int argc, char **argv) {
+char *dat_quote_command(int argc, char **argv) {
     char *command = NULL;
     size_t length;
     FILE *stream = open_memstream(&command, &length);
@@ -142,7 +142,7 @@ static int take_flag(int flag, const char *name, const char *value, bool takes_s
 
 int dat_options_parse(int argc, char **argv, bool takes_scene, dat_options *options) {
     *options = (dat_options){.start_time = NAN, .steps = -1, .seed = 1, .size = DAT_SIZE_QUICK};
-    options->command = quote_command(argc, argv); // Before getopt_long reorders argv.
+    options->command = dat_quote_command(argc, argv); // Before getopt_long reorders argv.
     options->settings = calloc((size_t)argc, sizeof *options->settings);
     if (!options->command || !options->settings) return DAT_FAIL_MEMORY();
 

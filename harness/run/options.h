@@ -34,6 +34,9 @@ extern const char *const dat_size_names[DAT_SIZE_COUNT];
 int dat_options_parse(int argc, char **argv, bool takes_scene, dat_options *options);
 void dat_options_free(dat_options *options);
 
+// The command line, quoted for a shell; NULL when out of memory. The caller frees it.
+char *dat_quote_command(int argc, char **argv);
+
 // The value of --FLAG, as a whole number in a range.
 int dat_options_parse_count(const char *flag, const char *text, int64_t least, int64_t most, int64_t *count);
 

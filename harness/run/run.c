@@ -2,6 +2,7 @@
 
 #include "run/failure.h"
 #include "run/hardware.h"
+#include "run/interrupt.h"
 #include "run/output_path.h"
 #include "run/progress.h"
 #include "run/run_log.h"
@@ -12,8 +13,6 @@
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,19 +40,6 @@ typedef struct {
 } run_state;
 
 #define FAIL(run, status, ...) (dat_progress_erase(&(run)->progress), DAT_FAIL(status, __VA_ARGS__))
-
-// Any thread may take the signal.
-static atomic_int stop_signal;
-
-static void note_signal(int number) { stop_signal = number; }
-
-bool dat_run_interrupted(void) { return stop_signal != 0; }
-
-static void catch_signals(void) {
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static int choose_path(run_state *run) {
     snprintf(run->default_path, sizeof run->default_path, "%s-%s.h5", run->plan->experiment->name,
@@ -137,7 +123,7 @@ static int prepare(run_state *run) {
     DAT_RETURN_IF_FAILED(read_start(run));
     DAT_RETURN_IF_FAILED(audit_start(run));
     DAT_RETURN_IF_FAILED(create_world(run));
-    catch_signals();
+    dat_catch_interrupts();
     return dat_run_log_create(run->path, run->plan, run->world, &run->mesh, &run->writer);
 }
 
@@ -232,7 +218,7 @@ static int simulate(run_state *run) {
     const dat_run_plan *plan = run->plan;
     run->progress = dat_progress_start(plan->steps, plan->options->quiet);
     int status = write_frame(run);
-    for (int64_t taken = 1; !status && taken <= plan->steps && !stop_signal; ++taken) {
+    for (int64_t taken = 1; !status && taken <= plan->steps && !dat_interrupt(); ++taken) {
         status = take_step(run);
         if (!status && taken % plan->save_every == 0) status = save_and_audit_frame(run);
         if (!status) dat_progress_show(&run->progress, taken);
@@ -244,7 +230,7 @@ static int simulate(run_state *run) {
 
 static int study_end(run_state *run) {
     const dat_experiment *experiment = run->plan->experiment;
-    if (!experiment->study_end || stop_signal || run->auditor.failed_part) return DAT_EXIT_DONE;
+    if (!experiment->study_end || dat_interrupt() || run->auditor.failed_part) return DAT_EXIT_DONE;
     DAT_RETURN_IF_FAILED(experiment->study_end(&(dat_run_end){run->plan, run->world, run->writer, &run->auditor}));
     return check_auditor(run);
 }
@@ -282,9 +268,9 @@ typedef struct {
 
 static run_outcome judge(const run_state *run, int status) {
     if (status) return (run_outcome){"failed", status};
-    if (stop_signal)
+    if (dat_interrupt())
         return (run_outcome){"interrupted",
-                             DAT_FAIL(DAT_EXIT_SIGNAL + stop_signal, "interrupted after step %" PRId64, run->step)};
+                             DAT_FAIL(DAT_EXIT_SIGNAL + dat_interrupt(), "interrupted after step %" PRId64, run->step)};
     if (run->auditor.failed_part) return (run_outcome){"audit failed", DAT_EXIT_CHECK};
     if (run->plan->check_findings && !findings_in_range(run)) return (run_outcome){"check failed", DAT_EXIT_CHECK};
     return (run_outcome){"complete", DAT_EXIT_DONE};

@@ -28,8 +28,6 @@ struct dat_run_end {
     dat_auditor *auditor;
 };
 
-bool dat_run_interrupted(void); // Whether SIGINT or SIGTERM has come.
-
 // Returns the exit status. It creates no file until the start has passed the audit and the world exists.
 int dat_run(const dat_run_plan *plan);
 

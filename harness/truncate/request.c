@@ -1,6 +1,7 @@
 #include "truncate/request.h"
 
 #include "run/failure.h"
+#include "run/options.h"
 #include "run/value.h"
 
 #include <getopt.h>
@@ -22,20 +23,6 @@ static const struct option FLAGS[] = {
     {"version", no_argument, NULL, VERSION},
     {0},
 };
-
-static char *quote_command(int argc, char **argv) {
-    char *command = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&command, &length);
-    if (!stream) return NULL;
-    for (int i = 0; i < argc; i++) {
-        if (i > 0) fputc(' ', stream);
-        for (const char *letter = argv[i]; *letter; letter++)
-            fprintf(stream, "%s%c", strchr(" \t\"#$&'()*;<>?[\\`{|~!", *letter) ? "\\" : "", *letter);
-    }
-    fclose(stream);
-    return command;
-}
 
 static int take_value(const char *name, const char *text, dat_value_type type, void *value) {
     if (dat_value_from_text(type, text, value)) return DAT_EXIT_DONE;
@@ -68,7 +55,7 @@ static int take_flag(int flag, const char *name, const char *text, dat_request *
 }
 
 int dat_request_parse(int argc, char **argv, dat_request *request) {
-    *request = (dat_request){.command = quote_command(argc, argv)}; // Before getopt_long reorders argv.
+    *request = (dat_request){.command = dat_quote_command(argc, argv)}; // Before getopt_long reorders argv.
     if (!request->command) return DAT_FAIL_MEMORY();
     dat_truncator_def_init(&request->def, sizeof request->def);
     request->def.query_radius = NAN; // No flag can give NaN, so it means "not given".

@@ -219,5 +219,5 @@ int main(void) {
         cmocka_unit_test(violations_are_named_in_each_bodys_own_numbers),
         cmocka_unit_test(dat_audit_gives_its_verdict_as_the_exit_status),
     };
-    return cmocka_run_group_tests(tests, enter_temporary_folder, remove_temporary_folder);
+    return cmocka_run_group_tests(tests, dat_test_enter_folder, dat_test_leave_folder);
 }

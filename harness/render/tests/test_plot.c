@@ -83,5 +83,5 @@ int main(void) {
         cmocka_unit_test(a_run_of_one_step_with_nothing_to_show_is_plotted),
         cmocka_unit_test(bad_input_is_named),
     };
-    return cmocka_run_group_tests(tests, enter_temporary_folder, remove_temporary_folder);
+    return cmocka_run_group_tests(tests, dat_test_enter_folder, dat_test_leave_folder);
 }

@@ -95,5 +95,5 @@ int main(void) {
         cmocka_unit_test(a_huge_static_floor_does_not_shrink_the_cloth),
         cmocka_unit_test(bad_input_is_named),
     };
-    return cmocka_run_group_tests(tests, enter_temporary_folder, remove_temporary_folder);
+    return cmocka_run_group_tests(tests, dat_test_enter_folder, dat_test_leave_folder);
 }

@@ -5,10 +5,6 @@
 #include "run/tests/support.h"
 #include "run_file/writer.h"
 
-// A cmocka group's setup and teardown. The tests in between run in an empty folder of their own.
-#define enter_temporary_folder dat_test_enter_folder
-#define remove_temporary_folder dat_test_leave_folder
-
 // Two cloth triangles, one above the other, over a ground plane. The columns are time [s], pairs and momentum.
 enum { SAMPLE_VERTICES = 6 };
 dat_run_header sample_header(void);

@@ -254,5 +254,5 @@ int main(void) {
         cmocka_unit_test(dat_table_prints_columns),
         cmocka_unit_test(dat_table_names_bad_input),
     };
-    return cmocka_run_group_tests(tests, enter_temporary_folder, remove_temporary_folder);
+    return cmocka_run_group_tests(tests, dat_test_enter_folder, dat_test_leave_folder);
 }

@@ -74,7 +74,9 @@ DAT_FN wclosest closest_on_lines(const wpoints *p) {
     wfloat normal_sq = wvec_length_sq(normal), inverse = 1.0f / normal_sq;
     wvec lever = wvec_cross(normal, p->to[2]);
     wfloat s = wvec_dot(lever, b) * inverse, t = wvec_dot(lever, a) * inverse;
-    wclosest closest = {wvec_scale(normal, -wvec_dot(normal, p->to[2]) * inverse),
+    // The normal of nearly parallel edges leans along them, so the height is taken right at the crossing.
+    wvec across = wvec_sub(wvec_scale(a, s), wvec_add_scaled(p->to[2], b, t));
+    wclosest closest = {wvec_scale(normal, wvec_dot(normal, across) * inverse),
                         {1.0f - s, s, t - 1.0f, -t},
                         (s > 0.0f) & (s < 1.0f) & (t > 0.0f) & (t < 1.0f) &
                             (normal_sq > wvec_length_sq(a) * wvec_length_sq(b) * DAT_PARALLEL_SINE_SQ)};
