@@ -5,7 +5,7 @@ target_link_libraries(dat_rig PUBLIC dat dat_audit dat_private_headers PkgConfig
 foreach(name arcs detection endurance forces guarantee impact interface model motion projection same_bits truncator)
   dat_add_test(test_${name} dat_rig)
 endforeach()
-set_tests_properties(test_endurance PROPERTIES LABELS slow)
+set_tests_properties(test_endurance test_guarantee PROPERTIES LABELS slow)
 
 # The sanitizers cannot follow coroutines.
 if(NOT DAT_SANITIZE)

@@ -129,6 +129,22 @@ static void more_iterations_leave_less_residual(void **state) {
     assert_between(residuals[1] / residuals[0], 0, 1e-3);
 }
 
+// Two tips meet head on. Each is its triangle's first vertex, so they have the same colour.
+static void a_contact_within_one_colour_halves_its_error_in_a_sweep(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.gravity[2] = 0, r.def.iterations = 1, r.def.contact_stiffness = 1e6f, r.body.mu = r.body.lambda = 0;
+    for (int i = 0; i < 2; i++) {
+        float side = i ? 1 : -1;
+        const float x[] = {0, 0, 0.00115f * side, 0.01f, 0, 0.1f * side, 0, 0.01f, 0.1f * side};
+        rig_add_mesh(&r, x, 3, (int32_t[]){0, 1, 2}, 1);
+    }
+    rig_start(&r);
+    rig_step(&r, 1);
+    assert_near(r.x[11] - r.x[2], 0.0025, 0.5 * 0.0002 + 1e-8);
+    rig_free(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damping_does_not_slow_a_fall),
@@ -137,6 +153,7 @@ int main(void) {
         cmocka_unit_test(mesh_edges_do_not_drag_a_slider),
         cmocka_unit_test(pins_follow_their_script_stop_and_let_go),
         cmocka_unit_test(a_blocked_pin_lags_its_script),
+        cmocka_unit_test(a_contact_within_one_colour_halves_its_error_in_a_sweep),
         cmocka_unit_test(more_iterations_leave_less_residual),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

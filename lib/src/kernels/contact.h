@@ -17,6 +17,7 @@ typedef struct {
     wvec offset;   // From side B to side A.
     wvec motion;   // Of A relative to B in this step.
     wfloat weight; // Of the vertex in both.
+    wfloat crowd;  // The sizes of the weights of all its vertices that move in this leg, summed.
 } wcontact;
 
 typedef struct {
@@ -66,8 +67,11 @@ DAT_FN void add_contact(wblock *block, const dat_sim *s, const wcontact *contact
 
     wvec force = wvec_add_scaled(wvec_scale(normal, damped_push), slip, -drag);
     block->force = wvec_add_scaled(block->force, force, weight);
-    block->isotropic += weight * weight * drag;
-    add_square(block, normal, weight * weight * (stiffness + viscosity - drag));
+    // Vertices of one colour step at once, each as if it were alone. Together they would overshoot twofold or more,
+    // never converge, and feed energy in. With this much stiffness each, the overshoot at least halves in every sweep.
+    wfloat share = wkeep(contact->active, wabs(weight) * wmax(wabs(weight), contact->crowd * (2.0f / 3)));
+    block->isotropic += share * drag;
+    add_square(block, normal, share * (stiffness + viscosity - drag));
 }
 
 // Whether no face or edge that meets `feature` comes nearer to the vertex v, which is `offset` from it.
@@ -112,7 +116,7 @@ DAT_FN wint edges_push(const wpoints *p, const wclosest *closest) {
 }
 
 // Returns the least free gap of the vertex's pairs: the gap along the axis, less the rounding band.
-DAT_FN wfloat add_pairs(wblock *block, const dat_sim *s, dat_pair_kind kind, int32_t v) {
+DAT_FN wfloat add_pairs(wblock *block, const dat_sim *s, dat_pair_kind kind, dat_pass pass, int32_t v) {
     const dat_stencils *pairs = &s->lists[kind].pairs;
     wfloat clearance = wsplat(s->query_radius);
     FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
@@ -136,6 +140,9 @@ DAT_FN wfloat add_pairs(wblock *block, const dat_sim *s, dat_pair_kind kind, int
         contact.offset = closest.offset;
         contact.weight =
             pick_corner(items.corner, closest.weight[0], closest.weight[1], closest.weight[2], closest.weight[3]);
+        contact.crowd = wsplat(0);
+        DAT_UNROLL
+        for (int k = 0; k < 4; k++) contact.crowd += wkeep(moves_in(pass, corners.at[k]), wabs(closest.weight[k]));
         wpoints start = gather_points(s->start, corners);
         contact.motion = points.to[0];
         DAT_UNROLL
@@ -153,7 +160,7 @@ DAT_FN void add_planes(wblock *block, const dat_sim *s, int32_t v) {
         // Only method `none` gets behind a plane; it is pushed back as if barely in front.
         wcontact contact = {wlane() == 0,
                             wvec_splat(vec_scale(s->planes[i].normal, greater(height, 1e-6f * s->contact_radius))),
-                            wvec_splat(vec_sub(vec_of(s->x[v]), vec_of(s->start[v]))), wsplat(1)};
+                            wvec_splat(vec_sub(vec_of(s->x[v]), vec_of(s->start[v]))), wsplat(1), wsplat(1)};
         add_contact(block, s, &contact, 1);
     }
 }

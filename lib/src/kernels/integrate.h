@@ -62,14 +62,14 @@ DAT_FN void kernel_decide_prediction(const dat_sim *s, dat_pass pass, int64_t i)
 }
 
 // Everything but inertia and gravity. Returns the least free gap of the vertex's pairs.
-DAT_FN float assemble_block(wblock *block, const dat_sim *s, int32_t v) {
+DAT_FN float assemble_block(wblock *block, const dat_sim *s, dat_pass pass, int32_t v) {
     const dat_material *material = &s->materials[s->vertices[v].body];
     *block = empty_block();
     add_membrane(block, s, v, material);
     add_bending(block, s, v, material);
     add_planes(block, s, v);
-    wfloat clearance = add_pairs(block, s, DAT_PAIR_VERTEX_TRIANGLE, v);
-    return wleast(wmin(clearance, add_pairs(block, s, DAT_PAIR_EDGE_EDGE, v)));
+    wfloat clearance = add_pairs(block, s, DAT_PAIR_VERTEX_TRIANGLE, pass, v);
+    return wleast(wmin(clearance, add_pairs(block, s, DAT_PAIR_EDGE_EDGE, pass, v)));
 }
 
 // A group for each vertex of the pass's colour.
@@ -80,7 +80,7 @@ DAT_FN void kernel_solve(const dat_sim *s, dat_pass pass, int64_t i) {
         return;
     }
     wblock block;
-    float clearance = assemble_block(&block, s, v), inertia = inertia_of(s, v);
+    float clearance = assemble_block(&block, s, pass, v), inertia = inertia_of(s, v);
     dat_factor hessian = factor_block(&block, inertia);
     vec wish = solve_with(&hessian, vec_add_scaled(wvec_sum(block.force), way_to_inertia(s, v), inertia));
     if (IS_FIRST_LANE) propose(s, pass.method, v, wish, clearance, hessian);

@@ -7,9 +7,8 @@
 
 // A group for each moving vertex. Leaves its force and its share of the energy in `next`.
 DAT_FN void kernel_weigh(const dat_sim *s, dat_pass pass, int64_t v) {
-    (void)pass;
     wblock block;
-    assemble_block(&block, s, (int32_t)v);
+    assemble_block(&block, s, pass, (int32_t)v);
     dat_float4 weighed = row_of(wvec_sum(block.force), wsum(block.energy));
     if (!IS_FIRST_LANE) return;
     s->next[v] = weighed;

@@ -47,9 +47,11 @@ DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
     return points;
 }
 
+DAT_FN wint moves_in(dat_pass pass, wint vertices) { return (vertices >= pass.first) & (vertices < pass.last); }
+
 // Moves of the vertices that take part in this leg; zero for the others.
 DAT_FN wrow gather_proposals(const dat_sim *s, dat_pass pass, wint vertices) {
-    wint moves = (vertices >= pass.first) & (vertices < pass.last);
+    wint moves = moves_in(pass, vertices);
     wrow row = wgather(s->proposal, wselect_int(moves, vertices, wsplat_int(pass.first)));
     DAT_UNROLL
     for (int k = 0; k < 4; k++) row.at[k] = wkeep(moves, row.at[k]);
