@@ -1,4 +1,5 @@
 // Stand-alone truncation of points that move straight.
+#include "device/device.h"
 #include "rig.h"
 
 #include <stdlib.h>
@@ -81,6 +82,37 @@ static void it_agrees_with_a_world_leg_after_leg(void **state) {
     }
 }
 
+// It is memory on a GPU only when the tests run with DAT_TEST_BACKEND=cuda.
+static void arrays_may_be_in_the_back_ends_own_memory(void **state) {
+    (void)state;
+    rig r = rig_make();
+    rig_add_soup(&r, 2, rig_at(0, 0, 0));
+    rig_lay_out(&r);
+    for (int32_t v = 0; v < r.vertex_count; v++) rig_put(r.scratch, v, rig_direction(&r.random));
+    size_t bytes = (size_t)r.vertex_count * sizeof(float[3]);
+    dat_device *device;
+    void *x, *moves;
+    assert_ok(r.def.backend == DAT_BACKEND_CUDA ? dat_cuda_create(&device) : dat_cpu_create(1, &device));
+    assert_ok(device->allocate(device, bytes, &x));
+    assert_ok(device->allocate(device, bytes, &moves));
+    assert_ok(device->upload(device, x, r.x, bytes));
+    assert_ok(device->upload(device, moves, r.scratch, bytes));
+
+    dat_truncator_def def = rig_truncator_def(&r, DAT_METHOD_PLANAR, 1);
+    dat_truncator *truncator;
+    assert_ok(dat_truncator_create(&def, &truncator));
+    assert_ok(dat_truncate(truncator, &(dat_leg){sizeof(dat_leg), x, moves, NULL, NULL, x, NULL}));
+    rig_truncate(&r, &def, (dat_leg){.displacements = r.scratch});
+    assert_ok(device->download(device, r.scratch, x, bytes));
+    assert_memory_equal(r.scratch, r.x, bytes);
+    assert_memory_not_equal(r.x, def.positions, bytes);
+    dat_truncator_destroy(truncator);
+    device->release(device, x);
+    device->release(device, moves);
+    device->destroy(device);
+    rig_free(&r);
+}
+
 static void the_cap_the_triangle_guard_and_unused_vertices(void **state) {
     (void)state;
     for (int guard = 0; guard < 2; guard++) {
@@ -161,6 +193,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(turning_or_scaling_a_scene_changes_nothing),
         cmocka_unit_test(it_agrees_with_a_world_leg_after_leg),
+        cmocka_unit_test(arrays_may_be_in_the_back_ends_own_memory),
         cmocka_unit_test(the_cap_the_triangle_guard_and_unused_vertices),
         cmocka_unit_test(ccd_lets_close_sheets_turn_together_and_lists_only_what_is_swept),
         cmocka_unit_test(bad_input_is_named_and_nothing_is_written),
