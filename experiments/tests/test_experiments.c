@@ -39,6 +39,21 @@ static void the_twist_winds_into_contact(void **state) {
     run_with_audited_legs("dat-cloth-twist", "none", 1);
 }
 
+static void the_baselines_run_both_scenes_with_the_ipc_barrier(void **state) {
+    (void)state;
+    const char *const methods[] = {"slide", "dap", "ccd"};
+    for (int run = 0; run < 6; run++) {
+        const char *scene = run % 2 ? "dat-cloth-twist" : "dat-cloth-layers";
+        dat_assert_exit(
+            dat_test_run("%s --size smoke --method %s --set contact=ipc --backend %s --threads 1 --out run.h5", scene,
+                         methods[run / 2], dat_test_backend()),
+            0, "clean");
+        assert_true(least("/steps/min_distance") < 0.005);
+        assert_true(dat_test_last("run.h5", run % 2 ? "/findings/turns_at_release" : "/findings/fallen_at_end") >
+                    (run % 2 ? 0.85 : 0.1));
+    }
+}
+
 static void the_number_of_layers_can_be_set(void **state) {
     (void)state;
     dat_assert_exit(dat_test_run("dat-cloth-layers --size smoke --set layers=7 --steps 1 --out run.h5"), 0, "clean");
@@ -49,6 +64,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DAT_TEST_IN_FOLDER(layers_land_on_the_cylinder),
         DAT_TEST_IN_FOLDER(the_twist_winds_into_contact),
+        DAT_TEST_IN_FOLDER(the_baselines_run_both_scenes_with_the_ipc_barrier),
         DAT_TEST_IN_FOLDER(the_number_of_layers_can_be_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
