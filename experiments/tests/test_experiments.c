@@ -22,7 +22,7 @@ static void layers_land_on_the_cylinder(void **state) {
     (void)state;
     for (int isotropic = 0; isotropic < 2; isotropic++) {
         run_with_audited_legs("dat-cloth-layers", isotropic ? "isotropic" : "planar", 0);
-        assert_true(least("/steps/min_distance") < 0.005 && least("/steps/retention") < 0.99);
+        assert_true(least("/steps/min_distance") < 0.00125 && least("/steps/retention") < 0.99);
         assert_true(dat_test_last("run.h5", "/findings/fallen_at_end") > 0.1);
         assert_true(dat_test_last("run.h5", "/findings/top_at_end") > 0.8);
     }
@@ -33,7 +33,7 @@ static void the_twist_winds_into_contact(void **state) {
     (void)state;
     for (int isotropic = 0; isotropic < 2; isotropic++) {
         run_with_audited_legs("dat-cloth-twist", isotropic ? "isotropic" : "planar", 0);
-        assert_true(least("/steps/min_distance") < 0.005);
+        assert_true(least("/steps/min_distance") < 0.0025);
         assert_float_equal(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.15);
     }
     run_with_audited_legs("dat-cloth-twist", "none", 1);
@@ -48,7 +48,7 @@ static void the_baselines_run_both_scenes_with_the_ipc_barrier(void **state) {
             dat_test_run("%s --size smoke --method %s --set contact=ipc --backend %s --threads 1 --out run.h5", scene,
                          methods[run / 2], dat_test_backend()),
             0, "clean");
-        assert_true(least("/steps/min_distance") < 0.005);
+        assert_true(least("/steps/min_distance") < 0.0025);
         assert_true(dat_test_last("run.h5", run % 2 ? "/findings/turns_at_release" : "/findings/fallen_at_end") >
                     (run % 2 ? 0.85 : 0.1));
     }
