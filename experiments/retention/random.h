@@ -1,20 +1,16 @@
-// Random numbers that are the same on every machine (SplitMix64).
+// Random numbers that are the same on every machine.
 #ifndef DAT_RETENTION_RANDOM_H
 #define DAT_RETENTION_RANDOM_H
 
+#include "random_bits.h"
+
 #include <math.h>
-#include <stdint.h>
 
 typedef struct {
     uint64_t state;
 } dat_stream;
 
-static inline uint64_t dat_stream_bits(dat_stream *stream) {
-    uint64_t bits = stream->state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
+static inline uint64_t dat_stream_bits(dat_stream *stream) { return dat_random_bits(&stream->state); }
 
 // A stream of its own for each index, so that leaving one part of a study out changes no other.
 static inline dat_stream dat_stream_branch(dat_stream parent, uint64_t index) {

@@ -33,7 +33,7 @@ DAT_FN dat_arc rigid_arc(const dat_rigid_motion *motion, vec point) {
 }
 
 DAT_FN dat_arc arc_of(const dat_sim *s, dat_pass pass, int32_t v) {
-    if (v < pass.first || v >= pass.last) return straight_arc(dvec_make(0, 0, 0));
+    if (!in_pass(pass, v)) return straight_arc(dvec_make(0, 0, 0));
     int32_t rigid = s->vertices[v].rigid;
     return rigid < 0 ? straight_arc(dvec_of(vec_of(s->proposal[v]))) : rigid_arc(&s->motions[rigid], vec_of(s->x[v]));
 }

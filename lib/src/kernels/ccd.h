@@ -141,7 +141,7 @@ DAT_RARE_FN bool ends_too_near(const dat_sim *s, dat_pair_kind kind, dat_pass pa
     if (gap > clear) return false;
     for (int k = 0; k < 4; k++) {
         int32_t v = corners.at[k];
-        end[k] = dvec_of(vec_of(v >= pass.first && v < pass.last ? s->next[v] : s->x[v]));
+        end[k] = dvec_of(vec_of(in_pass(pass, v) ? s->next[v] : s->x[v]));
     }
     return gap_between(kind, end, axis) < (gap < band / 2 ? gap : band / 2);
 }

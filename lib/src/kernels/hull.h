@@ -73,9 +73,7 @@ DAT_FN whull splat_hull(const dat_sim *s, dat_pass pass, bool swept, const int32
         int32_t v = vertices[k];
         vec x = vec_of(s->x[v]);
         hull.at[k] = wvec_splat(x);
-        if (swept)
-            hull.at[corners + k] =
-                wvec_splat(v >= pass.first && v < pass.last ? vec_add(x, vec_of(s->proposal[v])) : x);
+        if (swept) hull.at[corners + k] = wvec_splat(in_pass(pass, v) ? vec_add(x, vec_of(s->proposal[v])) : x);
     }
     return hull;
 }

@@ -238,4 +238,6 @@ typedef struct {
     dat_method method;   // Of this leg.
 } dat_pass;
 
+DAT_FN bool in_pass(dat_pass pass, int32_t v) { return v >= pass.first && v < pass.last; }
+
 #endif
