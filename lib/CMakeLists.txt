@@ -14,8 +14,8 @@ target_compile_options(dat_private_headers INTERFACE "$<$<COMPILE_LANGUAGE:C>:-W
 add_library(dat
   src/error.c src/truncator.c
   src/scene/bulk.c src/scene/drivers.c src/scene/scene.c src/scene/tets.c
-  src/device/checked.c src/device/cpu.c src/device/host.c
-  src/model/colouring.c src/model/model.c src/model/motion.c src/model/swarm.c src/model/tets.c
+  src/device/checked.c src/device/cpu.c src/device/host.c src/device/items.c src/device/team.c
+  src/model/cloth.c src/model/colouring.c src/model/model.c src/model/motion.c src/model/swarm.c src/model/tets.c
   src/model/partition.c src/model/pool.c src/model/topology.c
   src/world/detection.c src/world/legs.c src/world/exchange.c src/world/execute.c src/world/inspect.c src/world/memory.c src/world/programs.c
   src/world/bodies.c src/world/scripts.c src/world/settings.c src/world/state.c src/world/world.c)
@@ -33,7 +33,7 @@ endfunction()
 
 dat_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  dat_add_kernels(avx2 -mavx2 -mpopcnt -mtune=haswell)
+  dat_add_kernels(avx2 -mavx2 -mfma -mpopcnt -mtune=haswell)
   target_compile_definitions(dat PRIVATE DAT_HAS_AVX2)
 endif()
 

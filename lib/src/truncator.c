@@ -109,9 +109,9 @@ dat_status dat_truncator_measure(dat_truncator *truncator, dat_leg_stats *out, s
     dat_leg_stats stats = {.detect_ms = world->stage_ms[DAT_STAGE_DETECT],
                            .truncate_ms = world->stage_ms[DAT_STAGE_TRUNCATE],
                            .lock_rounds = world->control.lock_rounds};
-    dat_list first = has_ball(world->def.method) ? DAT_LIST_PAIRS : DAT_LIST_CANDIDATES;
-    if (world->def.method != DAT_METHOD_NONE)
-        stats.pairs = world->control.length[first] + world->control.length[first + 1];
+    const int64_t *counts =
+        has_ball(world->def.method) ? world->control.pair_count : &world->control.length[DAT_LIST_CANDIDATES];
+    if (world->def.method != DAT_METHOD_NONE) stats.pairs = counts[0] + counts[1];
     if (dat_method_projects(world->def.method)) {
         dat_world_stats whole;
         DAT_TRY(dat_world_measure(world, &whole, sizeof whole));

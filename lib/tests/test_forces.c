@@ -95,17 +95,68 @@ static void membrane_forces_match_their_energy(void **state) {
     }
 }
 
-static double hinge_angle(const float *x) {
-    dvec edge = dvec_between(x, 0, 1), one = dvec_cross(edge, dvec_between(x, 0, 2)),
-         other = dvec_cross(dvec_between(x, 0, 3), edge);
+static double hinge_angle(const float *x, const int32_t at[4]) {
+    dvec edge = dvec_between(x, at[0], at[1]), one = dvec_cross(edge, dvec_between(x, at[0], at[2])),
+         other = dvec_cross(dvec_between(x, at[0], at[3]), edge);
     return atan2(dvec_dot(dvec_cross(one, other), edge) / dvec_length(edge), dvec_dot(one, other));
 }
 
+// The triangles at an edge are hinged each to the next.
 static double bending_energy(rig *r, const float *before, const float *x) {
     const float *rest = dat_scene_positions(r->scene);
-    double bend = hinge_angle(x) - hinge_angle(rest), turn = hinge_angle(x) - hinge_angle(before);
-    return r->body.bending * dvec_length(dvec_between(rest, 0, 1)) / 2 *
-           (bend * bend + r->body.bending_damping / r->def.dt * turn * turn);
+    double sum = 0;
+    for (int32_t ends = 0; ends < r->vertex_count * r->vertex_count; ends++) {
+        int32_t at[4] = {ends / r->vertex_count, ends % r->vertex_count, -1, -1};
+        for (int32_t t = 0; t < r->mesh.triangle_count && at[0] < at[1]; t++) {
+            const int32_t *v = r->mesh.triangles + 3 * t;
+            int shared = 0;
+            for (int k = 0; k < 3; k++) shared += v[k] == at[0] || v[k] == at[1];
+            if (shared < 2) continue;
+            at[2] = at[3], at[3] = v[0] + v[1] + v[2] - at[0] - at[1];
+            if (at[2] < 0) continue;
+            double bend = hinge_angle(x, at) - hinge_angle(rest, at),
+                   turn = hinge_angle(x, at) - hinge_angle(before, at);
+            sum += r->body.bending * dvec_length(dvec_between(rest, at[0], at[1])) / 2 *
+                   (bend * bend + r->body.bending_damping / r->def.dt * turn * turn);
+        }
+    }
+    return sum;
+}
+
+static double cloth_energy(rig *r, const float *before, const float *x) {
+    return membrane_energy(r, before, x) + bending_energy(r, before, x);
+}
+
+// A wheel of eleven triangles, with two more pages on one of its spokes and one on its rim, wound and listed at random.
+static void cloth_forces_match_their_energy_however_the_triangles_join(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 12; trial++) {
+        rig r = weightless();
+        r.random = (uint64_t)trial, r.body.mu = r.body.lambda = 1, r.body.bending = 0.05f;
+        r.body.bending_damping = trial % 2 ? 0.01f : 0;
+        float x[15 * 3] = {[36] = 0.05f, 0, 0.1f, 0.05f, 0.01f, -0.1f, 0.2f, 0.06f, 0};
+        int32_t triangles[14][3] = {[11] = {11, 0, 12}, {11, 0, 13}, {0, 1, 14}};
+        for (int32_t i = 0; i < 11; i++) {
+            rig_put(x, i, dvec_make(0.1 * cos(2 * M_PI * i / 11), 0.1 * sin(2 * M_PI * i / 11), 0.005 * (i % 3)));
+            memcpy(triangles[i], (int32_t[]){11, i, (i + 1) % 11}, sizeof *triangles);
+        }
+        for (int32_t i = 0; i < 14; i++) {
+            int32_t *other = triangles[(int)rig_uniform(&r.random, i, 14)], own[3];
+            int start = (int)rig_uniform(&r.random, 0, 3), way = (int)rig_uniform(&r.random, 1, 3);
+            for (int k = 0; k < 3; k++) own[k] = other[(start + way * k) % 3];
+            memmove(other, triangles[i], sizeof own);
+            memcpy(triangles[i], own, sizeof own);
+        }
+        rig_add_mesh(&r, x, 15, (const int32_t *)triangles, 14);
+        rig_start(&r);
+        scatter(&r, 1.1, 0.008);
+        float *before = rig_copy(&r, r.x);
+        assert_near(rig_stats(&r).potential_energy / cloth_energy(&r, before, before), 1, 1e-4);
+        move_a_little(&r, 1e-3);
+        check_forces(&r, cloth_energy, before, 15, 1e-5f, 2e-4);
+        free(before);
+        rig_free(&r);
+    }
 }
 
 static void bending_forces_match_their_energy_at_every_angle(void **state) {
@@ -181,9 +232,12 @@ static void the_ipc_barrier_matches_its_energy(void **state) {
 static dvec stiffness_along(rig *r, int32_t scene_vertex, dvec d) {
     int32_t v = 0;
     while (r->world->scene_vertex[v] != scene_vertex) v++;
-    wblock block = empty_block();
-    add_elasticity(&block, &r->world->sim, v);
-    add_contacts(&block, &r->world->sim, (dat_pass){.first = v, .last = v + 1}, false, v);
+    wblock block;
+    wenergy energy;
+    float unused;
+    dat_tile tile = tile_of_one(&r->world->sim, (dat_pass){.first = v, .last = v + 1}, v, &block, &energy);
+    add_elasticity(tile, &unused);
+    add_contacts(tile, false, &unused);
     vec on = wvec_sum(block.diagonal), off = wvec_sum(block.off_diagonal);
     dvec product = {on.x * d.x + off.z * d.y + off.y * d.z, off.z * d.x + on.y * d.y + off.x * d.z,
                     off.y * d.x + off.x * d.y + on.z * d.z};
@@ -288,6 +342,26 @@ static void a_flat_mesh_pushes_straight_and_once_wherever_the_vertex_is(void **s
     }
 }
 
+// Two pages slope away from the edge, and any third hangs below it, or rises to shield it.
+static void an_edge_of_any_number_of_triangles_pushes_once_unless_one_is_nearer(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 12; trial++) {
+        int pages = 1 + trial % 3;
+        bool shields = trial >= 9 && pages == 3;
+        const int32_t all[] = {0, 1, 2, 1, 0, 3, 0, 1, 4};
+        int32_t triangles[9];
+        for (int i = 0; i < 3 * pages; i++) triangles[i] = all[(i + 3 * (trial / 3)) % (3 * pages)];
+        rig r = weightless();
+        rig_add_mesh(&r, (float[]){0, 0, 0.002f, 0.001f, 0, 0.1f, 0, -0.001f, 0.1f}, 3, (int32_t[]){0, 1, 2}, 1);
+        r.body.type = DAT_BODY_STATIC;
+        const float book[] = {-1, 0, 0, 1, 0, 0, 0, 1, -1, 0, -1, -1, 0, shields ? 1.0f : 0, shields ? 0.75f : -1};
+        rig_add_mesh(&r, book, 2 + pages, triangles, pages);
+        rig_start(&r);
+        assert_near(push_on_spike(&r), 50 * (0.0025 - 0.002 * (shields ? 0.8 : 1)), 1e-5);
+        rig_free(&r);
+    }
+}
+
 static void rest_exclusion_spares_only_a_bodys_own_pairs(void **state) {
     (void)state;
     const float x[] = {0, 0, 0.002f, 0, 0, 0.1f, 0.1f, 0, 0.1f, -0.1f, -0.1f, 0, 0.2f, -0.1f, 0, -0.1f, 0.2f, 0};
@@ -313,6 +387,12 @@ static void lane_functions_match_the_maths_library(void **state) {
         double angle = rig_uniform(&random, 0, 6.3);
         assert_near(turn_by(angle).sine, sin(angle), 1e-14);
         assert_near(turn_by(angle).versine, 1 - cos(angle), 1e-14);
+        // A product that is just under half of the addend's last place: a sum in double would round up.
+        float tie = ldexpf(1 + FLT_EPSILON * (float)(i % 4), i % 200 - 126),
+              half = ldexpf(1 - FLT_EPSILON, i % 200 - 126);
+        const float factor = ldexpf(1 + FLT_EPSILON, -24);
+        assert_true(wfirst(wfma(wsplat(half), wsplat(factor), wsplat(tie))) == fmaf(half, factor, tie));
+        assert_true(wfirst(wfma(wsplat(at.x), wsplat(at.y), wsplat(at.z))) == fmaf(at.x, at.y, at.z));
         assert_near(wfirst(wlog(wsplat(fabsf(at.z)))), log(fabs((double)at.z)), 5e-6);
     }
 }
@@ -321,6 +401,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(membrane_forces_match_their_energy),
         cmocka_unit_test(bending_forces_match_their_energy_at_every_angle),
+        cmocka_unit_test(cloth_forces_match_their_energy_however_the_triangles_join),
+        cmocka_unit_test(an_edge_of_any_number_of_triangles_pushes_once_unless_one_is_nearer),
         cmocka_unit_test(each_feature_pushes_once_and_by_its_energy),
         cmocka_unit_test(the_ipc_barrier_matches_its_energy),
         cmocka_unit_test(hessian_blocks_match_finite_differences),

@@ -41,6 +41,8 @@ uint32_t wballot(wint mask) {
 
 wfloat wfrom_lane(wfloat a, wint lane) { return wfrom_bits(exchange(wbits(a), "shuffle")[lane]); }
 
+void wsync(void) { exchange(0, "sync"); }
+
 static void run_lane(void) {
     group.kernel->run(group.sim, group.pass, 0, group.count);
     group.waits_at[group.lane] = NULL;

@@ -2,26 +2,42 @@
 #include "model/model.h"
 #include "rig.h"
 
-static void assert_colours_differ(const dat_model *model, const dat_stencils *stencils, int32_t count, int corners) {
-    for (int32_t element = 0; element < count; element++) {
-        uint64_t seen = 0;
-        for (int k = 0; k < corners; k++) {
-            int32_t colour = 0;
-            while (stencils->corners[element].at[k] >= model->colour_first[colour + 1]) colour++;
-            assert_false(seen >> colour & 1);
-            seen |= (uint64_t)1 << colour;
+static void assert_colours_differ(const dat_model *model, const int32_t *vertices, int count) {
+    uint64_t seen = 0;
+    for (int k = 0; k < count; k++) {
+        int32_t colour = 0;
+        while (vertices[k] >= model->colour_first[colour + 1]) colour++;
+        assert_false(seen >> colour & 1);
+        seen |= (uint64_t)1 << colour;
+    }
+}
+
+// Each vertex has its own copy of its triangles and hinges.
+static void check_fans(const dat_model *model, int32_t hinges) {
+    int32_t triangle_copies = 0, hinge_copies = 0;
+    for (int32_t v = 0; v < model->sim.soft_count; v++) {
+        for (int32_t i = model->sim.fan_first[v] * DAT_LANES; i < model->sim.fan_first[v + 1] * DAT_LANES; i++) {
+            const dat_fan *fan = &model->sim.fans[i / DAT_LANES];
+            int lane = i % DAT_LANES;
+            triangle_copies += fan->area[lane] > 0;
+            for (int which = 0; which < DAT_FAN_HINGES; which++) {
+                bool hinged = fan->lengths[which][lane] > 0;
+                assert_colours_differ(
+                    model, (int32_t[]){v, fan->ends[0][lane], fan->ends[1][lane], fan->wings[which][lane]}, 3 + hinged);
+                hinge_copies += hinged;
+            }
         }
     }
+    assert_int_equal(triangle_copies, 3 * model->triangle_count);
+    assert_int_equal(hinge_copies, 4 * hinges);
 }
 
 static void check_model(rig *r, int32_t hinges, int32_t most_colours) {
     dat_pool pool = {0};
     dat_model model;
     assert_ok(dat_model_build(&pool, r->scene, &model));
-    assert_int_equal(model.sim.hinge_count, hinges);
     assert_in_range(model.colour_count, 3, most_colours);
-    assert_colours_differ(&model, &model.sim.triangles, model.triangle_count, 3);
-    assert_colours_differ(&model, &model.sim.hinges, hinges, 4);
+    check_fans(&model, hinges);
     int32_t vertices = 0, triangles = 0;
     for (const dat_patch *patch = model.sim.patches; patch < model.sim.patches + model.sim.patch_count; patch++)
         vertices += patch->vertex_count, triangles += patch->triangle_count;

@@ -112,6 +112,7 @@ dat_status dat_checked_create(dat_device **out) {
                             1,
                             dat_kernels_portable,
                             launch,
+                            NULL,
                             NULL};
     *out = &self->host.device;
     return DAT_OK;

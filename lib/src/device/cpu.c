@@ -31,17 +31,19 @@ static dat_status copy(dat_device *device, void *to, const void *from, size_t by
     return DAT_OK;
 }
 
+typedef struct {
+    const dat_host_kernel *kernel;
+    const dat_sim *sim;
+    dat_pass pass;
+} launching;
+
+static void run_slice(const void *context, int64_t first, int64_t last) {
+    const launching *l = context;
+    l->kernel->run(l->sim, l->pass, first, last);
+}
+
 static void launch(dat_host *host, const dat_host_kernel *kernel, const dat_sim *sim, dat_pass pass, int64_t count) {
-    // A slice must be worth handing to a thread, and there must be enough slices to even out the load.
-    int64_t least = kernel->lanes == 1 ? 1024 : 24, even = count / (12 * (int64_t)host->threads);
-    int64_t slice = even > least ? even : least;
-    if (host->threads == 1 || count <= slice) {
-        kernel->run(sim, pass, 0, count);
-        return;
-    }
-#pragma omp parallel for num_threads(host->threads) schedule(dynamic)
-    for (int64_t first = 0; first < count; first += slice)
-        kernel->run(sim, pass, first, first + slice < count ? first + slice : count);
+    dat_team_share(host->team, count, kernel->least_slice, run_slice, &(launching){kernel, sim, pass});
 }
 
 static void destroy(dat_device *device) {
@@ -56,9 +58,10 @@ dat_status dat_cpu_create(int32_t threads, dat_device **out) {
                        threads > 0 ? threads : omp_get_max_threads(),
                        dat_kernels_portable,
                        launch,
+                       NULL,
                        NULL};
 #ifdef DAT_HAS_AVX2
-    if (__builtin_cpu_supports("avx2")) host->kernels = dat_kernels_avx2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) host->kernels = dat_kernels_avx2;
 #endif
     (void)snprintf(host->device.name, sizeof host->device.name, "%s vectors, %d thread%s",
                    host->kernels == dat_kernels_portable ? "portable" : "AVX2", host->threads,

@@ -81,25 +81,23 @@ const struct {
 } grids[] = {DAT_KERNELS(GRID_ROW)};
 
 // CUB needs its count on the host, so the whole capacity is sorted, with what is unused keyed to come last.
-__global__ void key_items(const int32_t *corners, const int64_t *count, int64_t total, uint32_t vertex_count,
+__global__ void key_items(dat_pairs pairs, const int64_t *bin_count, int64_t total, int32_t vertex_count,
                           uint32_t *keys, int32_t *items) {
-    for (int64_t i = thread_number(); i < total; i += thread_count()) {
-        keys[i] = i < 4 * *count ? min((uint32_t)corners[i], vertex_count) : vertex_count;
-        items[i] = (int32_t)i;
-    }
+    for (int64_t i = thread_number(); i < total; i += thread_count())
+        keys[i] = item_key(&pairs, *bin_count, vertex_count, i, &items[i]);
 }
 
-__global__ void find_first_items(const uint32_t *keys, int64_t total, uint32_t vertex_count, int64_t *first) {
-    for (int64_t v = thread_number(); v <= vertex_count; v += thread_count()) {
+__global__ void find_first_items(const uint32_t *keys, int64_t total, uint32_t key_count, int64_t *first) {
+    for (int64_t key = thread_number(); key <= key_count; key += thread_count()) {
         int64_t low = 0, high = total;
         while (low < high) {
             int64_t middle = (low + high) / 2;
-            if (keys[middle] < v)
+            if (keys[middle] < key)
                 low = middle + 1;
             else
                 high = middle;
         }
-        first[v] = low;
+        first[key] = low;
     }
 }
 
@@ -114,24 +112,25 @@ struct add {
 
 // As in CUB, a null scratch only asks how many bytes are needed.
 dat_status list_items(cuda_device *self, const dat_sim &sim, const dat_op &op, char *scratch, size_t &bytes) {
-    int64_t total = 4 * op.limit;
+    int64_t total = 4 * DAT_BIN * op.limit;
+    uint32_t key_count = DAT_TIERS * sim.moving_count;
     size_t array = (total * sizeof(uint32_t) + 255) / 256 * 256, sort_bytes = scratch ? bytes - 3 * array : 0;
     uint32_t *keys = (uint32_t *)scratch, *sorted_keys = scratch ? (uint32_t *)(scratch + array) : nullptr;
     int32_t *items = scratch ? (int32_t *)(scratch + 2 * array) : nullptr;
     if (scratch) {
-        key_items<<<blocks_for(self, total), BLOCK, 0, self->stream>>>((const int32_t *)op.stencils.corners, op.count,
-                                                                       total, sim.moving_count, keys, items);
+        key_items<<<blocks_for(self, total), BLOCK, 0, self->stream>>>(op.pairs, op.count, total, sim.moving_count,
+                                                                       keys, items);
         CUDA_TRY(cudaGetLastError());
     }
     CUDA_TRY(cub::DeviceRadixSort::SortPairs(scratch ? scratch + 3 * array : nullptr, sort_bytes, keys, sorted_keys,
-                                             items, op.stencils.items, total, 0, 32 - __builtin_clz(sim.moving_count),
+                                             items, op.pairs.items, total, 0, 32 - __builtin_clz(key_count),
                                              self->stream));
     if (!scratch) {
         bytes = 3 * array + sort_bytes;
         return DAT_OK;
     }
-    find_first_items<<<blocks_for(self, sim.moving_count), BLOCK, 0, self->stream>>>(
-        sorted_keys, total, sim.moving_count, op.stencils.first);
+    find_first_items<<<blocks_for(self, key_count), BLOCK, 0, self->stream>>>(sorted_keys, total, key_count,
+                                                                              op.pairs.first);
     CUDA_TRY(cudaGetLastError());
     return DAT_OK;
 }

@@ -13,7 +13,7 @@ typedef enum {
     DAT_OP_KERNEL,
     DAT_OP_SCAN,      // tally.offsets[i] = the sum of tally.counts before i, for i up to and including the count.
     DAT_OP_SORT,      // The patches by key.
-    DAT_OP_LIST_ITEMS // For each moving vertex, the elements of `stencils` that hold it.
+    DAT_OP_LIST_ITEMS // Fills pairs.first and pairs.items; the count is of bins.
 } dat_op_type;
 
 // No operation runs after a halt, or while its gate is zero. A back end may still run one that is not a kernel:
@@ -27,7 +27,7 @@ typedef struct {
     dat_kernel kernel;
     dat_pass pass;
     dat_tally tally;
-    dat_stencils stencils;
+    dat_pairs pairs;
 } dat_op;
 
 typedef struct {

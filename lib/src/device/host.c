@@ -34,55 +34,20 @@ static void sort_patches(const dat_sim *sim) {
     }
 }
 
-// A stable counting sort. Each part of the corners has its own counts, so the result is the same for any split.
-void dat_list_items(const dat_stencils *stencils, int64_t count, int32_t vertex_count, int32_t threads,
-                    int64_t *cursors) {
-    const int32_t *corners = (const int32_t *)stencils->corners;
-    int64_t total = 4 * count, stride = dat_cursor_count(vertex_count, 1),
-            worthwhile = total / (vertex_count + 1024) / 2;
-    int64_t most = dat_cursor_count(vertex_count, threads) / stride, parts = worthwhile < 1      ? 1
-                                                                             : worthwhile < most ? worthwhile
-                                                                                                 : most;
-#pragma omp parallel num_threads(threads) if (parts > 1)
-    {
-#pragma omp for schedule(static)
-        for (int64_t part = 0; part < parts; part++) {
-            int64_t *own = memset(cursors + part * stride, 0, (size_t)stride * sizeof *own);
-            for (int64_t i = total * part / parts, end = total * (part + 1) / parts; i < end; i++)
-                if (corners[i] < vertex_count) own[corners[i]]++;
-        }
-#pragma omp single
-        {
-            int64_t sum = 0;
-            for (int32_t v = 0; v < vertex_count; v++) {
-                stencils->first[v] = sum;
-                for (int64_t part = 0; part < parts; part++) {
-                    int64_t own = cursors[part * stride + v];
-                    cursors[part * stride + v] = sum;
-                    sum += own;
-                }
-            }
-            stencils->first[vertex_count] = sum;
-        }
-#pragma omp for schedule(static)
-        for (int64_t part = 0; part < parts; part++) {
-            int64_t *own = cursors + part * stride;
-            int32_t *items = stencils->items;
-            for (int64_t i = total * part / parts, end = total * (part + 1) / parts; i < end; i++)
-                if (corners[i] < vertex_count) items[own[corners[i]]++] = (int32_t)(uint32_t)i;
-        }
-    }
-}
+typedef struct {
+    dat_host *host;
+    const dat_sim *sim;
+    const dat_op *first, *last;
+    double *stage_ms;
+} running;
 
-dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first, int64_t last, double *stage_ms) {
-    dat_host *host = (dat_host *)device;
-    const dat_sim *sim = &program->sim;
-    // Taken before any operation runs, so that no program fails halfway. A device serves one world.
-    if (!host->cursors)
-        host->cursors = malloc((size_t)dat_cursor_count(sim->moving_count, host->threads) * sizeof(int64_t));
-    if (!host->cursors) return DAT_FAIL_MEMORY();
+static void run_ops(dat_team *team, void *context) {
+    const running *r = context;
+    dat_host *host = r->host;
+    const dat_sim *sim = r->sim;
+    host->team = team;
     double then = omp_get_wtime();
-    for (const dat_op *op = program->ops + first; op < program->ops + last; op++) {
+    for (const dat_op *op = r->first; op < r->last; op++) {
         if (sim->control->halt || (op->gate && !*op->gate)) continue;
         int64_t count = op->count ? *op->count : op->limit;
         dat_stage stage = DAT_STAGE_DETECT;
@@ -98,12 +63,23 @@ dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first,
             sort_patches(sim);
             break;
         case DAT_OP_LIST_ITEMS:
-            dat_list_items(&op->stencils, count, sim->moving_count, host->threads, host->cursors);
+            dat_list_items(host, &op->pairs, count, sim->moving_count);
             break;
         }
         double now = omp_get_wtime();
-        stage_ms[stage] += 1e3 * (now - then);
+        r->stage_ms[stage] += 1e3 * (now - then);
         then = now;
     }
+    host->team = NULL;
+}
+
+dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first, int64_t last, double *stage_ms) {
+    dat_host *host = (dat_host *)device;
+    const dat_sim *sim = &program->sim;
+    // Taken before any operation runs, so that no program fails halfway. A device serves one world.
+    if (!host->cursors)
+        host->cursors = malloc((size_t)dat_cursor_count(sim->moving_count, host->threads) * sizeof *host->cursors);
+    if (!host->cursors) return DAT_FAIL_MEMORY();
+    dat_team_lead(host->threads, run_ops, &(running){host, sim, program->ops + first, program->ops + last, stage_ms});
     return DAT_OK;
 }

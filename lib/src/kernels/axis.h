@@ -59,32 +59,36 @@ DAT_FN wvec extent_of(const wpoints *p) {
 
 typedef struct {
     wvec axis;
-    wfloat gap; // The distance, within DAT_AXIS_QUALITY and rounding; 0 if the pair touches.
-    wint interior;
+    wfloat gap;  // The distance, within DAT_AXIS_QUALITY and rounding; 0 if the pair touches.
+    wvec offset; // Between the closest points.
 } wseparation;
 
-// In lanes where the gap is at least `range`, only that much is certain.
-DAT_FN wseparation separate(dat_pair_kind kind, const dat_float4 *x, wcorners corners, const wpoints *points,
-                            float range) {
-    wclosest closest = closest_points(kind, points);
-    wfloat distance = wsqrt(wvec_length_sq(closest.offset));
-    wseparation found;
-    found.axis = wvec_scale(closest.offset, 1.0f / distance);
-    found.gap = gap_along(kind, points, found.axis);
-    found.interior = closest.interior;
-    wfloat proven = found.gap - wvec_dot(wvec_abs(found.axis), extent_of(points)) * (10 * DAT_ROUNDOFF);
+// Starts from found->offset. In lanes where the gap is at least `range`, only that much is certain.
+DAT_FN void find_axis(wseparation *found, dat_pair_kind kind, const dat_float4 *x, const wcorners *corners,
+                      const wpoints *points, float range) {
+    wfloat distance = wsqrt(wvec_length_sq(found->offset));
+    found->axis = wvec_scale(found->offset, 1.0f / distance);
+    found->gap = gap_along(kind, points, found->axis);
+    wfloat proven = wfma(wvec_dot(wvec_abs(found->axis), extent_of(points)), wsplat(-10 * DAT_ROUNDOFF), found->gap);
     // Below 1e-15 m the square of the distance loses bits, and the axis is no longer a unit vector.
     wint trusted =
         ((proven > distance * DAT_AXIS_QUALITY) & (distance < range) & (distance > 1e-15f)) | (proven >= range);
     FOR_EACH_LANE(lane, trusted == 0) {
         dvec to[4];
-        load_exactly(x, corners_in_lane(corners, lane), to);
+        load_exactly(x, corners_in_lane(*corners, lane), to);
         dat_float4 careful = careful_axis(kind, to);
-        LANE(found.axis.x, lane) = careful.x;
-        LANE(found.axis.y, lane) = careful.y;
-        LANE(found.axis.z, lane) = careful.z;
-        LANE(found.gap, lane) = careful.w;
+        LANE(found->axis.x, lane) = careful.x;
+        LANE(found->axis.y, lane) = careful.y;
+        LANE(found->axis.z, lane) = careful.z;
+        LANE(found->gap, lane) = careful.w;
     }
+}
+
+DAT_FN wseparation separate(dat_pair_kind kind, const dat_float4 *x, wcorners corners, const wpoints *points,
+                            float range) {
+    wseparation found;
+    found.offset = closest_points(kind, points).offset;
+    find_axis(&found, kind, x, &corners, points, range);
     return found;
 }
 

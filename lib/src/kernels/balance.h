@@ -10,8 +10,11 @@
 // A group for each member.
 DAT_FN void kernel_weigh_member(const dat_sim *s, dat_pass pass, int64_t i) {
     int32_t v = s->members[i];
-    wblock block = empty_block();
-    if (!pass.which) add_contacts(&block, s, pass, true, v);
+    wblock block;
+    wenergy energy;
+    float clearance;
+    dat_tile tile = tile_of_one(s, pass, v, &block, &energy);
+    if (!pass.which) add_contacts(tile, true, &clearance);
     float inertia = inertia_of(s, v), isotropic = wsum(block.isotropic) + inertia;
     dat_float4 force = row_of(vec_add_scaled(wvec_sum(block.force), way_to_inertia(s, v), inertia), 0);
     dat_float4 diagonal = row_of(vec_add(wvec_sum(block.diagonal), vec_make(isotropic, isotropic, isotropic)), 0);
@@ -140,7 +143,8 @@ DAT_FN void kernel_propose_stiff(const dat_sim *s, dat_pass pass, int64_t v) {
     s->proposal[v] = row_of(vec_make(0, 0, 0), 0);
     if (whole < 0) return;
     dat_arc arc = rigid_arc(&s->wholes[whole].motion, dvec_of(vec_of(s->x[v])));
-    propose(s, pass.method, (int32_t)v, vec_rounded(arc_at(&arc, 1).offset), 0, identity_factor());
+    propose(s, pass.method, (int32_t)v, vec_rounded(arc_at(&arc, 1).offset), known_clearance(s, (int32_t)v),
+            identity_factor());
 }
 
 #endif

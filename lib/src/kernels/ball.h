@@ -3,7 +3,7 @@
 #define DAT_KERNELS_BALL_H
 
 #include "kernels/block.h"
-#include "kernels/stencil.h"
+#include "kernels/vicinity.h"
 
 // One element for each moving vertex, after a detection. Pairs that it left out are at least the reach apart.
 DAT_FN void kernel_anchor(const dat_sim *s, dat_pass pass, int64_t v) {
@@ -14,10 +14,10 @@ DAT_FN void kernel_anchor(const dat_sim *s, dat_pass pass, int64_t v) {
 // Isotropic balls leave at least (1 - gamma) / 2 of a gap. Where that is less than the rounding band the pair is
 // `tight`: its vertices get a ball large enough to leave the band, and are held by its plane instead.
 DAT_FN void lower_reach(const dat_sim *s, dat_pair_kind kind, int32_t v, wfloat *reach, wint *tight) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        wint pair = load_items(pairs, v, at).element;
-        wrow axis = wgather(pairs->data, pair);
+    const dat_pairs *pairs = &s->lists[kind].pairs;
+    FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+        wint pair = items.slot;
+        wrow axis = wgather(pairs->axes, pair);
         wpoints points = gather_points(s->x, wgather_corners(pairs->corners, pair));
         wfloat gap = gap_along(kind, &points, wrow_xyz(axis)), least = wabs(axis.at[3]) * (4 / (1 - s->gamma));
         *reach = wmin(*reach, wmax(gap, least));
@@ -58,6 +58,11 @@ DAT_FN float share_within_floats(const dat_sim *s, int32_t v, float sweep) {
     return sweep > longest ? longest / sweep : 1;
 }
 
+DAT_FN void note_length(const dat_sim *s, float length) {
+    if (bits_of(length) > atomic_read(&s->control->longest_bits))
+        atomic_raise(&s->control->longest_bits, bits_of(length));
+}
+
 // Stores a vertex's wish as its proposal, clamped into its ball. Returns whether the radius cap cut it short.
 DAT_FN bool propose(const dat_sim *s, dat_method method, int32_t v, vec wish, float clearance, dat_factor metric) {
     float length = vec_length(wish);
@@ -77,6 +82,7 @@ DAT_FN bool propose(const dat_sim *s, dat_method method, int32_t v, vec wish, fl
     bool outside = vec_length_sq(target) > radius * radius;
     if (outside) wish = vec_sub(vec_scale(target, radius / vec_length(target)), strayed);
     s->proposal[v] = row_of(wish, clearance);
+    note_length(s, outside ? vec_length(wish) : length);
     return outside && radius == s->radius_cap;
 }
 

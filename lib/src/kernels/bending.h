@@ -3,60 +3,61 @@
 #define DAT_KERNELS_BENDING_H
 
 #include "kernels/block.h"
-#include "kernels/stencil.h"
+#include "kernels/fan.h"
 #include "lanes/functions.h"
 
 typedef struct {
-    wvec normal[2];
-    wfloat length;
-    wfloat angle; // 0 when flat. Wings never pass through each other, so it never wraps.
+    wfloat sine, cosine; // Of its angle, times one factor.
+    wvec gradient;       // Of its angle, by the fan's vertex.
 } whinge;
 
-DAT_FN whinge hinge_of(const wpoints *p) {
+// 0 when flat. Wings never pass through each other, so it never wraps.
+DAT_FN wfloat angle_of(whinge hinge) { return watan2(hinge.sine, hinge.cosine); }
+
+// A wing turns a hinge by its move along its normal over its height; the edge's ends share the opposite.
+DAT_FN whinge hinge_of(const dat_float4 *x, int32_t v, const dat_fan *fan, const wtriangle *t, int which) {
+    wvec edge = which == DAT_SPOKE ? t->to[0] : t->facing, wing = way_to(x, v, fan->wings[which]);
+    if (which == DAT_RIM) wing = wvec_sub(wing, t->to[0]);
+    wvec normal = wvec_cross(wing, edge);
+    wfloat length_sq = wvec_length_sq(edge), length = wsqrt(length_sq);
+    wfloat per_normal_sq = t->per_twice_area * t->per_twice_area;
     whinge hinge;
-    hinge.normal[0] = wvec_cross(p->to[1], p->to[2]);
-    hinge.normal[1] = wvec_cross(p->to[3], p->to[1]);
-    hinge.length = wsqrt(wvec_length_sq(p->to[1]));
-    hinge.angle =
-        watan2(hinge.length * wvec_dot(hinge.normal[0], p->to[3]), wvec_dot(hinge.normal[0], hinge.normal[1]));
+    hinge.sine = length * wvec_dot(t->normal, wing), hinge.cosine = wvec_dot(t->normal, normal);
+    if (which == DAT_RIM) {
+        hinge.gradient = wvec_scale(t->normal, length * per_normal_sq);
+    } else {
+        wfloat per_length = 1.0f / (length + DAT_TINY);
+        wfloat near = wvec_dot(t->facing, edge) * per_length, far = (wvec_dot(wing, edge) - length_sq) * per_length;
+        hinge.gradient = wvec_add_scaled(wvec_scale(t->normal, near * per_normal_sq), normal,
+                                         far / (wvec_length_sq(normal) + DAT_TINY));
+    }
     return hinge;
 }
 
-// A group for each eight hinges. Notes the angle at the step's start, and at rest too if pass.which is set.
-DAT_FN void kernel_note_angles(const dat_sim *s, dat_pass pass, int64_t group) {
-    int64_t first = group * DAT_LANES, remaining = s->hinge_count - first;
-    wpoints points = gather_points(s->x, wgather_corners(s->hinges.corners + first, wcount_up(remaining)));
-    wfloat angle = hinge_of(&points).angle;
-    FOR_EACH_LANE(lane, wfilled(remaining)) {
-        s->hinges.data[first + lane].z = LANE(angle, lane);
-        if (pass.which) s->hinges.data[first + lane].y = LANE(angle, lane);
+// A group for each soft vertex. Notes the angles at the step's start, and at rest too if pass.which is set.
+DAT_FN void kernel_note_angles(const dat_sim *s, dat_pass pass, int64_t v) {
+    for (int32_t at = s->fan_first[v]; at < s->fan_first[v + 1]; at++) {
+        wtriangle triangle;
+        place_triangle(&triangle, s->x, (int32_t)v, &s->fans[at]);
+        DAT_UNROLL
+        for (int which = 0; which < DAT_FAN_HINGES; which++) {
+            wfloat angle = angle_of(hinge_of(s->x, (int32_t)v, &s->fans[at], &triangle, which));
+            if (s->damps_bending) wstore(s->start_angles[at].at[which], angle);
+            if (pass.which) wstore(s->fans[at].rest_angles[which], angle);
+        }
     }
 }
 
-DAT_FN void add_bending(wblock *block, const dat_sim *s, int32_t v, const dat_material *material) {
+// Of fan number `at`.
+DAT_FN void add_bending(wblock *block, wenergy *energy, const dat_sim *s, int32_t at, int which, wfloat angle,
+                        wvec gradient, const dat_material *material) {
     float damping = material->bending_damping * s->per_dt;
-    FOR_EACH_GROUP_OF_ITEMS(at, &s->hinges, v) {
-        witems items = load_items(&s->hinges, v, at);
-        wpoints p = gather_points(s->x, wgather_corners(s->hinges.corners, items.element));
-        wrow rest = wgather(s->hinges.data, items.element);
-        whinge hinge = hinge_of(&p);
-
-        // A wing turns the hinge by its move along its normal over its height; the edge's ends share the opposite.
-        wvec gradient = p.to[0];
-        wfloat per_length_sq = 1.0f / (wvec_length_sq(p.to[1]) + DAT_TINY);
-        DAT_UNROLL
-        for (int wing = 0; wing < 2; wing++) {
-            wfloat along = wvec_dot(p.to[2 + wing], p.to[1]) * per_length_sq;
-            wfloat share = pick_corner(items.corner, along - 1.0f, -along, wsplat(wing ? 0 : 1), wsplat(wing ? 1 : 0));
-            gradient = wvec_add_scaled(gradient, hinge.normal[wing],
-                                       share * hinge.length / (wvec_length_sq(hinge.normal[wing]) + DAT_TINY));
-        }
-        wfloat stiffness = wkeep(items.filled, rest.at[0] * material->bending), bend = hinge.angle - rest.at[1];
-        wfloat torque = stiffness * (bend + (hinge.angle - rest.at[2]) * damping);
-        block->force = wvec_add_scaled(block->force, gradient, -torque);
-        add_square(block, gradient, stiffness * (1 + damping));
-        block->energy += 0.125f * stiffness * bend * bend;
-    }
+    wfloat stiffness = wload(s->fans[at].lengths[which]) * material->bending;
+    wfloat bend = angle - wload(s->fans[at].rest_angles[which]), strain = bend;
+    if (damping > 0) strain = wfma(angle - wload(s->start_angles[at].at[which]), wsplat(damping), bend);
+    block->force = wvec_add_scaled(block->force, gradient, -stiffness * strain);
+    add_square(block, gradient, stiffness * (1 + damping));
+    energy->stored += 0.125f * stiffness * bend * bend;
 }
 
 #endif

@@ -14,16 +14,15 @@ typedef struct {
     float range; // [m]
 } dat_search;
 
-// Tries the axis between the closest points at the start.
+// Tries the axis between the closest points at the start. Unless `swept`, the range must allow for rounding.
 DAT_FN wint may_be_within(dat_pair_kind kind, bool swept, const whull *a, const whull *b, wfloat range) {
     wpoints points;
     DAT_UNROLL
     for (int k = 0; k < 4; k++) points.to[k] = wvec_sub(k < a->corners ? a->at[k] : b->at[k - a->corners], a->at[0]);
-    wvec offset = closest_points(kind, &points).offset;
+    wvec offset = kind == DAT_PAIR_EDGE_EDGE ? rough_edge_offset(&points) : closest_vertex_triangle(&points).offset;
     wfloat gap =
-        swept ? span_of(a, a->at[0], offset).low - span_of(b, a->at[0], offset).high
-              : gap_along(kind, &points, offset) - wvec_dot(wvec_abs(offset), extent_of(&points)) * (10 * DAT_ROUNDOFF);
-    return ((gap > 0.0f) & (gap >= wsqrt(wvec_length_sq(offset)) * range)) == 0;
+        swept ? span_of(a, a->at[0], offset).low - span_of(b, a->at[0], offset).high : gap_along(kind, &points, offset);
+    return (gap > wsqrt(wvec_length_sq(offset) + DAT_TINY) * range) == 0;
 }
 
 DAT_FN wint near_patch(const dat_search *search, int32_t patch, const whull *hull) {
@@ -101,11 +100,18 @@ DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, uint16_
     return count;
 }
 
+// Of a gap between two patches' points [m]. Their boxes are near, so no two are much farther apart than both diagonals.
+DAT_FN float rounding_between(const dat_box *a, const dat_box *b) {
+    return vec_length(vec_add(vec_sub(a->high, a->low), vec_sub(b->high, b->low))) * (16 * DAT_ROUNDOFF);
+}
+
 DAT_FN void hit_patch_pair(const dat_sim *s, dat_pass pass, bool swept, int64_t i) {
     dat_couple pair = s->patch_pairs[i];
     dat_patch_hits *hits = &s->patch_hits[i];
     if (IS_FIRST_LANE) memset(hits, 0, sizeof *hits);
-    dat_search search = {s, pass, swept, s->candidate_radius + s->slabs[pair.a].bulge + s->slabs[pair.b].bulge};
+    float spare = swept ? s->slabs[pair.a].bulge + s->slabs[pair.b].bulge
+                        : rounding_between(&s->boxes[pair.a], &s->boxes[pair.b]);
+    dat_search search = {s, pass, swept, s->candidate_radius + spare};
     int32_t triangles = 0, edges = 0;
     if (s->patches[pair.a].rigid < 0 || s->patches[pair.a].rigid != s->patches[pair.b].rigid) {
         for (int side = 0; side < (pair.a == pair.b ? 1 : 2); side++)

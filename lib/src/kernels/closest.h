@@ -15,16 +15,14 @@ typedef struct {
     wint interior; // The points are inside the face, or inside both edges.
 } wclosest;
 
-// Where on the segment from 0 to `edge` is nearest to `point`, as a share of it.
-DAT_FN wfloat nearest_share(wvec point, wvec edge) {
-    return wclamp(wvec_dot(point, edge) / wvec_length_sq(edge), 0, 1);
+// Removes what rounding left of `offset` along an edge whose inside is nearest.
+DAT_FN wvec square_to_edge(wvec offset, wvec edge, wfloat per_length_sq, wfloat share) {
+    wint inside = (share > 0.0f) & (share < 1.0f);
+    return wvec_add_scaled(offset, edge, wkeep(inside, -wvec_dot(offset, edge) * per_length_sq));
 }
 
-// Removes what rounding left of `offset` along an edge whose inside is nearest.
-DAT_FN wvec square_to_edge(wvec offset, wvec edge, wfloat share) {
-    wint inside = (share > 0.0f) & (share < 1.0f);
-    return wvec_add_scaled(offset, edge, wkeep(inside, -wvec_dot(offset, edge) / wvec_length_sq(edge)));
-}
+// Of a pair's triangle: the edge that faces its corner k, from 0 to 2.
+DAT_FN wvec facing_edge(const wpoints *p, int k) { return wvec_sub(p->to[1 + (k + 2) % 3], p->to[1 + (k + 1) % 3]); }
 
 DAT_FN wclosest closest_on_face(const wpoints *p) {
     wvec normal = wvec_cross(wvec_sub(p->to[2], p->to[1]), wvec_sub(p->to[3], p->to[1]));
@@ -40,31 +38,29 @@ DAT_FN wclosest closest_on_face(const wpoints *p) {
     return closest;
 }
 
+// Off the face, the closest point is on the edge whose line the vertex is farthest beyond.
 DAT_FN wclosest closest_vertex_triangle(const wpoints *p) {
     wclosest closest = closest_on_face(p);
     if (!wany(closest.interior == 0)) return closest;
 
-    wvec offset = p->to[0], edge = p->to[0];
-    wfloat least = wsplat(INFINITY), share = wsplat(0);
-    wint from = wsplat_int(1);
+    wvec facing[3];
+    wfloat beyond[3], per_length_sq[3];
     DAT_UNROLL
-    for (int k = 1; k < 4; k++) {
-        wvec point = wvec_sub(p->to[0], p->to[k]), side = wvec_sub(p->to[k % 3 + 1], p->to[k]);
-        wfloat along = nearest_share(point, side);
-        wvec away = wvec_add_scaled(point, side, -along);
-        wint nearer = wvec_length_sq(away) < least;
-        least = wmin(wvec_length_sq(away), least);
-        offset = wvec_select(nearer, away, offset);
-        edge = wvec_select(nearer, side, edge);
-        share = wselect(nearer, along, share);
-        from = wselect_int(nearer, wsplat_int(k), from);
+    for (int k = 0; k < 3; k++) {
+        facing[k] = facing_edge(p, k), per_length_sq[k] = 1.0f / wvec_length_sq(facing[k]);
+        beyond[k] = closest.weight[k + 1] * wabs(closest.weight[k + 1]) * per_length_sq[k];
     }
-    closest.offset = wvec_select(closest.interior, closest.offset, square_to_edge(offset, edge, share));
+    wint last = beyond[2] > wmax(beyond[0], beyond[1]), middle = beyond[1] > beyond[0];
+    wvec from = wvec_select(last, p->to[1], wvec_select(middle, p->to[3], p->to[2]));
+    wvec edge = wvec_select(last, facing[2], wvec_select(middle, facing[1], facing[0]));
+    wfloat inverse = wselect(last, per_length_sq[2], wselect(middle, per_length_sq[1], per_length_sq[0]));
+    wfloat share = wclamp(-wvec_dot(from, edge) * inverse, 0, 1), rest = share - 1.0f, zero = wsplat(0);
+    wvec to_edge = square_to_edge(wvec_add_scaled(from, edge, share), edge, inverse, share);
+    closest.offset = wvec_select(closest.interior, closest.offset, wvec_make(-to_edge.x, -to_edge.y, -to_edge.z));
+    wfloat on_edge[3] = {wselect(last, rest, wkeep(middle, -share)), wselect(last, -share, wselect(middle, zero, rest)),
+                         wselect(last, zero, wselect(middle, rest, -share))};
     DAT_UNROLL
-    for (int k = 1; k < 4; k++) {
-        wfloat on_edge = wselect(from == k, share - 1.0f, wkeep(from == (k + 1) % 3 + 1, -share));
-        closest.weight[k] = wselect(closest.interior, closest.weight[k], on_edge);
-    }
+    for (int k = 0; k < 3; k++) closest.weight[k + 1] = wselect(closest.interior, closest.weight[k + 1], on_edge[k]);
     return closest;
 }
 
@@ -75,26 +71,40 @@ DAT_FN wclosest closest_on_lines(const wpoints *p) {
     wvec lever = wvec_cross(normal, p->to[2]);
     wfloat s = wvec_dot(lever, b) * inverse, t = wvec_dot(lever, a) * inverse;
     // The normal of nearly parallel edges leans along them, so the height is taken right at the crossing.
-    wvec across = wvec_sub(wvec_scale(a, s), wvec_add_scaled(p->to[2], b, t));
-    wclosest closest = {wvec_scale(normal, wvec_dot(normal, across) * inverse),
+    wvec across = wvec_add_scaled(wvec_add_scaled(p->to[2], b, t), a, -s);
+    wclosest closest = {wvec_scale(normal, wvec_dot(normal, across) * -inverse),
                         {1.0f - s, s, t - 1.0f, -t},
-                        (s > 0.0f) & (s < 1.0f) & (t > 0.0f) & (t < 1.0f) &
+                        (wmin(wmin(s, 1.0f - s), wmin(t, 1.0f - t)) > 0.0f) &
                             (normal_sq > wvec_length_sq(a) * wvec_length_sq(b) * DAT_PARALLEL_SINE_SQ)};
     return closest;
 }
 
-DAT_FN wclosest closest_edge_edge(const wpoints *p) {
-    wclosest lines = closest_on_lines(p);
+// From a guess at the first edge's share, the nearest point to the nearest point. That is the answer if the guess is
+// where the lines are closest.
+DAT_FN wclosest closest_from_guess(const wpoints *p, wfloat guess) {
     wvec a = p->to[1], b = wvec_sub(p->to[3], p->to[2]);
-    // From a clamped guess, the nearest point to the nearest point is the answer.
-    wfloat t = nearest_share(wvec_sub(wvec_scale(a, wclamp(lines.weight[1], 0, 1)), p->to[2]), b);
+    wfloat per_a = 1.0f / wvec_length_sq(a), per_b = 1.0f / wvec_length_sq(b), ab = wvec_dot(a, b);
+    wfloat t = wclamp(wfma(wclamp(guess, 0, 1), ab, -wvec_dot(p->to[2], b)) * per_b, 0, 1);
     wvec on_b = wvec_add_scaled(p->to[2], b, t);
-    wfloat s = nearest_share(on_b, a);
+    wfloat s = wclamp(wvec_dot(on_b, a) * per_a, 0, 1);
     wint inside_b = (t > 0.0f) & (t < 1.0f);
-    wvec offset =
-        square_to_edge(wvec_sub(wvec_scale(a, s), on_b), wvec_select(inside_b, b, a), wselect(inside_b, t, s));
-    wclosest closest = {wvec_select(lines.interior, lines.offset, offset), {1.0f - s, s, t - 1.0f, -t}, lines.interior};
+    wvec offset = square_to_edge(wvec_add_scaled(wvec_make(-on_b.x, -on_b.y, -on_b.z), a, s), wvec_select(inside_b, b, a),
+                                 wselect(inside_b, per_b, per_a), wselect(inside_b, t, s));
+    wclosest closest = {offset, {1.0f - s, s, t - 1.0f, -t}, wsplat_int(0)};
     return closest;
+}
+
+DAT_FN wclosest closest_edge_edge(const wpoints *p) {
+    wclosest lines = closest_on_lines(p), closest = closest_from_guess(p, lines.weight[1]);
+    closest.offset = wvec_select(lines.interior, lines.offset, closest.offset), closest.interior = lines.interior;
+    return closest;
+}
+
+// About that offset, for less: where the edges cross, it is noise at small gaps.
+DAT_FN wvec rough_edge_offset(const wpoints *p) {
+    wvec a = p->to[1], b = wvec_sub(p->to[3], p->to[2]);
+    wfloat aa = wvec_length_sq(a), bb = wvec_length_sq(b), ab = wvec_dot(a, b);
+    return closest_from_guess(p, wfma(wvec_dot(p->to[2], a), bb, -(wvec_dot(p->to[2], b) * ab)) / wfma(aa, bb, -(ab * ab))).offset;
 }
 
 DAT_FN wclosest closest_points(dat_pair_kind kind, const wpoints *points) {

@@ -1,188 +1,198 @@
-// Contact with friction. As in Offset Geometric Contact, a feature pushes only where it is locally the nearest, and
-// once.
+// The contacts of a tile's vertices: which of their pairs push, and what that adds to their blocks.
 #ifndef DAT_KERNELS_CONTACT_H
 #define DAT_KERNELS_CONTACT_H
 
-#include "kernels/block.h"
-#include "kernels/closest.h"
-#include "lanes/functions.h"
+#include "kernels/contact_law.h"
+#include "kernels/features.h"
+#include "kernels/vicinity.h"
 
-// A closest point counts as on an edge or vertex when it is within this share of the distance from it. Without that,
-// rounding would decide how often a vertex that lies right over another is pushed.
-#define DAT_FEATURE_SNAP 5e-4f
-
-// A contact as one of its vertices sees it.
+// A group of a vertex's pairs on its way to the vertex's block.
 typedef struct {
-    wint active;
-    wvec offset;    // From side B to side A.
-    wvec motion;    // Of A relative to B in this step.
-    wfloat weight;  // Of the vertex in both.
-    wfloat crowd;   // The sizes of the weights of all its vertices that move in this leg, summed.
-    wfloat sharers; // How many of its vertices are not static: they share its energy.
-} wcontact;
+    witems items;
+    wcorners corners;
+    wpoints points;
+    wint pushes; // At first, those that might.
+    wclosest closest;
+    wencounter encounter;
+} wprospects;
 
+// Where those are: from `at`, in the items of the tile's j-th vertex, which stop at `end`.
 typedef struct {
-    wfloat energy, push, stiffness;
-} wrepulsion;
+    int64_t at, end;
+    int32_t j;
+} dat_place;
 
-DAT_FN wrepulsion ogc_spring(float k, float radius, wfloat distance, wfloat inverse) {
-    wint deep = distance < 0.5f * radius;
-    wrepulsion law;
-    law.push = wselect(deep, 0.25f * k * radius * radius * inverse, k * (radius - distance));
-    law.stiffness = wselect(deep, law.push * inverse, wsplat(k));
-    law.energy = wselect(deep, k * radius * radius * (0.125f - 0.25f * wlog(distance * (2 / radius))),
-                         0.5f * law.push * (radius - distance));
-    return law;
+// Two edges can be taken in any order, so the vertex goes first, and need not be gathered.
+DAT_FN wcorners own_edge_first(wcorners corners, wint on_side_a, int32_t v) {
+    wint ends = wselect_int(on_side_a, corners.at[0] ^ corners.at[1], corners.at[2] ^ corners.at[3]);
+    wcorners turned = {{wsplat_int(v), ends ^ v, wselect_int(on_side_a, corners.at[2], corners.at[0]),
+                        wselect_int(on_side_a, corners.at[3], corners.at[1])}};
+    return turned;
 }
 
-DAT_FN wrepulsion ipc_barrier(float k, float radius, wfloat distance, wfloat inverse) {
-    wfloat depth = radius - distance, growth = -wlog(distance * (1 / radius)), ratio = depth * inverse;
-    wrepulsion law = {k * depth * depth * growth, k * depth * (2.0f * growth + ratio),
-                      k * (2.0f * growth + ratio * (4.0f + ratio))};
-    return law;
+DAT_FN void load_prospects(wprospects *p, dat_tile tile, dat_pair_kind kind, bool whole, dat_place place) {
+    const dat_sim *s = tile.s;
+    int32_t v = tile.first + place.j;
+    witems items = items_at(&s->lists[kind].pairs, place.at, place.end);
+    wcorners corners = wgather_corners(s->lists[kind].pairs.corners, items.slot);
+    p->items.slot = items.slot, p->items.corner = items.corner, p->pushes = items.filled;
+    if (whole && v < s->soft_count)
+        p->pushes &= gather_bodies(s, vertex_across(kind, items.corner, corners)) != s->vertices[v].body;
+    p->corners = kind == DAT_PAIR_EDGE_EDGE ? own_edge_first(corners, is_side_a(kind, items.corner), v) : corners;
 }
 
-// If `whole`, all the vertices of a side move together.
-DAT_FN void add_contact(wblock *block, const dat_sim *s, const wcontact *contact, bool whole) {
-    float radius = s->contact_radius, k = s->contact_stiffness;
-    wfloat distance = wmax(wsqrt(wvec_length_sq(contact->offset)), wsplat(1e-6f * radius)), inverse = 1.0f / distance;
-    wvec normal = wvec_scale(wvec_select(contact->active, contact->offset, wvec_splat(vec_make(0, 0, 0))), inverse);
-    wvec motion = wvec_select(contact->active, contact->motion, normal);
-    wfloat weight = wkeep(contact->active, contact->weight);
-
-    wrepulsion law = s->contact == DAT_CONTACT_IPC ? ipc_barrier(k, radius, distance, inverse)
-                                                   : ogc_spring(k, radius, distance, inverse);
-    wfloat push = wkeep(contact->active, law.push), stiffness = wkeep(contact->active, law.stiffness);
-    block->energy += wkeep(contact->active, law.energy / contact->sharers);
-
-    // Damping counts only the closing that took place inside the radius, so it does not jump there, and it never pulls.
-    // Its stiffness always counts: a Newton step that ignored it would overshoot, and pump energy in.
-    wfloat opening = wvec_dot(motion, normal);
-    float viscosity = k * s->contact_damping * s->per_dt;
-    wfloat damped_push = wmax(push + viscosity * wmin(-opening, radius - distance), wsplat(0));
-    wvec slip = wvec_add_scaled(motion, normal, -opening);
-    // Friction rises as 2 y - y^2 to its full size at y = slip / friction_slip = 1. `drag` is the force over the slip.
-    wfloat slid = wsqrt(wvec_length_sq(slip));
-    wfloat over = 1.0f / wmax(slid, wsplat(s->friction_slip));
-    wfloat drag = s->friction * push * over * wselect(slid < s->friction_slip, 2.0f - slid * over, wsplat(1));
-
-    block->friction_work += wkeep(contact->active, drag * slid * slid / contact->sharers);
-
-    wvec force = wvec_add_scaled(wvec_scale(normal, damped_push), slip, -drag);
-    block->force = wvec_add_scaled(block->force, force, weight);
-    // Vertices of one colour step at once, each as if it were alone. Together they would overshoot twofold or more,
-    // never converge, and feed energy in. With this much stiffness each, the overshoot at least halves in every sweep.
-    wfloat share =
-        wkeep(contact->active, wabs(weight) * wmax(whole ? wsplat(1) : wabs(weight), contact->crowd * (2.0f / 3)));
-    block->isotropic += share * drag;
-    add_square(block, normal, share * (stiffness + viscosity - drag));
+DAT_FN wvec first_corner_of(const wprospects *p, const dat_float4 *rows, dat_pair_kind kind, int32_t v) {
+    return kind == DAT_PAIR_EDGE_EDGE ? wvec_splat(vec_of(rows[v])) : wgather_xyz(rows, p->corners.at[0]);
 }
 
-// Whether no face or edge that meets `feature` comes nearer to the vertex v, which is `offset` from it.
-DAT_FN bool is_nearest_feature(const dat_sim *s, int32_t feature, int32_t v, vec offset) {
-    if (feature < 0) return false;
-    float tolerance = 9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP * vec_length_sq(offset);
-    for (int64_t at = s->witness_first[feature]; at < s->witness_first[feature + 1]; at++) {
-        vec to_witness = vec_add(vec_sub(vec_of(s->x[s->witnesses[at]]), vec_of(s->x[v])), offset);
-        float lean = vec_dot(to_witness, offset);
-        if (lean > 0 && lean * lean > tolerance * vec_length_sq(to_witness)) return false;
-    }
-    return true;
+// Rules out what the axes can. Returns the free gaps: those along the axes, less the rounding bands.
+DAT_FN wfloat sift_prospects(wprospects *p, const dat_sim *s, dat_pair_kind kind) {
+    wrow row = wgather(s->lists[kind].pairs.axes, p->items.slot);
+    wvec axis = wrow_xyz(row);
+    if (kind == DAT_PAIR_EDGE_EDGE)
+        axis = wvec_scale(axis, wselect(is_side_a(kind, p->items.corner), wsplat(1), wsplat(-1)));
+    wfloat free = gap_along(kind, &p->points, axis) - wabs(row.at[3]);
+    p->pushes &= (free < s->contact_radius) & (row.at[3] > 0.0f);
+    return free;
 }
 
-DAT_FN wint triangle_pushes(const dat_sim *s, wint near, wint pair, wint vertex, const wpoints *p,
-                            const wclosest *closest) {
-    wvec facing[3] = {wvec_sub(p->to[3], p->to[2]), wvec_sub(p->to[1], p->to[3]), wvec_sub(p->to[2], p->to[1])};
-    wfloat area_sq = wvec_length_sq(wvec_cross(facing[1], facing[2]));
-    wfloat snap_sq = wvec_length_sq(closest->offset) * (DAT_FEATURE_SNAP * DAT_FEATURE_SNAP);
-    wint on_edges = wsplat_int(0); // A bit for each edge that the closest point is on.
+DAT_FN void find_closest(wprospects *p, const dat_sim *s, dat_pair_kind kind) {
+    wclosest closest = kind == DAT_PAIR_EDGE_EDGE ? closest_on_lines(&p->points) : closest_vertex_triangle(&p->points);
+    p->pushes &= wvec_length_sq(closest.offset) < s->contact_radius * s->contact_radius;
+    if (kind == DAT_PAIR_EDGE_EDGE) p->pushes &= edges_push(&p->points, &closest);
+    p->closest.offset = closest.offset;
     DAT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        wint on = closest->weight[k + 1] * closest->weight[k + 1] * area_sq <= snap_sq * wvec_length_sq(facing[k]);
-        on_edges |= wselect_int(on, wsplat_int(1 << k), wsplat_int(0));
-    }
-    FOR_EACH_LANE(lane, near & (on_edges != 0)) {
-        uint32_t edges = (uint32_t)LANE(on_edges, lane);
-        uint32_t place = bit_count(edges) == 1 ? 3 + lowest_bit(edges) : lowest_bit(~edges) % 3;
-        int32_t feature = s->features[6 * (int64_t)s->pair_triangles[LANE(pair, lane)] + place];
-        if (!is_nearest_feature(s, feature, LANE(vertex, lane), WVEC_LANE(closest->offset, lane))) LANE(near, lane) = 0;
-    }
-    return near;
+    for (int k = 0; k < 4; k++) p->closest.weight[k] = closest.weight[k];
 }
 
-// Edges push only where they cross: elsewhere an end is nearest, and that is a vertex-triangle contact.
-DAT_FN wint edges_push(const wpoints *p, const wclosest *closest) {
-    wfloat snap_sq = wvec_length_sq(closest->offset) * (DAT_FEATURE_SNAP * DAT_FEATURE_SNAP);
-    wfloat from_end_a = wmin(closest->weight[0], closest->weight[1]),
-           from_end_b = wmax(closest->weight[2], closest->weight[3]);
-    return closest->interior & (from_end_a * from_end_a * wvec_length_sq(p->to[1]) > snap_sq) &
-           (from_end_b * from_end_b * wvec_length_sq(wvec_sub(p->to[3], p->to[2])) > snap_sq);
+// The lanes that do not push lose their weights.
+DAT_FN void meet(wprospects *p, const dat_sim *s, dat_pair_kind kind, int32_t v) {
+    wvec offset = p->closest.offset;
+    open_encounter(&p->encounter, s,
+                   wvec_make(wselect(p->pushes, offset.x, wsplat(s->contact_radius)), wkeep(p->pushes, offset.y),
+                             wkeep(p->pushes, offset.z)));
+    wfloat *weight = p->closest.weight;
+    DAT_UNROLL
+    for (int k = 0; k < 4; k++) weight[k] = wkeep(p->pushes, weight[k]);
+    wvec motion = wvec_scale(first_corner_of(p, s->moved, kind, v), weight[0]);
+    DAT_UNROLL
+    for (int k = 1; k < 4; k++) motion = wvec_add_scaled(motion, wgather_xyz(s->moved, p->corners.at[k]), weight[k]);
+    p->encounter.slip = motion;
 }
 
-// Returns the least free gap of the vertex's pairs: the gap along the axis, less the rounding band.
-DAT_FN wfloat add_pairs(wblock *block, const dat_sim *s, dat_pair_kind kind, dat_pass pass, bool whole, int32_t v) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
-    wfloat clearance = wsplat(s->query_radius);
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        witems items = load_items(pairs, v, at);
-        wcorners corners = wgather_corners(pairs->corners, items.element);
-        wrow axis = wgather(pairs->data, items.element);
-        wpoints points = gather_points(s->x, corners);
-        wfloat gap = gap_along(kind, &points, wrow_xyz(axis));
-        clearance = wmin(clearance, gap - wabs(axis.at[3]));
-        wint near = items.filled & (gap < s->contact_radius) & (axis.at[3] > 0.0f);
-        if (whole && v < s->soft_count && wany(near))
-            near &= gather_bodies(s, vertex_across(kind, items.corner, corners)) != s->vertices[v].body;
-        if (!wany(near)) continue;
+DAT_FN wcontact contact_of(const wprospects *p, dat_tile tile, dat_pair_kind kind) {
+    const wfloat *weight = p->closest.weight;
+    bool own_first = kind == DAT_PAIR_EDGE_EDGE;
+    wcontact contact;
+    contact.weight = own_first ? weight[0] : pick_corner(p->items.corner, weight[0], weight[1], weight[2], weight[3]);
+    contact.crowd = own_first ? weight[0] : wkeep(moves_in(tile.pass, p->corners.at[0]), weight[0]);
+    wfloat sharers = wkeep(p->corners.at[0] < tile.s->moving_count, wsplat(1));
+    DAT_UNROLL
+    for (int k = 1; k < 4; k++) {
+        contact.crowd += wkeep(moves_in(tile.pass, p->corners.at[k]), wabs(weight[k]));
+        sharers += wkeep(p->corners.at[k] < tile.s->moving_count, wsplat(1));
+    }
+    contact.portion = wkeep(p->pushes, 1.0f / sharers);
+    return contact;
+}
 
-        wclosest closest = kind == DAT_PAIR_EDGE_EDGE ? closest_on_lines(&points) : closest_vertex_triangle(&points);
-        near &= wvec_length_sq(closest.offset) < s->contact_radius * s->contact_radius;
-        wcontact contact;
-        contact.active = kind == DAT_PAIR_EDGE_EDGE
-                             ? near & edges_push(&points, &closest)
-                             : triangle_pushes(s, near, items.element, corners.at[0], &points, &closest);
-        if (!wany(contact.active)) continue;
+// Keeps, of the first `count` groups in `live`, those in which some pair may still push.
+DAT_FN int32_t keep_pushing(const wprospects *batch, int32_t *live, int32_t count) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t g = live[kept] = live[i];
+        kept += wany(batch[g].pushes);
+    }
+    return kept;
+}
 
-        contact.offset = closest.offset;
-        contact.weight =
-            pick_corner(items.corner, closest.weight[0], closest.weight[1], closest.weight[2], closest.weight[3]);
-        contact.crowd = contact.sharers = wsplat(0);
-        DAT_UNROLL
-        for (int k = 0; k < 4; k++) {
-            contact.crowd += wkeep(moves_in(pass, corners.at[k]), wabs(closest.weight[k]));
-            contact.sharers += wkeep(corners.at[k] < s->moving_count, wsplat(1));
+#define FOR_EACH_LIVE(g) for (int32_t i = 0, g = 0; i < count && (g = DAT_BATCH > 1 ? live[i] : 0, 1); i++)
+
+// `disturbed` has a bit for each of the tile's vertices. Their clearances are lowered to their least free gaps.
+DAT_FN void add_batch(dat_tile tile, dat_pair_kind kind, bool whole, const dat_place *places, int32_t count,
+                      uint32_t disturbed, wfloat *clearances) {
+    const dat_sim *s = tile.s;
+    wprospects batch[DAT_BATCH];
+    int32_t live[DAT_BATCH];
+    for (int32_t g = 0; g < count; g++) live[g] = g, load_prospects(&batch[g], tile, kind, whole, places[g]);
+    for (int32_t g = 0; g < count; g++) {
+        prefetch_rows(&s->lists[kind].pairs, places[g].at, disturbed != 0);
+        batch[g].points = gather_points_from(s->x, first_corner_of(&batch[g], s->x, kind, tile.first + places[g].j),
+                                             batch[g].corners);
+    }
+    if (disturbed) {
+        for (int32_t g = 0; g < count; g++)
+            if (disturbed >> places[g].j & 1)
+                clearances[places[g].j] = wmin(clearances[places[g].j], sift_prospects(&batch[g], s, kind));
+        count = keep_pushing(batch, live, count);
+    }
+    FOR_EACH_LIVE(g) find_closest(&batch[g], s, kind);
+    count = keep_pushing(batch, live, count);
+    if (kind == DAT_PAIR_VERTEX_TRIANGLE) {
+        FOR_EACH_LIVE(g)
+        batch[g].pushes = triangle_pushes(s, batch[g].pushes, batch[g].items.slot, &batch[g].corners, &batch[g].points,
+                                          &batch[g].closest);
+        count = keep_pushing(batch, live, count);
+    }
+    FOR_EACH_LIVE(g) meet(&batch[g], s, kind, tile.first + places[g].j);
+    FOR_EACH_LIVE(g) split_motion(&batch[g].encounter, s);
+    FOR_EACH_LIVE(g)
+    add_contact(&tile.blocks[places[g].j], tile.energy, s, &batch[g].encounter, contact_of(&batch[g], tile, kind),
+                whole);
+}
+
+DAT_FN void add_pairs(dat_tile tile, dat_pair_kind kind, int tier, bool whole, uint32_t disturbed, wfloat *clearances) {
+    const int64_t *first = first_items(tile.s, kind, tier, tile.first);
+    uint32_t wanted = tier == DAT_CLOSE ? UINT32_MAX : disturbed;
+    dat_place next = {first[0], 0, 0};
+    while (next.j < tile.count) {
+        dat_place places[DAT_BATCH];
+        int32_t count = 0;
+        while (count < DAT_BATCH && next.j < tile.count) {
+            next.end = first[next.j + 1];
+            if (!(wanted >> next.j & 1)) next.at = next.end;
+            places[count] = next, count += next.at < next.end;
+            bool last = next.at + DAT_LANES >= next.end;
+            next.at = last ? next.end : next.at + DAT_LANES, next.j += last;
         }
-        wpoints start = gather_points(s->start, corners);
-        contact.motion = points.to[0];
-        DAT_UNROLL
-        for (int k = 1; k < 4; k++)
-            contact.motion = wvec_add_scaled(contact.motion, wvec_sub(points.to[k], start.to[k]), closest.weight[k]);
-        add_contact(block, s, &contact, whole);
+        add_batch(tile, kind, whole, places, count, disturbed, clearances);
     }
-    return clearance;
 }
 
-DAT_FN void add_planes(wblock *block, const dat_sim *s, int32_t v) {
+DAT_FN void add_planes(dat_tile tile, int32_t j) {
+    const dat_sim *s = tile.s;
     for (int32_t i = 0; i < s->plane_count; i++) {
-        float height = height_over(&s->planes[i], vec_of(s->x[v]));
+        float height = height_over(&s->planes[i], vec_of(s->x[tile.first + j]));
         if (height >= s->contact_radius) continue;
         // Only method `none` gets behind a plane; it is pushed back as if barely in front.
-        wcontact contact = {wlane() == 0,
-                            wvec_splat(vec_scale(s->planes[i].normal, greater(height, 1e-6f * s->contact_radius))),
-                            wvec_splat(vec_sub(vec_of(s->x[v]), vec_of(s->start[v]))),
-                            wsplat(1),
-                            wsplat(1),
-                            wsplat(1)};
-        add_contact(block, s, &contact, false);
+        wencounter encounter;
+        open_encounter(&encounter, s,
+                       wvec_splat(vec_scale(s->planes[i].normal, greater(height, 1e-6f * s->contact_radius))));
+        encounter.slip = wvec_splat(vec_of(s->moved[tile.first + j]));
+        split_motion(&encounter, s);
+        wfloat once = wkeep(wlane() == 0, wsplat(1));
+        wcontact contact = {once, once, once};
+        add_contact(&tile.blocks[j], tile.energy, s, &encounter, contact, false);
     }
 }
 
-// If `whole`, the vertex moves with all of its body, whose contacts with itself are left out. Returns the least free
-// gap of its pairs.
-DAT_FN float add_contacts(wblock *block, const dat_sim *s, dat_pass pass, bool whole, int32_t v) {
-    add_planes(block, s, v);
-    wfloat clearance = add_pairs(block, s, DAT_PAIR_VERTEX_TRIANGLE, pass, whole, v);
-    return wleast(wmin(clearance, add_pairs(block, s, DAT_PAIR_EDGE_EDGE, pass, whole, v)));
+// If `whole`, each vertex moves with all of its body, whose contacts with itself are left out. Leaves in `clearances` a
+// lower bound on the free gap of each vertex's pairs.
+DAT_FN void add_contacts(dat_tile tile, bool whole, float *clearances) {
+    const dat_sim *s = tile.s;
+    uint32_t disturbed = 0;
+    wfloat least[DAT_BATCH];
+    for (int32_t j = 0; j < tile.count; j++) {
+        add_planes(tile, j);
+        disturbed |= (uint32_t)!is_calm(s, tile.first + j) << j;
+        clearances[j] = known_clearance(s, tile.first + j), least[j] = wsplat(s->query_radius);
+    }
+    for (int tier = 0; tier < (disturbed ? DAT_TIERS : 1); tier++) {
+        add_pairs(tile, DAT_PAIR_VERTEX_TRIANGLE, tier, whole, disturbed, least);
+        add_pairs(tile, DAT_PAIR_EDGE_EDGE, tier, whole, disturbed, least);
+    }
+    for (int32_t j = 0; j < tile.count; j++)
+        if (disturbed >> j & 1) clearances[j] = wleast(least[j]);
 }
 
 #endif

@@ -10,6 +10,11 @@ DAT_FN bool heeds_planes(const dat_sim *s, dat_method method, int32_t v) {
     return method != DAT_METHOD_ISOTROPIC || s->anchor[v].w < 0;
 }
 
+// A move that approaches no pair by more than this cannot reach a plane, wherever the division puts it.
+DAT_FN float harmless_approach(const dat_sim *s, int32_t v) {
+    return 0.9f * DAT_LEAST_SHARE * s->gamma * s->proposal[v].w;
+}
+
 // A pair as one of its vertices sees it.
 typedef struct {
     wint side_a;
@@ -54,11 +59,10 @@ DAT_FN wint surely_recedes(wvec away, wvec step) {
 }
 
 DAT_FN bool wears_band(const dat_sim *s, dat_pair_kind kind, int32_t v, vec step) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        witems items = load_items(pairs, v, at);
-        wstand stand = stand_in_pair(s, kind, items, wgather_corners(pairs->corners, items.element),
-                                     wgather(pairs->data, items.element));
+    const dat_pairs *pairs = &s->lists[kind].pairs;
+    FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+        wstand stand = stand_in_pair(s, kind, items, wgather_corners(pairs->corners, items.slot),
+                                     wgather(pairs->axes, items.slot));
         if (wany((stand.height <= 0.0f) & (surely_recedes(stand.away, wvec_splat(step)) == 0))) return true;
     }
     return false;

@@ -43,7 +43,7 @@ DAT_FN void add_tet_viscosity(wblock *block, const wtet *tet, const wvec was[3],
 }
 
 // Returns how far the vertex is sure to be from the faces across from it.
-DAT_FN float add_tets(wblock *block, const dat_sim *s, int32_t v, const dat_material *material) {
+DAT_FN float add_tets(wblock *block, wenergy *energy, const dat_sim *s, int32_t v, const dat_material *material) {
     float mu = material->mu, bulk = material->lambda + mu;
     wfloat leeway_sq = wsplat(FLT_MAX);
     for (int32_t at = s->tet_first[v]; at < s->tet_first[v + 1]; at++) {
@@ -71,7 +71,7 @@ DAT_FN float add_tets(wblock *block, const dat_sim *s, int32_t v, const dat_mate
         }
         block->force = wvec_add_scaled(block->force, tet.normal, wkeep(filled, tension * (1.0f / 6)));
         add_square(block, tet.normal, stiffness * per_det * (1.0f / 6));
-        block->energy += wkeep(filled, 0.125f * mu * springs + density / (24.0f * per_det));
+        energy->stored += wkeep(filled, 0.125f * mu * springs + density / (24.0f * per_det));
 
         if (material->damping == 0) continue;
         wtet was = load_tet(s->start, group, vec_of(s->start[v]));

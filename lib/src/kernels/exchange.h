@@ -50,7 +50,8 @@ DAT_FN void kernel_take_wish(const dat_sim *s, dat_pass pass, int64_t v) {
         int64_t own = s->exchange.scene_vertex[v];
         metric = factor_of(vec_at(s->exchange.metrics, 2 * own), vec_at(s->exchange.metrics, 2 * own + 1), DAT_TINY);
     }
-    s->travel[v].capped = propose(s, pass.method, (int32_t)v, vec_of(s->next[v]), 0, metric);
+    s->travel[v].capped =
+        propose(s, pass.method, (int32_t)v, vec_of(s->next[v]), known_clearance(s, (int32_t)v), metric);
 }
 
 // One element for each vertex. Those that no triangle or tet uses have not moved yet.

@@ -4,11 +4,10 @@
 #define DAT_KERNELS_INTEGRATE_H
 
 #include "kernels/ball.h"
-#include "kernels/bending.h"
+#include "kernels/cloth.h"
 #include "kernels/contact.h"
 #include "kernels/dynamics.h"
 #include "kernels/elastic.h"
-#include "kernels/membrane.h"
 
 DAT_FN bool is_pinned(const dat_sim *s, int32_t v) {
     return s->vertices[v].pins >= 0 && s->poses[s->vertices[v].pins].holds;
@@ -25,7 +24,7 @@ DAT_FN vec way_to_script(const dat_sim *s, int32_t v) {
 DAT_FN vec way_to_inertia(const dat_sim *s, int32_t v) {
     vec pull = s->has_loads && v < s->soft_count ? vec_add(s->gravity, vec_of(s->loads[v])) : s->gravity;
     vec flight = vec_scale(vec_add_scaled(vec_of(s->velocity[v]), pull, s->dt), s->dt);
-    return vec_sub(flight, vec_sub(vec_of(s->x[v]), vec_of(s->start[v])));
+    return vec_sub(flight, vec_of(s->moved[v]));
 }
 
 DAT_FN float inertia_of(const dat_sim *s, int32_t v) { return s->vertices[v].mass * s->per_dt * s->per_dt; }
@@ -36,13 +35,13 @@ DAT_FN void kernel_begin(const dat_sim *s, dat_pass pass, int64_t v) {
         s->control->vetoed = s->control->lock_rounds = 0;
         memset(s->control->latches, 0, sizeof s->control->latches);
     }
-    s->start[v] = s->x[v];
+    s->start[v] = s->x[v], s->moved[v] = row_of(vec_make(0, 0, 0), 0);
     memset(&s->travel[v], 0, sizeof *s->travel);
 }
 
 DAT_FN void kernel_rewind(const dat_sim *s, dat_pass pass, int64_t v) {
     (void)pass;
-    s->x[v] = s->start[v];
+    s->x[v] = s->start[v], s->moved[v] = row_of(vec_make(0, 0, 0), 0);
 }
 
 // Vertex by vertex, a spin or a load on one part would strain a stiff solid by more than the sweeps could mend.
@@ -51,12 +50,13 @@ DAT_FN vec way_to_prediction(const dat_sim *s, int32_t v) {
     int32_t whole = s->materials[s->vertices[v].body].whole;
     if (whole < 0) return way_to_inertia(s, v);
     dat_arc arc = rigid_arc(&s->wholes[whole].motion, dvec_of(vec_of(s->start[v])));
-    return vec_sub(vec_rounded(arc_at(&arc, 1).offset), vec_sub(vec_of(s->x[v]), vec_of(s->start[v])));
+    return vec_sub(vec_rounded(arc_at(&arc, 1).offset), vec_of(s->moved[v]));
 }
 
 // One element for each soft vertex.
 DAT_FN void kernel_predict(const dat_sim *s, dat_pass pass, int64_t v) {
-    s->travel[v].capped = propose(s, pass.method, (int32_t)v, way_to_prediction(s, (int32_t)v), 0, identity_factor());
+    s->travel[v].capped = propose(s, pass.method, (int32_t)v, way_to_prediction(s, (int32_t)v),
+                                  known_clearance(s, (int32_t)v), identity_factor());
 }
 
 // Asks for another leg if more is left of the prediction than rounding explains.
@@ -74,32 +74,42 @@ DAT_FN void kernel_latch(const dat_sim *s, dat_pass pass, int64_t i) {
     latch->open = latch->raised, latch->raised = 0;
 }
 
-// Returns a lower bound on the vertex's heights in its tets.
-DAT_FN float add_elasticity(wblock *block, const dat_sim *s, int32_t v) {
-    const dat_material *material = &s->materials[s->vertices[v].body];
-    if (material->type == DAT_BODY_SOLID) return add_tets(block, s, v, material);
-    if (v >= s->soft_count) return 0;
-    add_membrane(block, s, v, material);
-    add_bending(block, s, v, material);
-    return 0;
+// Leaves in `leeways` a lower bound on each vertex's heights in its tets.
+DAT_FN void add_elasticity(dat_tile tile, float *leeways) {
+    const dat_sim *s = tile.s;
+    if (tile.first >= s->soft_count) return;
+    add_cloth(tile);
+    for (int32_t j = 0; j < tile.count && s->tet_count > 0; j++) {
+        const dat_material *material = &s->materials[s->vertices[tile.first + j].body];
+        leeways[j] =
+            material->type == DAT_BODY_SOLID ? add_tets(&tile.blocks[j], tile.energy, s, tile.first + j, material) : 0;
+    }
+}
+
+// Of up to DAT_BATCH vertices of the pass's colour, from the i-th on.
+DAT_FN void solve_tile(const dat_sim *s, dat_pass pass, int64_t i, int32_t count) {
+    wblock blocks[DAT_BATCH];
+    wenergy energy;
+    dat_tile tile = {s, pass, pass.first + (int32_t)i, count, blocks, &energy};
+    float leeways[DAT_BATCH] = {0}, clearances[DAT_BATCH];
+    dat_factor hessians[DAT_BATCH];
+    vec wishes[DAT_BATCH];
+    clear_tile(tile);
+    add_elasticity(tile, leeways);
+    add_contacts(tile, false, clearances);
+    for (int32_t j = 0; j < count; j++) hessians[j] = factor_block(&blocks[j], inertia_of(s, tile.first + j));
+    for (int32_t j = 0, v = tile.first; j < count; j++, v++)
+        wishes[j] =
+            solve_with(&hessians[j], vec_add_scaled(wvec_sum(blocks[j].force), way_to_inertia(s, v), inertia_of(s, v)));
+    for (int32_t j = 0, v = tile.first; j < count && IS_FIRST_LANE; j++, v++) {
+        if (is_pinned(s, v)) wishes[j] = way_to_script(s, v), hessians[j] = identity_factor();
+        if (s->tet_count > 0) s->leeways[v] = leeways[j];
+        propose(s, pass.method, v, wishes[j], clearances[j], hessians[j]);
+    }
 }
 
 // A group for each vertex of the pass's colour.
-DAT_FN void kernel_solve(const dat_sim *s, dat_pass pass, int64_t i) {
-    int32_t v = pass.first + (int32_t)i;
-    if (is_pinned(s, v)) {
-        if (IS_FIRST_LANE && s->tet_count > 0) s->leeways[v] = 0;
-        if (IS_FIRST_LANE) propose(s, pass.method, v, way_to_script(s, v), 0, identity_factor());
-        return;
-    }
-    wblock block = empty_block();
-    float leeway = add_elasticity(&block, s, v), clearance = add_contacts(&block, s, pass, false, v),
-          inertia = inertia_of(s, v);
-    dat_factor hessian = factor_block(&block, inertia);
-    vec wish = solve_with(&hessian, vec_add_scaled(wvec_sum(block.force), way_to_inertia(s, v), inertia));
-    if (IS_FIRST_LANE && s->tet_count > 0) s->leeways[v] = leeway;
-    if (IS_FIRST_LANE) propose(s, pass.method, v, wish, clearance, hessian);
-}
+DAT_FN void kernel_solve(const dat_sim *s, dat_pass pass, int64_t i) { solve_tile(s, pass, i, 1); }
 
 // For the residual, which is measured once the old velocity is gone.
 DAT_FN void kernel_note_shortfall(const dat_sim *s, dat_pass pass, int64_t v) {

@@ -19,8 +19,8 @@ typedef enum { DAT_STAGE_DETECT, DAT_STAGE_SOLVE, DAT_STAGE_TRUNCATE, DAT_STAGE_
     X(hit_swept_pair, DAT_LANES, DAT_STAGE_DETECT)          \
     X(list_candidates, 1, DAT_STAGE_DETECT)                 \
     X(size_list, 1, DAT_STAGE_DETECT)                       \
-    X(sift_candidates, DAT_LANES, DAT_STAGE_DETECT)         \
     X(list_pairs, DAT_LANES, DAT_STAGE_DETECT)              \
+    X(count_pairs, 1, DAT_STAGE_DETECT)                     \
     X(anchor, 1, DAT_STAGE_TRUNCATE)                        \
     X(anchor_isotropic, DAT_LANES, DAT_STAGE_TRUNCATE)      \
     X(truncate, DAT_LANES, DAT_STAGE_TRUNCATE)              \
@@ -46,7 +46,7 @@ typedef enum { DAT_STAGE_DETECT, DAT_STAGE_SOLVE, DAT_STAGE_TRUNCATE, DAT_STAGE_
     X(lock_tets, DAT_LANES, DAT_STAGE_TRUNCATE)             \
     X(shorten, DAT_LANES, DAT_STAGE_TRUNCATE)               \
     X(advance_rigid, 1, DAT_STAGE_TRUNCATE)                 \
-    X(accept, 1, DAT_STAGE_TRUNCATE)                        \
+    X(accept, DAT_LANES, DAT_STAGE_TRUNCATE)                \
     X(note_angles, DAT_LANES, DAT_STAGE_SOLVE)              \
     X(solve, DAT_LANES, DAT_STAGE_SOLVE)                    \
     X(weigh_member, DAT_LANES, DAT_STAGE_SOLVE)             \
@@ -84,6 +84,7 @@ typedef enum { DAT_KERNELS(DAT_KERNEL_ID) DAT_KERNEL_COUNT } dat_kernel;
 typedef struct {
     void (*run)(const dat_sim *sim, dat_pass pass, int64_t first, int64_t last);
     int lanes;
+    int least_slice; // Elements worth handing to a thread.
     dat_stage stage;
 } dat_host_kernel;
 

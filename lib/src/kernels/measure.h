@@ -35,10 +35,13 @@ DAT_FN float lag_of(const dat_sim *s, int32_t v) {
 // A group for each moving vertex. Leaves its force and its share of the energy in `next`, and its least J in
 // `proposal`.
 DAT_FN void kernel_weigh(const dat_sim *s, dat_pass pass, int64_t v) {
-    wblock block = empty_block();
-    add_elasticity(&block, s, (int32_t)v);
-    add_contacts(&block, s, pass, false, (int32_t)v);
-    dat_float4 weighed = row_of(wvec_sum(block.force), wsum(block.energy));
+    wblock block;
+    wenergy energy;
+    float unused;
+    dat_tile tile = tile_of_one(s, pass, (int32_t)v, &block, &energy);
+    add_elasticity(tile, &unused);
+    add_contacts(tile, false, &unused);
+    dat_float4 weighed = row_of(wvec_sum(block.force), wsum(energy.stored));
     float least_j = swelling_at(s, (int32_t)v).least_j;
     if (!IS_FIRST_LANE) return;
     s->next[v] = weighed;
@@ -53,10 +56,9 @@ DAT_FN void note_neighbour(dat_figures *figures, const dat_sim *s, int32_t body,
 
 // The first vertex of each side counts a pair for its body.
 DAT_FN void count_contacts(dat_figures *figures, const dat_sim *s, dat_pair_kind kind, int32_t v) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        witems items = load_items(pairs, v, at);
-        wcorners corners = wgather_corners(pairs->corners, items.element);
+    const dat_pairs *pairs = &s->lists[kind].pairs;
+    FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+        wcorners corners = wgather_corners(pairs->corners, items.slot);
         wint others = gather_bodies(s, vertex_across(kind, items.corner, corners));
         wint counts = items.filled & (others != s->vertices[v].body) &
                       ((items.corner == 0) | (items.corner == side_a_count(kind)));
@@ -71,13 +73,15 @@ DAT_FN void count_contacts(dat_figures *figures, const dat_sim *s, dat_pair_kind
 // A group for each moving vertex.
 DAT_FN void kernel_figure(const dat_sim *s, dat_pass pass, int64_t i) {
     int32_t v = (int32_t)i;
-    wblock elastic = empty_block(), contact = empty_block();
-    add_elasticity(&elastic, s, v);
-    add_contacts(&contact, s, pass, false, v);
+    wblock block;
+    wenergy elastic, contact;
+    float unused;
+    add_elasticity(tile_of_one(s, pass, v, &block, &elastic), &unused);
+    add_contacts(tile_of_one(s, pass, v, &block, &contact), false, &unused);
     dat_swelling swelling = swelling_at(s, v);
-    dat_figures figures = {wvec_sum(contact.force),
-                           wsum(elastic.energy),
-                           wsum(contact.energy),
+    dat_figures figures = {wvec_sum(block.force),
+                           wsum(elastic.stored),
+                           wsum(contact.stored),
                            wsum(contact.friction_work),
                            swelling.volume,
                            swelling.least_j,
@@ -94,12 +98,18 @@ DAT_FN void kernel_figure(const dat_sim *s, dat_pass pass, int64_t i) {
     if (IS_FIRST_LANE) s->figures[v] = figures;
 }
 
-// A group for each eight pairs of kind pass.which.
-DAT_FN void kernel_least_distance(const dat_sim *s, dat_pass pass, int64_t group) {
+// A group for each bin of kind pass.which.
+DAT_FN void kernel_least_distance(const dat_sim *s, dat_pass pass, int64_t bin) {
     dat_pair_kind kind = (dat_pair_kind)pass.which;
-    wint pair = wcount_up(s->control->length[DAT_LIST_PAIRS + kind] - group * DAT_LANES);
-    wpoints points = gather_points(s->x, wgather_corners(s->lists[kind].pairs.corners + group * DAT_LANES, pair));
-    float distance = sqrtf(wleast(wvec_length_sq(closest_points(kind, &points).offset)));
+    const dat_pairs *pairs = &s->lists[kind].pairs;
+    wfloat least_sq = wsplat(INFINITY);
+    for (int32_t first = 0, count = pairs->of_bin.counts[bin]; first < count; first += DAT_LANES) {
+        wint slot = wcount_up(count - first) + first;
+        FOR_ALL_LANES(lane) LANE(slot, lane) = slot_in_bin(LANE(slot, lane), pairs->close_counts[bin]);
+        wpoints points = gather_points(s->x, wgather_corners(pairs->corners + bin * DAT_BIN, slot));
+        least_sq = wmin(wvec_length_sq(closest_points(kind, &points).offset), least_sq);
+    }
+    float distance = sqrtf(wleast(least_sq));
     if (IS_FIRST_LANE && distance < s->query_radius) atomic_lower(&s->control->distance_bits, bits_of(distance));
 }
 

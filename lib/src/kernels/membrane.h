@@ -5,85 +5,70 @@
 #define DAT_KERNELS_MEMBRANE_H
 
 #include "kernels/block.h"
-#include "kernels/stencil.h"
+#include "kernels/fan.h"
 
-// A triangle seen from one of its vertices, corner 0.
 typedef struct {
-    wint other[2];
-    wvec to[2];
-    wfloat cot[3], area;
-} wtriangle;
+    wfloat cot[3], area, per_area;
+    wfloat mu, lambda; // 0 in a place with no triangle
+} wmembrane;
 
-DAT_FN wtriangle load_triangle(const dat_sim *s, witems items, wvec x) {
-    wcorners corners = wgather_corners(s->triangles.corners, items.element);
-    wrow rest = wgather(s->triangles.data, items.element);
-    wint is_1 = items.corner == 1, is_2 = items.corner == 2;
-    wtriangle triangle;
-    DAT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        int next = (k + 1) % 3, last = (k + 2) % 3;
-        triangle.cot[k] = wselect(is_1, rest.at[next], wselect(is_2, rest.at[last], rest.at[k]));
-        if (k == 0) continue;
-        triangle.other[k - 1] = wselect_int(is_1, corners.at[next], wselect_int(is_2, corners.at[last], corners.at[k]));
-        triangle.to[k - 1] = wvec_sub(wgather_xyz(s->x, triangle.other[k - 1]), x);
-    }
-    triangle.area = rest.at[3];
-    return triangle;
+DAT_FN wmembrane load_membrane(const dat_fan *fan, const dat_material *material) {
+    wfloat area = wload(fan->area);
+    wint filled = area > 0.0f;
+    wmembrane m = {{wload(fan->cot[0]), wload(fan->cot[1]), wload(fan->cot[2])},
+                   area,
+                   wkeep(filled, 1.0f / area),
+                   wkeep(filled, wsplat(material->mu)),
+                   wkeep(filled, wsplat(material->lambda))};
+    return m;
 }
 
-DAT_FN void add_stretch(wblock *block, const wtriangle *t, wfloat mu, wfloat lambda) {
-    wvec facing = wvec_sub(t->to[1], t->to[0]), normal = wvec_cross(t->to[0], t->to[1]);
-    wfloat twice_area = wsqrt(wvec_length_sq(normal) + DAT_TINY), inverse = 1.0f / twice_area,
-           per_area = 1.0f / t->area;
-    normal = wvec_scale(normal, inverse);
-    wvec growth = wvec_scale(wvec_cross(normal, facing), wsplat(0.5f)); // The area's gradient.
-    wfloat swelling = 0.5f * twice_area * per_area - 1.0f, tension = (lambda + mu) * swelling - mu;
-    wfloat spring[2] = {0.5f * mu * t->cot[2], 0.5f * mu * t->cot[1]}, springs = spring[0] + spring[1];
+DAT_FN void add_stretch(wblock *block, wenergy *energy, const wtriangle *t, const wmembrane *m) {
+    wvec normal = wvec_scale(t->normal, t->per_twice_area);
+    wvec growth = wvec_cross(normal, t->facing); // The gradient of twice the area.
+    wfloat mu = m->mu, bulk = m->lambda + mu;
+    wfloat swelling = 0.5f * t->twice_area * m->per_area - 1.0f, half_tension = 0.5f * wfma(bulk, swelling, -mu);
+    wfloat spring[2] = {0.5f * mu * m->cot[2], 0.5f * mu * m->cot[1]};
 
     wvec force = wvec_add_scaled(wvec_scale(t->to[0], spring[0]), t->to[1], spring[1]);
-    block->force = wvec_add(block->force, wvec_add_scaled(force, growth, -tension));
+    block->force = wvec_add(block->force, wvec_add_scaled(force, growth, -half_tension));
     // The area's own curvature counts only in tension, which keeps the block positive.
-    block->isotropic += springs;
-    add_square(block, growth, (lambda + mu) * per_area);
-    add_square(block, normal, wmax(0.5f * tension * wvec_length_sq(facing) * inverse, wsplat(0)));
+    block->isotropic += spring[0] + spring[1];
+    add_square(block, growth, 0.25f * bulk * m->per_area);
+    add_square(block, normal, wmax(half_tension * wvec_length_sq(t->facing) * t->per_twice_area, wsplat(0)));
 
-    wfloat trace = t->cot[0] * wvec_length_sq(facing) + t->cot[1] * wvec_length_sq(t->to[1]) +
-                   t->cot[2] * wvec_length_sq(t->to[0]);
-    block->energy +=
-        (mu * (0.25f * trace - 0.5f * twice_area) + 0.5f * (lambda + mu) * t->area * swelling * swelling) * (1.0f / 3);
+    wfloat trace = m->cot[0] * wvec_length_sq(t->facing) + m->cot[1] * wvec_length_sq(t->to[1]) +
+                   m->cot[2] * wvec_length_sq(t->to[0]);
+    energy->stored +=
+        (mu * (0.25f * trace - 0.5f * t->twice_area) + 0.5f * bulk * m->area * swelling * swelling) * (1.0f / 3);
 }
 
 // Viscosity on the step's change E of Green strain: A (mu |E|^2 + lambda / 2 (tr E)^2), with mu and lambda the
 // viscosities over dt. That is a quadratic form in the changes of the squared edge lengths, so rigid motion is free.
-DAT_FN void add_viscosity(wblock *block, const wtriangle *t, const wvec was[2], wfloat mu, wfloat lambda) {
-    wfloat change[3] = {wvec_length_sq(wvec_sub(t->to[1], t->to[0])) - wvec_length_sq(wvec_sub(was[1], was[0])),
-                        wvec_length_sq(t->to[1]) - wvec_length_sq(was[1]),
-                        wvec_length_sq(t->to[0]) - wvec_length_sq(was[0])};
-    wfloat per_area = 1.0f / t->area, bulk = (0.5f * mu + 0.25f * lambda) * per_area, shear = 0.25f * mu * per_area;
-    wfloat trace = t->cot[0] * change[0] + t->cot[1] * change[1] + t->cot[2] * change[2];
+DAT_FN void add_viscosity(wblock *block, const wtriangle *t, const wtriangle *was, const wmembrane *m, float damping) {
+    wfloat change[3] = {wvec_length_sq(t->facing) - wvec_length_sq(was->facing),
+                        wvec_length_sq(t->to[1]) - wvec_length_sq(was->to[1]),
+                        wvec_length_sq(t->to[0]) - wvec_length_sq(was->to[0])};
+    wfloat rate = m->per_area * damping, bulk = (0.5f * m->mu + 0.25f * m->lambda) * rate, shear = 0.25f * m->mu * rate;
+    wfloat trace = m->cot[0] * change[0] + m->cot[1] * change[1] + m->cot[2] * change[2];
     DAT_UNROLL
     for (int k = 0; k < 2; k++) {
         int edge = 2 - k; // The edge to[k] faces this corner.
-        wfloat pull = bulk * trace * t->cot[edge] - shear * (change[0] + change[3 - edge] - change[edge]);
+        wfloat pull = bulk * trace * m->cot[edge] - shear * (change[0] + change[3 - edge] - change[edge]);
         block->force = wvec_add_scaled(block->force, t->to[k], 0.5f * pull);
-        add_square(block, t->to[k], bulk * t->cot[edge] * t->cot[edge] + shear);
+        add_square(block, t->to[k], bulk * m->cot[edge] * m->cot[edge] + shear);
     }
-    add_product(block, t->to[0], wvec_scale(t->to[1], 2.0f * (bulk * t->cot[1] * t->cot[2] - shear)));
+    add_product(block, t->to[0], wvec_scale(t->to[1], 2.0f * (bulk * m->cot[1] * m->cot[2] - shear)));
 }
 
-DAT_FN void add_membrane(wblock *block, const dat_sim *s, int32_t v, const dat_material *material) {
-    FOR_EACH_GROUP_OF_ITEMS(at, &s->triangles, v) {
-        witems items = load_items(&s->triangles, v, at);
-        wtriangle triangle = load_triangle(s, items, wvec_splat(vec_of(s->x[v])));
-        wfloat mu = wkeep(items.filled, wsplat(material->mu)), lambda = wkeep(items.filled, wsplat(material->lambda));
-        add_stretch(block, &triangle, mu, lambda);
-        if (material->damping == 0) continue;
-        wvec start = wvec_splat(vec_of(s->start[v]));
-        wvec was[2] = {wvec_sub(wgather_xyz(s->start, triangle.other[0]), start),
-                       wvec_sub(wgather_xyz(s->start, triangle.other[1]), start)};
-        float damping = material->damping * s->per_dt;
-        add_viscosity(block, &triangle, was, mu * damping, lambda * damping);
-    }
+DAT_FN void add_membrane(wblock *block, wenergy *energy, const dat_sim *s, int32_t v, const dat_fan *fan,
+                         const wtriangle *triangle, const dat_material *material) {
+    wmembrane membrane = load_membrane(fan, material);
+    add_stretch(block, energy, triangle, &membrane);
+    if (material->damping == 0) return;
+    wtriangle was;
+    place_triangle(&was, s->start, v, fan);
+    add_viscosity(block, triangle, &was, &membrane, material->damping * s->per_dt);
 }
 
 #endif

@@ -6,16 +6,23 @@
 #include "kernels/arc.h"
 #include "kernels/division.h"
 
-// A vertex's fences come in three runs: its two kinds of pairs, then the planes. A lane reads only those that it wrote.
+// A vertex's fences come in three runs: its two kinds of pairs, then the planes.
 #define DAT_FENCE_RUNS (DAT_PAIR_KINDS + 1)
 
 typedef struct {
     int64_t first[DAT_FENCE_RUNS + 1];
 } dat_fence_runs;
 
+// How many items of a kind the vertices before v have.
+DAT_FN int64_t items_before(const dat_sim *s, dat_pair_kind kind, int32_t v) {
+    return *first_items(s, kind, DAT_CLOSE, v) + *first_items(s, kind, DAT_FAR, v) - *first_items(s, kind, DAT_FAR, 0);
+}
+
 DAT_FN dat_fence_runs fence_runs_of(const dat_sim *s, int32_t v) {
-    const int64_t *one = s->lists[0].pairs.first + v, *other = s->lists[1].pairs.first + v;
-    int64_t planes = (int64_t)v * s->plane_count;
+    int64_t one[2], other[2], planes = (int64_t)v * s->plane_count;
+    for (int k = 0; k < 2; k++)
+        one[k] = items_before(s, DAT_PAIR_VERTEX_TRIANGLE, v + k),
+        other[k] = items_before(s, DAT_PAIR_EDGE_EDGE, v + k);
     dat_fence_runs runs = {{planes + one[0] + other[0], planes + one[1] + other[0], planes + one[1] + other[1],
                             planes + one[1] + other[1] + s->plane_count}};
     return runs;
@@ -27,14 +34,14 @@ DAT_FN void put_fence(const dat_sim *s, dat_pass pass, int64_t at, vec away, flo
 }
 
 DAT_FN void fence_pairs(const dat_sim *s, dat_pair_kind kind, dat_pass pass, int32_t v, int64_t first) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        witems items = load_items(pairs, v, at);
-        wcorners corners = wgather_corners(pairs->corners, items.element);
-        wstand stand = stand_in_pair(s, kind, items, corners, wgather(pairs->data, items.element));
+    const dat_pairs *pairs = &s->lists[kind].pairs;
+    FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+        wcorners corners = wgather_corners(pairs->corners, items.slot);
+        wstand stand = stand_in_pair(s, kind, items, corners, wgather(pairs->axes, items.slot));
         wfloat room = room_in_pair(s, kind, pass, corners, &stand);
         FOR_EACH_LANE(lane, items.filled)
-            put_fence(s, pass, first + at - pairs->first[v] + lane, WVEC_LANE(stand.away, lane), LANE(room, lane));
+            put_fence(s, pass, first + lane, WVEC_LANE(stand.away, lane), LANE(room, lane));
+        first += bit_count(wballot(items.filled));
     }
 }
 
@@ -105,6 +112,7 @@ DAT_FN vec projected_move(const dat_sim *s, dat_pass pass, int32_t v, int32_t *s
     fence_pairs(s, DAT_PAIR_VERTEX_TRIANGLE, pass, v, runs.first[0]);
     fence_pairs(s, DAT_PAIR_EDGE_EDGE, pass, v, runs.first[1]);
     fence_planes(s, pass, v, runs.first[2]);
+    wsync();
 
     bool dykstra = pass.method == DAT_METHOD_DAP;
     vec wish = vec_of(s->proposal[v]);

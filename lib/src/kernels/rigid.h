@@ -22,19 +22,19 @@ DAT_FN void kernel_propose_rigid(const dat_sim *s, dat_pass pass, int64_t i) {
     dat_arc arc = arc_of(s, pass, v);
     float t = float_of(s->rigid_shares[rigid].by_balls);
     vec chord = vec_rounded(arc_at(&arc, t).offset);
-    s->proposal[v] = row_of(chord, has_ball(pass.method) ? 0 : t * (float)arc_sweep(&arc));
+    s->proposal[v] = row_of(chord, has_ball(pass.method) ? known_clearance(s, v) : t * (float)arc_sweep(&arc));
+    note_length(s, vec_length(chord));
     s->travel[v].proposed += vec_length(t < 1 ? vec_rounded(arc_at(&arc, 1).offset) : chord);
     if (pass.which) s->travel[v].capped = t < 1 && ball_radius(s, pass.method, v) == s->radius_cap;
 }
 
 DAT_FN void limit_arc_by_pairs(wfloat *t, const dat_sim *s, dat_pair_kind kind, dat_pass pass, int32_t v,
                                const dat_arc *arc) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
+    const dat_pairs *pairs = &s->lists[kind].pairs;
     float sweep = (float)arc_sweep(arc);
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        witems items = load_items(pairs, v, at);
-        wcorners corners = wgather_corners(pairs->corners, items.element);
-        wstand stand = stand_in_pair(s, kind, items, corners, wgather(pairs->data, items.element));
+    FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+        wcorners corners = wgather_corners(pairs->corners, items.slot);
+        wstand stand = stand_in_pair(s, kind, items, corners, wgather(pairs->axes, items.slot));
         wfloat allowed = s->gamma * room_in_pair(s, kind, pass, corners, &stand);
         FOR_EACH_LANE(lane, items.filled & (*t * sweep > allowed)) {
             double own =
@@ -49,7 +49,7 @@ DAT_FN void kernel_limit_rigid_by_planes(const dat_sim *s, dat_pass pass, int64_
     int32_t v = first_rigid_vertex(s, pass) + (int32_t)i, rigid = s->vertices[v].rigid;
     dat_arc arc = arc_of(s, pass, v);
     wfloat t = wsplat(float_of(s->rigid_shares[rigid].by_balls));
-    if (heeds_planes(s, pass.method, v)) {
+    if (heeds_planes(s, pass.method, v) && !(arc_sweep(&arc) < harmless_approach(s, v))) {
         limit_arc_by_pairs(&t, s, DAT_PAIR_VERTEX_TRIANGLE, pass, v, &arc);
         limit_arc_by_pairs(&t, s, DAT_PAIR_EDGE_EDGE, pass, v, &arc);
     }
@@ -72,7 +72,8 @@ DAT_FN void kernel_end_rigid(const dat_sim *s, dat_pass pass, int64_t i) {
     int32_t v = first_rigid_vertex(s, pass) + (int32_t)i, rigid = s->vertices[v].rigid;
     dat_arc arc = arc_of(s, pass, v);
     vec end = arc_end(&arc, vec_of(s->x[v]), share_of_rigid(s, rigid));
-    bool safe = pass.method == DAT_METHOD_NONE || is_safe_end(s, pass.method, v, end, heeds_planes(s, pass.method, v));
+    bool safe = pass.method == DAT_METHOD_NONE ||
+                is_safe_end(s, pass.method, v, end, heeds_planes(s, pass.method, v) && !(s->proposal[v].w > 0));
     if (!IS_FIRST_LANE) return;
     s->next[v] = row_of(end, 0);
     // A body that something holds falls far behind its script, but the cap is not to blame.

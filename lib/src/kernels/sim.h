@@ -5,6 +5,8 @@
 #define DAT_KERNELS_SIM_H
 
 #include "dat/truncate.h"
+#include "kernels/fan_data.h"
+#include "kernels/pair_data.h"
 #include "kernels/rigid_data.h"
 #include "kernels/tet_data.h"
 
@@ -15,17 +17,7 @@
 #define DAT_TREE_LEVELS 10
 #define DAT_KEY_AXIS_BITS 16
 #define DAT_TOTALS_BLOCK 256
-#define DAT_ITEM_PADDING (3 * (int64_t)DAT_LANES) // Loads and prefetches read this far past the last item.
 #define DAT_NO_ONE UINT32_MAX
-#define DAT_NO_CORNER INT32_MAX
-
-// Elements of up to four vertices, and for each moving vertex those that hold it.
-typedef struct {
-    dat_int4 *corners;
-    dat_float4 *data;
-    int64_t *first; // [moving_count + 1] into items
-    int32_t *items; // 4 * element + corner, as unsigned, ascending for each vertex; then DAT_ITEM_PADDING more
-} dat_stencils;
 
 // A few joined triangles, and the vertices and edges that no earlier patch holds: a leaf of the broad phase.
 typedef struct {
@@ -43,9 +35,11 @@ typedef struct {
 } dat_box;
 
 // A patch lies between two planes: low <= normal . (x - origin) <= high.
-typedef struct {
-    vec normal, origin;
-    float low, high;
+typedef struct __attribute__((aligned(16))) {
+    vec normal;
+    float low;
+    vec origin;
+    float high;
     float bulge; // [m] the most that a sweep of its vertices leaves its chord
 } dat_slab;
 
@@ -55,30 +49,28 @@ typedef struct {
     int32_t last_patch[DAT_LANES];
 } dat_node;
 
-typedef struct {
-    int32_t a, b;
-} dat_couple;
-
 // Which primitives of two patches are near, a bit for each.
 typedef struct {
     uint8_t triangles[2][DAT_PATCH_VERTICES]; // For each vertex of a, then of b: the other's triangles.
     uint16_t edges[DAT_PATCH_EDGES];          // For each edge of a: b's edges.
 } dat_patch_hits;
 
-// Counts and their running sums, a place longer than the counts.
-typedef struct {
-    int32_t *counts;
-    int64_t *offsets;
-} dat_tally;
-
 // One kind of pair, from the broad phase to the list.
 typedef struct {
     dat_tally of_patch_pair;
     dat_couple *candidates; // A vertex and a triangle, or two edges.
-    uint8_t *listed;        // A bit for each candidate: first those likely to carry force, then again for the others.
-    dat_tally of_listed;
-    dat_stencils pairs; // data: the axis, and the rounding band [m], negated if the pair carries no force.
+    uint8_t *noted;         // `swept`: a bit for each candidate.
+    dat_pairs pairs;
 } dat_pair_lists;
+
+// Where a triangle meets the others. The first triangle to hold a vertex or an edge owns it, and alone pushes there.
+#define DAT_NOT_OWNED (-1)
+typedef struct __attribute__((aligned(16))) {
+    // By the corner that faces the edge: the vertex across it, or DAT_NOT_OWNED. At a border it is that corner, and
+    // where more than two triangles meet it is the edge's feature, negated.
+    int32_t wings[3];
+    int32_t owned_corners; // A bit for each.
+} dat_rim;
 
 typedef enum {
     DAT_LIST_PATCH_PAIRS,
@@ -119,14 +111,16 @@ typedef enum {
 
 // What a step decides as it goes. It lives on the device, so that no step waits for the host.
 typedef struct {
-    int64_t length[DAT_LIST_COUNT];
-    int64_t candidate_groups[DAT_PAIR_KINDS], listed_bytes[DAT_PAIR_KINDS], pair_groups[DAT_PAIR_KINDS];
+    int64_t length[DAT_LIST_COUNT]; // A list of pairs has a slot for each candidate.
+    int64_t candidate_groups[DAT_PAIR_KINDS], bin_count[DAT_PAIR_KINDS], pair_count[DAT_PAIR_KINDS];
     dat_halt halt; // No kernel runs while it is set.
     dat_list full_list;
     int64_t needed;  // By the list that is full.
     int64_t full_at; // The operation that found it so.
     dat_pair touching_pair;
-    int32_t stale; // The candidates must be found again.
+    int32_t stale;         // The candidates must be found again.
+    int32_t all_disturbed; // As if every vertex had strayed.
+    uint32_t longest_bits; // The longest proposal of this leg [m], as a float's bits.
     dat_latch latches[DAT_LATCH_COUNT];
     int32_t lock_rounds;    // The most in a leg of this step that shortened something.
     uint32_t not_finite;    // The first vertex, rigid body or tet that was unusable, or DAT_NO_ONE.
@@ -214,11 +208,11 @@ typedef struct {
     float candidate_margin; // [m]
     float key_cell;         // [m] of the grid that orders the patches in space.
 
-    int32_t vertex_count, moving_count, hinge_count, tet_count, plane_count;
+    int32_t vertex_count, moving_count, tet_count, plane_count;
     int32_t soft_count, first_scripted;    // Vertices.
     int32_t rigid_count, free_rigid_count; // Bodies.
     bool has_poses;                        // False in stand-alone truncation, whose caller moves the rigid bodies.
-    bool has_loads;
+    bool has_loads, damps_bending;
     int32_t patch_count, moving_patch_count;               // The static patches come last.
     int32_t border_count;                                  // The edge-edge candidates begin with this many fixed ones.
     int32_t level_count, level_first[DAT_TREE_LEVELS + 1]; // The tree's nodes, from the leaves up.
@@ -231,10 +225,12 @@ typedef struct {
     dat_material *materials; // By body.
     dat_plane *planes;
     dat_pin_pose *poses;
-    dat_stencils triangles; // data: the cotangents at the corners, and the area, at rest.
-    dat_stencils hinges;    // An edge, then two wings. data: length and angle at rest, angle at the step's start.
-    dat_int4 *tet_corners;  // In the scene's order.
-    dat_int4 *tet_slots;    // For each corner: DAT_LANES * its group + its lane.
+    dat_int4 *triangles;
+    int32_t *fan_first; // [soft_count + 1] into the next two
+    dat_fan *fans;
+    dat_fan_angles *start_angles;
+    dat_int4 *tet_corners; // In the scene's order.
+    dat_int4 *tet_slots;   // For each corner: DAT_LANES * its group + its lane.
     dat_tet *tets;
     int32_t *tet_first; // [soft_count + 1] into the next two
     dat_tet_group *tet_groups;
@@ -247,13 +243,14 @@ typedef struct {
     int32_t *members;  // Then DAT_LANES more.
     dat_couple *edges; // After the real ones, (v, v) for the third vertex v of each border edge.
     dat_patch *patches;
-    int32_t *features;      // [triangle][6]: its vertices, then the edges facing them; -1 if another triangle owns it.
-    int64_t *witness_first; // By feature: vertices, then edges.
+    dat_rim *rims;          // By triangle.
+    int64_t *witness_first; // By feature: the vertices, then the edges of more than two triangles.
     int32_t *witnesses;     // A vertex's neighbours; an edge's wings.
 
     // The state, and a step's work.
     dat_float4 *x, *velocity;
     dat_float4 *start;    // x when the step began.
+    dat_float4 *moved;    // x less start.
     dat_float4 *anchor;   // x at the last detection. w: the reach [m], negated where isotropic needs the planes too.
     dat_float4 *surveyed; // x when the candidates were found. w: how far its sweep left its chord [m].
     dat_float4 *proposal; // w: a lower bound on the free gap of the vertex's pairs [m], or 0; with no ball, its sweep.
@@ -283,7 +280,8 @@ typedef struct {
     dat_couple *patch_pairs;
     dat_patch_hits *patch_hits;
     dat_pair_lists lists[DAT_PAIR_KINDS];
-    int32_t *pair_triangles; // Of each vertex-triangle pair.
+    int32_t *pair_triangles;  // By slot of a vertex-triangle pair.
+    dat_vicinity *vicinities; // By vertex.
 } dat_sim;
 
 // These methods truncate by the listed pairs, and so keep each vertex near where detection saw it.

@@ -1,4 +1,4 @@
-// Loading the elements that hold a vertex, a lane for each.
+// Loading the pairs that hold a vertex, a lane for each.
 #ifndef DAT_KERNELS_STENCIL_H
 #define DAT_KERNELS_STENCIL_H
 
@@ -7,44 +7,74 @@
 
 // Lanes that are not filled repeat the first.
 typedef struct {
-    wint filled, element, corner;
+    wint filled, slot, corner;
 } witems;
 
-#define FOR_EACH_GROUP_OF_ITEMS(at, stencils, vertex)                                                         \
-    for (int64_t at = (stencils)->first[vertex], at##_end = (stencils)->first[(vertex) + 1]; (at) < at##_end; \
-         (at) += DAT_LANES)
+// The vertex's items of one tier run from [0] to [1].
+DAT_FN const int64_t *first_items(const dat_sim *s, dat_pair_kind kind, int tier, int32_t v) {
+    return s->lists[kind].pairs.first + (int64_t)tier * s->moving_count + v;
+}
 
-// Vertices' items follow one another, so what lies two groups ahead is about to be needed.
-DAT_FN void prefetch_items(const dat_stencils *stencils, int64_t at) {
+// Vertices' items follow one another, so the rows of those a few groups ahead are about to be needed.
+DAT_FN void prefetch_rows(const dat_pairs *pairs, int64_t at, bool with_axes) {
     FOR_ALL_LANES(lane) {
-        uint32_t element = (uint32_t)stencils->items[at + 2 * (int64_t)DAT_LANES + lane] >> 2;
-        prefetch(stencils->corners, element);
-        prefetch(stencils->data, element);
+        uint32_t item = (uint32_t)pairs->items[at + DAT_ITEM_PADDING - DAT_LANES + lane];
+        prefetch(pairs->corners, item);
+        if (with_axes) prefetch(pairs->axes, item);
     }
 }
 
-DAT_FN witems load_items(const dat_stencils *stencils, int32_t vertex, int64_t at) {
-    prefetch_items(stencils, at);
+DAT_FN witems items_at(const dat_pairs *pairs, int64_t at, int64_t end) {
     witems items;
-    items.filled = wfilled(stencils->first[vertex + 1] - at);
-    wint item = wselect_int(items.filled, wload_int(stencils->items + at), wsplat_int(stencils->items[at]));
-    items.element = item >> 2 & 0x3fffffff;
+    items.filled = wfilled(end - at);
+    wint item = wselect_int(items.filled, wload_int(pairs->items + at), wsplat_int(pairs->items[at]));
+    items.slot = item >> 2 & 0x3fffffff;
     items.corner = item & 3;
     return items;
 }
 
-// A pair's or hinge's four points less its first. Differences are nearly exact, however far from the origin.
+typedef struct {
+    const dat_pairs *pairs;
+    int64_t at, end;
+    const int64_t *far; // Null once they are begun.
+} dat_walk;
+
+DAT_FN dat_walk walk_of(const dat_sim *s, dat_pair_kind kind, int32_t v) {
+    const int64_t *close = first_items(s, kind, DAT_CLOSE, v);
+    dat_walk walk = {&s->lists[kind].pairs, close[0], close[1], first_items(s, kind, DAT_FAR, v)};
+    return walk;
+}
+
+DAT_FN bool walk_on(dat_walk *walk, witems *items) {
+    if (walk->at >= walk->end && walk->far) walk->at = walk->far[0], walk->end = walk->far[1], walk->far = NULL;
+    if (walk->at >= walk->end) return false;
+    prefetch_rows(walk->pairs, walk->at, true);
+    *items = items_at(walk->pairs, walk->at, walk->end);
+    walk->at += DAT_LANES;
+    return true;
+}
+
+// Declares `items`.
+#define FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) \
+    witems items;                                  \
+    for (dat_walk items##_walk = walk_of(s, kind, v); walk_on(&items##_walk, &(items));)
+
+// A pair's or tet's four points less its first. Differences are nearly exact, however far from the origin.
 typedef struct {
     wvec origin, to[4];
 } wpoints;
 
-DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
+DAT_FN wpoints gather_points_from(const dat_float4 *x, wvec origin, wcorners corners) {
     wpoints points;
-    points.origin = wgather_xyz(x, corners.at[0]);
+    points.origin = origin;
     points.to[0] = wvec_splat(vec_make(0, 0, 0));
     DAT_UNROLL
     for (int k = 1; k < 4; k++) points.to[k] = wvec_sub(wgather_xyz(x, corners.at[k]), points.origin);
     return points;
+}
+
+DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
+    return gather_points_from(x, wgather_xyz(x, corners.at[0]), corners);
 }
 
 DAT_FN wint moves_in(dat_pass pass, wint vertices) { return (vertices >= pass.first) & (vertices < pass.last); }

@@ -172,9 +172,9 @@ DAT_FN wvec flat_axis(dat_pair_kind kind, const wpoints *p, wvec axis) {
     return wvec_scale(normal, wselect(wvec_dot(normal, axis) < 0.0f, -inverse, inverse));
 }
 
-// The first round notes, in `listed`, the candidates that some shares could bring together.
+// The first round notes the candidates that some shares could bring together.
 DAT_FN void lock_pairs(const dat_sim *s, dat_pair_kind kind, dat_pass pass, int64_t group) {
-    uint8_t *noted = &s->lists[kind].listed[group];
+    uint8_t *noted = &s->lists[kind].noted[group];
     if (pass.round > 0 && !*noted) return;
     wcandidates candidates = load_candidates(s, kind, group);
     wcorners corners = candidates.corners;

@@ -5,11 +5,13 @@
 
 #include "kernels/arc.h"
 #include "kernels/hull.h"
+#include "kernels/vicinity.h"
 
 // One element for each moving vertex. Unlisted pairs stay farther apart than the query radius until some vertex has
 // used half of the margin; a little is kept back for rounding.
 DAT_FN void kernel_check_survey(const dat_sim *s, dat_pass pass, int64_t v) {
     (void)pass;
+    open_vicinity(s, v);
     float allowed = 0.49f * s->candidate_margin;
     if (!(vec_length_sq(vec_sub(vec_of(s->x[v]), vec_of(s->surveyed[v]))) <= allowed * allowed)) s->control->stale = 1;
 }
@@ -108,8 +110,27 @@ DAT_FN void kernel_build_node(const dat_sim *s, dat_pass pass, int64_t i) {
     if (IS_FIRST_LANE) s->boxes[s->patch_count + s->level_first[level] + i] = whole;
 }
 
+// Whether patches may be within the candidate radius of a slab. Along its normal, the part that is along their own
+// normals is bounded by their slabs, and the rest by their boxes.
+DAT_FN wint slabs_within(const dat_sim *s, const dat_slab *own, wint patches, wbox boxes) {
+    const int32_t rows = sizeof(dat_slab) / sizeof(dat_float4);
+    wrow normal_low = wgather((const dat_float4 *)s->slabs, patches * rows);
+    wrow origin_high = wgather((const dat_float4 *)s->slabs + 1, patches * rows);
+    wvec axis = wvec_splat(own->normal), origin = wrow_xyz(origin_high),
+         between = wvec_sub(origin, wvec_splat(own->origin));
+    wfloat along = wvec_dot(axis, wrow_xyz(normal_low));
+    wvec across = wvec_add_scaled(axis, wrow_xyz(normal_low), -along), size = wvec_sub(boxes.high, boxes.low);
+    wvec twice_middle = wvec_add(wvec_sub(boxes.low, origin), wvec_sub(boxes.high, origin));
+    wfloat middle = wvec_dot(axis, between) +
+                    0.5f * (wvec_dot(across, twice_middle) + along * (normal_low.at[3] + origin_high.at[3]));
+    wfloat reach = 0.5f * (wvec_dot(wvec_abs(across), size) + wabs(along) * (origin_high.at[3] - normal_low.at[3]));
+    wvec lengths = wvec_add(wvec_abs(between), size);
+    reach += (lengths.x + lengths.y + lengths.z) * (32 * DAT_ROUNDOFF);
+    return wmax(middle - own->high, own->low - middle) - reach < s->candidate_radius;
+}
+
 // Counts the patches from `patch` on that are near it, itself too, and writes them out unless `out` is null.
-DAT_FN int32_t find_near_patches(const dat_sim *s, int32_t patch, dat_couple *out) {
+DAT_FN int32_t find_near_patches(const dat_sim *s, dat_pass pass, int32_t patch, dat_couple *out) {
     wbox own = wbox_splat(&s->boxes[patch]);
     dat_couple stack[DAT_TREE_LEVELS * DAT_LANES]; // A level, and a node of it.
     int32_t depth = 1, count = 0;
@@ -119,8 +140,11 @@ DAT_FN int32_t find_near_patches(const dat_sim *s, int32_t patch, dat_couple *ou
         const dat_node *node = &s->nodes[s->level_first[at.a] + at.b];
         wbox children = {wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
                          wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2]))};
-        wint near = boxes_within(own, children, s->candidate_radius);
-        FOR_EACH_BIT(child, wballot(near & (wload_int(node->last_patch) >= patch))) {
+        wint last_patch = wload_int(node->last_patch),
+             near = boxes_within(own, children, s->candidate_radius) & (last_patch >= patch);
+        if (at.a == 0 && pass.last == pass.first && wany(near))
+            near &= slabs_within(s, &s->slabs[patch], wselect_int(near, last_patch, wsplat_int(patch)), children);
+        FOR_EACH_BIT(child, wballot(near)) {
             if (at.a > 0) {
                 stack[depth].a = at.a - 1, stack[depth].b = at.b * DAT_LANES + (int32_t)child;
                 depth++;
@@ -135,15 +159,13 @@ DAT_FN int32_t find_near_patches(const dat_sim *s, int32_t patch, dat_couple *ou
 
 // These two take a group for each moving patch.
 DAT_FN void kernel_count_patch_pairs(const dat_sim *s, dat_pass pass, int64_t i) {
-    (void)pass;
-    int32_t count = find_near_patches(s, (int32_t)i, NULL);
+    int32_t count = find_near_patches(s, pass, (int32_t)i, NULL);
     if (IS_FIRST_LANE) s->of_patch.counts[i] = count;
 }
 
 DAT_FN void kernel_list_patch_pairs(const dat_sim *s, dat_pass pass, int64_t i) {
-    (void)pass;
     dat_couple *pairs = s->patch_pairs + s->of_patch.offsets[i];
-    int32_t count = find_near_patches(s, (int32_t)i, pairs);
+    int32_t count = find_near_patches(s, pass, (int32_t)i, pairs);
     if (!IS_FIRST_LANE) return;
     // Shell sort, so that the order owes nothing to the tree.
     for (int32_t stride = count / 5 | 1; stride > 0; stride = stride > 1 ? stride / 3 | 1 : 0) {

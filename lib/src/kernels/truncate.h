@@ -10,22 +10,23 @@ typedef struct {
     wint in_band;
 } wlimit;
 
-// A move that approaches no pair by more than this cannot reach a plane, wherever the division puts it.
-DAT_FN float harmless_approach(const dat_sim *s, int32_t v) {
-    return 0.9f * DAT_LEAST_SHARE * s->gamma * s->proposal[v].w;
+// A gap is shared by the sides' approaches, so no plane holds a vertex back while any two of them fit into its gaps.
+DAT_FN bool clears_every_pair(const dat_sim *s, int32_t v) {
+    float harmless = harmless_approach(s, v);
+    return harmless > 0 && (2 * float_of(s->control->longest_bits) <= 0.9f * s->gamma * s->proposal[v].w ||
+                            vec_length_sq(vec_of(s->proposal[v])) <= harmless * harmless);
 }
 
 DAT_FN void limit_by_pairs(wlimit *limit, const dat_sim *s, dat_pair_kind kind, dat_pass pass, int32_t v) {
-    const dat_stencils *pairs = &s->lists[kind].pairs;
+    const dat_pairs *pairs = &s->lists[kind].pairs;
     wvec move = wvec_splat(vec_of(s->proposal[v]));
     float harmless = harmless_approach(s, v);
-    FOR_EACH_GROUP_OF_ITEMS(at, pairs, v) {
-        witems items = load_items(pairs, v, at);
-        wrow axis = wgather(pairs->data, items.element);
+    FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+        wrow axis = wgather(pairs->axes, items.slot);
         wfloat rise = wvec_dot(wrow_xyz(axis), move), approach = wselect(is_side_a(kind, items.corner), -rise, rise);
         if (harmless > 0 && !wany(approach > harmless)) continue;
 
-        wcorners corners = wgather_corners(pairs->corners, items.element);
+        wcorners corners = wgather_corners(pairs->corners, items.slot);
         wstand stand = stand_in_pair(s, kind, items, corners, axis);
         limit->in_band |= stand.height <= 0.0f;
         if (!wany(approach > s->gamma * (stand.height - stand.free * (1 - DAT_LEAST_SHARE)))) continue;
@@ -40,9 +41,9 @@ DAT_FN vec truncated_end(const dat_sim *s, dat_pass pass, bool projects, int32_t
     if (pass.method == DAT_METHOD_NONE) return vec_add(x, move);
     if (move.x == 0 && move.y == 0 && move.z == 0) return x;
 
-    float t = 1, harmless = harmless_approach(s, v);
+    float t = 1;
     bool in_band = false;
-    if (heeds_planes(s, pass.method, v) && !(harmless > 0 && vec_length_sq(move) <= harmless * harmless)) {
+    if (heeds_planes(s, pass.method, v) && !clears_every_pair(s, v)) {
         wlimit limit = {wsplat(1), wsplat_int(0)};
         limit_by_pairs(&limit, s, DAT_PAIR_VERTEX_TRIANGLE, pass, v);
         limit_by_pairs(&limit, s, DAT_PAIR_EDGE_EDGE, pass, v);
@@ -77,12 +78,22 @@ DAT_FN void kernel_project(const dat_sim *s, dat_pass pass, int64_t i) {
     truncate_vertex(s, pass, true, pass.first + (int32_t)i);
 }
 
-// One element for each vertex of the pass.
-DAT_FN void kernel_accept(const dat_sim *s, dat_pass pass, int64_t i) {
-    int64_t v = pass.first + i;
-    if (s->control->vetoed || (v >= s->soft_count && s->rigid_shares[s->vertices[v].rigid].vetoed)) return;
-    s->travel[v].accepted += vec_length(vec_sub(vec_of(s->next[v]), vec_of(s->x[v])));
-    s->x[v] = s->next[v];
+// A group for each eight vertices of the pass. pass.which is set if too many will stray for it to be worth noting
+// which.
+DAT_FN void kernel_accept(const dat_sim *s, dat_pass pass, int64_t group) {
+    if (group == 0 && IS_FIRST_LANE) s->control->longest_bits = 0, s->control->all_disturbed |= pass.which;
+    if (s->control->vetoed) return;
+    int32_t first = pass.first + (int32_t)group * DAT_LANES;
+    wint strays = wsplat_int(0);
+    FOR_EACH_LANE(lane, wfilled(pass.last - first)) {
+        int32_t v = first + (int32_t)lane;
+        if (v >= s->soft_count && s->rigid_shares[s->vertices[v].rigid].vetoed) continue;
+        vec end = vec_of(s->next[v]);
+        s->travel[v].accepted += vec_length(vec_sub(end, vec_of(s->x[v])));
+        s->x[v] = s->next[v], s->moved[v] = row_of(vec_sub(end, vec_of(s->start[v])), 0);
+        if (!pass.which && begins_to_stray(s, v, end)) LANE(strays, lane) = -1;
+    }
+    FOR_EACH_BIT(lane, wballot(strays)) disturb_partners(s, first + (int32_t)lane);
 }
 
 #endif

@@ -21,6 +21,7 @@
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
 DAT_FN int32_t bit_count(uint32_t bits) { return __popc(bits); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
+DAT_FN void atomic_raise(uint32_t *place, uint32_t value) { atomicMax(place, value); }
 DAT_FN uint32_t atomic_read(const uint32_t *place) { return *(const volatile uint32_t *)place; }
 DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #else
@@ -30,7 +31,7 @@ DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #define DAT_FN static inline __attribute__((always_inline, unused))
 #endif
 #define DAT_RARE_FN static __attribute__((noinline, unused))
-#define DAT_UNROLL _Pragma("GCC unroll 8")
+#define DAT_UNROLL _Pragma("GCC unroll 16")
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 DAT_FN int32_t bit_count(uint32_t bits) { return __builtin_popcount(bits); }
 DAT_FN uint32_t atomic_read(const uint32_t *place) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
@@ -39,11 +40,22 @@ DAT_FN void atomic_lower(uint32_t *place, uint32_t value) {
     while (value < seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
 }
-// Row `row`, of 16 bytes, need not exist.
-DAT_FN void prefetch(const void *rows, uint32_t row) {
-    __builtin_prefetch((const void *)((uintptr_t)rows + 16 * (uintptr_t)row)); // NOLINT(performance-no-int-to-ptr)
+DAT_FN void atomic_raise(uint32_t *place, uint32_t value) {
+    uint32_t seen = atomic_read(place);
+    while (value > seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+// Word `word`, of 4 bytes, need not exist.
+DAT_FN void prefetch(const void *words, uint32_t word) {
+    __builtin_prefetch((const void *)((uintptr_t)words + 4 * (uintptr_t)word)); // NOLINT(performance-no-int-to-ptr)
 }
 #endif
+
+// The element of an array that is `ahead` after this one.
+DAT_FN void prefetch_ahead(const void *element, uint32_t size, uint32_t ahead) {
+    DAT_UNROLL
+    for (uint32_t byte = 0; byte < size; byte += 64) prefetch(element, (ahead * size + byte) / 4);
+}
 
 DAT_FN int64_t groups_for(int64_t count) { return (count + DAT_LANES - 1) / DAT_LANES; }
 
@@ -56,26 +68,35 @@ typedef struct __attribute__((aligned(16))) {
     int32_t at[4];
 } dat_int4;
 
-#define DAT_DEFINE_VEC(V, S)                                                                  \
-    typedef struct {                                                                          \
-        S x, y, z;                                                                            \
-    } V; /* NOLINT(bugprone-macro-parentheses): a type */                                     \
-    DAT_FN V V##_make(S x, S y, S z) {                                                        \
-        V made = {x, y, z};                                                                   \
-        return made;                                                                          \
-    }                                                                                         \
-    DAT_FN V V##_add(V a, V b) { return V##_make(a.x + b.x, a.y + b.y, a.z + b.z); }          \
-    DAT_FN V V##_sub(V a, V b) { return V##_make(a.x - b.x, a.y - b.y, a.z - b.z); }          \
-    DAT_FN V V##_scale(V a, S k) { return V##_make(a.x * k, a.y * k, a.z * k); }              \
-    DAT_FN V V##_add_scaled(V a, V b, S k) { return V##_add(a, V##_scale(b, k)); }            \
-    DAT_FN S V##_dot(V a, V b) { return a.x * b.x + a.y * b.y + a.z * b.z; }                  \
-    DAT_FN S V##_length_sq(V a) { return V##_dot(a, a); }                                     \
-    DAT_FN V V##_cross(V a, V b) {                                                            \
-        return V##_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); \
+typedef struct __attribute__((aligned(8))) {
+    int32_t a, b;
+} dat_couple;
+
+// MUL_ADD(a, b, c) is a b + c.
+#define DAT_DEFINE_VEC(V, S, MUL_ADD)                                                      \
+    typedef struct {                                                                       \
+        S x, y, z;                                                                         \
+    } V; /* NOLINT(bugprone-macro-parentheses): a type */                                  \
+    DAT_FN V V##_make(S x, S y, S z) {                                                     \
+        V made = {x, y, z};                                                                \
+        return made;                                                                       \
+    }                                                                                      \
+    DAT_FN V V##_add(V a, V b) { return V##_make(a.x + b.x, a.y + b.y, a.z + b.z); }       \
+    DAT_FN V V##_sub(V a, V b) { return V##_make(a.x - b.x, a.y - b.y, a.z - b.z); }       \
+    DAT_FN V V##_scale(V a, S k) { return V##_make(a.x * k, a.y * k, a.z * k); }           \
+    DAT_FN V V##_add_scaled(V a, V b, S k) {                                               \
+        return V##_make(MUL_ADD(b.x, k, a.x), MUL_ADD(b.y, k, a.y), MUL_ADD(b.z, k, a.z)); \
+    }                                                                                      \
+    DAT_FN S V##_dot(V a, V b) { return MUL_ADD(a.z, b.z, MUL_ADD(a.y, b.y, a.x * b.x)); } \
+    DAT_FN S V##_length_sq(V a) { return V##_dot(a, a); }                                  \
+    DAT_FN V V##_cross(V a, V b) {                                                         \
+        return V##_make(MUL_ADD(a.y, b.z, -(a.z * b.y)), MUL_ADD(a.z, b.x, -(a.x * b.z)),  \
+                        MUL_ADD(a.x, b.y, -(a.y * b.x)));                                  \
     }
 
-DAT_DEFINE_VEC(vec, float)
-DAT_DEFINE_VEC(dvec, double)
+#define DAT_UNFUSED(a, b, c) ((a) * (b) + (c))
+DAT_DEFINE_VEC(vec, float, DAT_UNFUSED)
+DAT_DEFINE_VEC(dvec, double, DAT_UNFUSED)
 
 // Unlike fminf and fmaxf these are one instruction everywhere. A NaN gives b.
 DAT_FN float lesser(float a, float b) { return a < b ? a : b; }

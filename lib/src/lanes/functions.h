@@ -9,13 +9,14 @@ DAT_FN wfloat watan2(wfloat y, wfloat x) {
     wfloat small = wmin(wabs(x), wabs(y)), large = wmax(wabs(x), wabs(y));
     wint past_eighth = small > large * 0.41421356f; // Then measure from pi / 4.
     wfloat t = wselect(past_eighth, small - large, small) / (wselect(past_eighth, small + large, large) + DAT_TINY);
-    wfloat t2 = t * t;
-    wfloat tail = (1.0f / 9 - t2 * (1.0f / 11 - t2 * (1.0f / 13 - t2 * (1.0f / 15)))) * (t2 * t2 * (t2 * t2));
-    wfloat angle = t * (1.0f - t2 * (1.0f / 3 - t2 * (1.0f / 5 - t2 * (1.0f / 7))) + tail);
-    angle = angle + wkeep(past_eighth, wsplat(0.78539816f));
+    wfloat t2 = t * t, t4 = t2 * t2;
+    wfloat low = wfma(wfma(t2, wsplat(-1.0f / 7), wsplat(1.0f / 5)), t4, wfma(t2, wsplat(-1.0f / 3), wsplat(1)));
+    wfloat high =
+        wfma(wfma(t2, wsplat(-1.0f / 15), wsplat(1.0f / 13)), t4, wfma(t2, wsplat(-1.0f / 11), wsplat(1.0f / 9)));
+    wfloat angle = wfma(t, wfma(high, t4 * t4, low), wkeep(past_eighth, wsplat(0.78539816f)));
     angle = wselect(wabs(y) > wabs(x), 1.57079633f - angle, angle);
     angle = wselect(x < 0.0f, 3.14159265f - angle, angle);
-    return wselect(y < 0.0f, -angle, angle);
+    return wtimes_sign(angle, y);
 }
 
 // For positive, normal a.

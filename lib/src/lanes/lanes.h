@@ -3,7 +3,8 @@
 // Both round alike and reduce in the same order, so they give the same bits.
 //
 // Rules: branch only on plain values, or inside FOR_EACH_LANE, which must not talk to other lanes. Store plain values
-// only under IS_FIRST_LANE. Masks come from comparisons, and combine with & and |; `mask == 0` negates one.
+// only under IS_FIRST_LANE. What one lane stores, another reads only after wsync. A multiply and an add are fused only
+// by wfma. Masks come from comparisons, and combine with & and |; `mask == 0` negates one.
 #ifndef DAT_LANES_H
 #define DAT_LANES_H
 
@@ -15,7 +16,7 @@
 #include "lanes/vector.h"
 #endif
 
-DAT_DEFINE_VEC(wvec, wfloat)
+DAT_DEFINE_VEC(wvec, wfloat, wfma)
 
 DAT_FN float wfirst(wfloat a) { return wat(a, 0); }
 DAT_FN bool wany(wint mask) { return wballot(mask) != 0; }
@@ -24,7 +25,7 @@ DAT_FN wfloat wmax(wfloat a, wfloat b) { return wgreater(a, b); }
 // A NaN becomes `least`.
 DAT_FN wfloat wclamp(wfloat a, float least, float most) { return wmin(wmax(a, wsplat(least)), wsplat(most)); }
 DAT_FN wfloat wabs(wfloat a) { return wfrom_bits(wbits(a) & 0x7fffffff); }
-DAT_FN wfloat wkeep(wint mask, wfloat a) { return wselect(mask, a, wsplat(0)); }
+DAT_FN wfloat wtimes_sign(wfloat a, wfloat of) { return wfrom_bits(wbits(a) ^ (wbits(of) & INT32_MIN)); }
 DAT_FN wint wselect_int(wint mask, wint a, wint b) { return wbits(wselect(mask, wfrom_bits(a), wfrom_bits(b))); }
 
 DAT_FN wvec wvec_splat(vec a) { return wvec_make(wsplat(a.x), wsplat(a.y), wsplat(a.z)); }
@@ -61,6 +62,22 @@ DAT_FN wcorners wgather_corners(const dat_int4 *rows, wint index) {
     wrow row = wgather((const dat_float4 *)rows, index);
     wcorners corners = {{wbits(row.at[0]), wbits(row.at[1]), wbits(row.at[2]), wbits(row.at[3])}};
     return corners;
+}
+
+DAT_FN void wscatter_corners(dat_int4 *rows, wint index, wint mask, wcorners corners) {
+    wrow row = {
+        {wfrom_bits(corners.at[0]), wfrom_bits(corners.at[1]), wfrom_bits(corners.at[2]), wfrom_bits(corners.at[3])}};
+    wscatter((dat_float4 *)rows, index, mask, row);
+}
+
+DAT_FN wrow wrow_of(wvec a, wfloat w) {
+    wrow row = {{a.x, a.y, a.z, w}};
+    return row;
+}
+
+// How many of the groups that `remaining` entries fill are in the next batch.
+DAT_FN int32_t batch_for(int64_t remaining) {
+    return DAT_BATCH == 1 || remaining >= DAT_BATCH * DAT_LANES ? DAT_BATCH : (int32_t)groups_for(remaining);
 }
 
 #define FOR_EACH_BIT(bit, bits)                                                                  \

@@ -71,6 +71,7 @@ static dat_status describe_bodies(builder *b) {
 
     DAT_TAKE(b->pool, sim->vertices, scene->vertex_count);
     DAT_TAKE(b->pool, sim->rest, scene->vertex_count);
+    DAT_TAKE(b->pool, sim->moved, scene->vertex_count);
     for (int32_t v = 0; v < scene->vertex_count; v++) {
         int32_t own = b->model->scene_vertex[v];
         sim->vertices[v] = (dat_vertex){0, scene->vertex_bodies[own], scene->vertex_pins[own], b->topology.rigids[own]};
@@ -82,24 +83,17 @@ static dat_status describe_bodies(builder *b) {
 static dat_status describe_triangles(builder *b) {
     const dat_scene *scene = b->scene;
     dat_sim *sim = &b->model->sim;
-    DAT_TAKE(b->pool, sim->triangles.corners, scene->triangle_count);
-    DAT_TAKE(b->pool, sim->triangles.data, scene->triangle_count);
+    DAT_TAKE(b->pool, sim->triangles, scene->triangle_count);
     for (int32_t t = 0; t < scene->triangle_count; t++) {
         const int32_t *own = b->topology.triangles.corners[b->partition.triangles[t]].at;
         double area = triangle_area(scene->positions, own);
-        float cot[3];
         for (int k = 0; k < 3; k++) {
-            int32_t v = sim->triangles.corners[t].at[k] = b->solver_vertex[own[k]];
+            int32_t v = sim->triangles[t].at[k] = b->solver_vertex[own[k]];
             if (is_cloth_vertex(&b->topology, own[k]))
                 sim->vertices[v].mass += (float)(scene->bodies[sim->vertices[v].body].def.density * area / 3);
-            cot[k] = (float)(dvec_dot(dvec_between(scene->positions, own[k], own[(k + 1) % 3]),
-                                      dvec_between(scene->positions, own[k], own[(k + 2) % 3])) /
-                             (2 * area));
         }
-        sim->triangles.corners[t].at[3] = DAT_NO_CORNER;
-        sim->triangles.data[t] = (dat_float4){cot[0], cot[1], cot[2], (float)area};
     }
-    return dat_take_items(b->pool, &sim->triangles, scene->triangle_count, sim->moving_count);
+    return DAT_OK;
 }
 
 static dat_patch empty_patch(int32_t filler, int32_t first_triangle, int32_t first_edge) {
@@ -109,6 +103,14 @@ static dat_patch empty_patch(int32_t filler, int32_t first_triangle, int32_t fir
     for (int i = 0; i < DAT_PATCH_TRIANGLES; i++)
         patch.corners[0][i] = patch.corners[1][i] = patch.corners[2][i] = filler;
     return patch;
+}
+
+// As dat_rim has it. Numbers the edges of more than two triangles, in the order that they are asked for.
+static int32_t wing_across(builder *b, int32_t scene_edge, int32_t own_wing) {
+    int64_t count = wing_count(&b->topology, scene_edge);
+    if (count > 2) return -b->model->feature_count++;
+    int32_t first = b->solver_vertex[wing_of(&b->topology, scene_edge, 0)];
+    return first != own_wing ? first : b->solver_vertex[wing_of(&b->topology, scene_edge, count - 1)];
 }
 
 // The first triangle to hold a vertex or an edge owns it, for detection and for contact. This numbers the edges.
@@ -122,21 +124,21 @@ static dat_status describe_patches(builder *b) {
     DAT_TAKE(b->pool, b->scene_edge, b->topology.edge_count);
     DAT_TAKE(b->pool, sim->edges, 2 * (int64_t)b->topology.edge_count);
     DAT_TAKE(b->pool, sim->patches, sim->patch_count);
-    DAT_TAKE(b->pool, sim->features, 6 * (int64_t)b->scene->triangle_count);
+    DAT_TAKE(b->pool, sim->rims, b->scene->triangle_count);
 
+    b->model->feature_count = sim->vertex_count;
     int32_t edge = 0;
     for (int32_t p = 0, t = 0; p < sim->patch_count; p++) {
         dat_patch *patch = &sim->patches[p];
-        *patch = empty_patch(sim->triangles.corners[t].at[0], t, edge);
+        *patch = empty_patch(sim->triangles[t].at[0], t, edge);
         patch->rigid = sim->vertices[patch->vertices[0]].rigid;
         for (; t < b->partition.patch_first[p + 1]; t++, patch->triangle_count++) {
-            const int32_t *corners = sim->triangles.corners[t].at;
-            int32_t *features = sim->features + 6 * (int64_t)t;
+            const int32_t *corners = sim->triangles[t].at;
             for (int k = 0; k < 3; k++) {
                 int32_t facing = b->topology.triangle_edges.corners[b->partition.triangles[t]].at[k];
                 patch->corners[k][patch->triangle_count] = corners[k];
-                features[k] = vertex_owned[corners[k]] ? -1 : corners[k];
-                features[3 + k] = edge_owned[facing] ? -1 : sim->vertex_count + edge;
+                sim->rims[t].owned_corners |= !vertex_owned[corners[k]] << k;
+                sim->rims[t].wings[k] = edge_owned[facing] ? DAT_NOT_OWNED : wing_across(b, facing, corners[k]);
                 if (!vertex_owned[corners[k]]) patch->vertices[patch->vertex_count++] = corners[k];
                 if (!edge_owned[facing]) {
                     sim->edges[edge] = (dat_couple){corners[(k + 1) % 3], corners[(k + 2) % 3]};
@@ -157,55 +159,45 @@ static int32_t solver_wing(const builder *b, int32_t edge, int64_t i) {
 
 // Inside a mesh, the triangle across an edge keeps a wing from reaching that edge. At the border nothing would, so the
 // wing becomes an edge of no length and pairs with it.
-static dat_status describe_hinges_and_borders(builder *b) {
+static dat_status describe_borders(builder *b) {
     dat_model *model = b->model;
     dat_sim *sim = &model->sim;
-    int64_t most_hinges = 3 * (int64_t)b->scene->triangle_count - b->topology.edge_count;
-    DAT_TAKE(b->pool, sim->hinges.corners, most_hinges);
-    DAT_TAKE(b->pool, sim->hinges.data, most_hinges);
     DAT_TAKE(b->pool, model->border_pairs, b->topology.edge_count);
     model->edge_count = b->topology.edge_count;
     for (int32_t edge = 0; edge < b->topology.edge_count; edge++) {
-        dat_couple ends = sim->edges[edge];
-        if (!is_cloth_vertex(&b->topology, model->scene_vertex[ends.a])) continue;
-        int64_t wings = wing_count(&b->topology, b->scene_edge[edge]);
-        if (wings == 1 && !b->scene->lets_triangles_flatten) {
-            model->border_pairs[sim->border_count++] = (dat_couple){model->edge_count, edge};
-            sim->edges[model->edge_count++] = (dat_couple){solver_wing(b, edge, 0), solver_wing(b, edge, 0)};
-        }
-        for (int64_t i = 1; i < wings; i++, sim->hinge_count++) {
-            sim->hinges.corners[sim->hinge_count] =
-                (dat_int4){{ends.a, ends.b, solver_wing(b, edge, i - 1), solver_wing(b, edge, i)}};
-            sim->hinges.data[sim->hinge_count].x =
-                vec_length(vec_sub(vec_of(sim->rest[ends.a]), vec_of(sim->rest[ends.b])));
-        }
-    }
-    return dat_take_items(b->pool, &sim->hinges, sim->hinge_count, sim->moving_count);
-}
-
-static dat_status describe_witnesses(builder *b) {
-    dat_sim *sim = &b->model->sim;
-    int32_t edge_count = b->topology.edge_count,
-            feature_count = b->model->feature_count = sim->vertex_count + edge_count;
-    int64_t *next;
-    DAT_TAKE(b->pool, sim->witness_first, feature_count + 1);
-    DAT_TAKE(b->pool, next, feature_count + 1);
-    for (int32_t edge = 0; edge < edge_count; edge++) {
-        next[sim->edges[edge].a + 1]++, next[sim->edges[edge].b + 1]++;
-        next[sim->vertex_count + edge + 1] = wing_count(&b->topology, b->scene_edge[edge]);
-    }
-    for (int32_t f = 1; f <= feature_count; f++) sim->witness_first[f] = next[f] += next[f - 1];
-    DAT_TAKE(b->pool, sim->witnesses, sim->witness_first[feature_count]);
-    for (int32_t edge = 0; edge < edge_count; edge++) {
-        sim->witnesses[next[sim->edges[edge].a]++] = sim->edges[edge].b;
-        sim->witnesses[next[sim->edges[edge].b]++] = sim->edges[edge].a;
-        for (int64_t i = 0; i < wing_count(&b->topology, b->scene_edge[edge]); i++)
-            sim->witnesses[next[sim->vertex_count + edge]++] = solver_wing(b, edge, i);
+        if (!is_cloth_vertex(&b->topology, model->scene_vertex[sim->edges[edge].a])) continue;
+        if (wing_count(&b->topology, b->scene_edge[edge]) > 1 || b->scene->lets_triangles_flatten) continue;
+        model->border_pairs[sim->border_count++] = (dat_couple){model->edge_count, edge};
+        sim->edges[model->edge_count++] = (dat_couple){solver_wing(b, edge, 0), solver_wing(b, edge, 0)};
     }
     return DAT_OK;
 }
 
-static void plan_tree(dat_sim *sim) {
+static dat_status describe_witnesses(builder *b) {
+    dat_sim *sim = &b->model->sim;
+    int32_t edge_count = b->topology.edge_count, feature_count = b->model->feature_count;
+    DAT_TAKE(b->pool, sim->witness_first, feature_count + 2);
+    int64_t *next = sim->witness_first + 1; // Filling moves each feature's start along to the next one's.
+    for (int32_t edge = 0, branch = sim->vertex_count; edge < edge_count; edge++) {
+        int64_t wings = wing_count(&b->topology, b->scene_edge[edge]);
+        next[sim->edges[edge].a + 1]++, next[sim->edges[edge].b + 1]++;
+        if (wings > 2) next[++branch] = wings;
+    }
+    for (int32_t f = 0; f < feature_count; f++) next[f + 1] += next[f];
+    DAT_TAKE(b->pool, sim->witnesses, next[feature_count]);
+    for (int32_t edge = 0, branch = sim->vertex_count; edge < edge_count; edge++) {
+        int64_t wings = wing_count(&b->topology, b->scene_edge[edge]);
+        sim->witnesses[next[sim->edges[edge].a]++] = sim->edges[edge].b;
+        sim->witnesses[next[sim->edges[edge].b]++] = sim->edges[edge].a;
+        if (wings <= 2) continue;
+        for (int64_t i = 0; i < wings; i++) sim->witnesses[next[branch]++] = solver_wing(b, edge, i);
+        branch++;
+    }
+    return DAT_OK;
+}
+
+static void plan_tree(const builder *b) {
+    dat_sim *sim = &b->model->sim;
     int32_t nodes = sim->patch_count;
     do {
         nodes = (nodes + DAT_LANES - 1) / DAT_LANES;
@@ -215,8 +207,10 @@ static void plan_tree(dat_sim *sim) {
 
     // A quarter of a typical moving edge, by the geometric mean, which a few long edges do not sway.
     double log_sum = 0;
-    for (int32_t p = 0; p < sim->moving_patch_count; p++)
-        log_sum += log((double)sim->triangles.data[sim->patches[p].first_triangle].w);
+    for (int32_t p = 0; p < sim->moving_patch_count; p++) {
+        int32_t first = b->partition.triangles[sim->patches[p].first_triangle];
+        log_sum += log(triangle_area(b->scene->positions, b->topology.triangles.corners[first].at));
+    }
     sim->key_cell = (float)(0.25 * sqrt(2 * exp(log_sum / sim->moving_patch_count)));
 }
 
@@ -232,10 +226,11 @@ dat_status dat_model_build(dat_pool *pool, const dat_scene *scene, dat_model *mo
     DAT_TRY(describe_bodies(&b));
     DAT_TRY(describe_triangles(&b));
     DAT_TRY(describe_patches(&b));
-    DAT_TRY(describe_hinges_and_borders(&b));
+    DAT_TRY(describe_borders(&b));
     DAT_TRY(describe_witnesses(&b));
+    DAT_TRY(dat_model_add_cloth(pool, &b.topology, b.solver_vertex, model));
     DAT_TRY(dat_model_add_tets(pool, scene, b.solver_vertex, model));
     DAT_TRY(dat_model_add_motion(pool, scene, model));
-    plan_tree(&model->sim);
+    plan_tree(&b);
     return DAT_OK;
 }

@@ -11,7 +11,7 @@ typedef struct {
     int32_t *scene_vertex;    // By solver vertex.
     int32_t *colour_first;    // [colour_count + 1]
     int32_t colour_count;
-    int32_t tet_group_count, whole_count, chunk_count, member_count;
+    int32_t fan_count, tet_group_count, whole_count, chunk_count, member_count;
     int32_t *rigid_bodies; // By rigid body: its number in the scene.
     bool has_stiff, has_plastic;
 } dat_model;
@@ -20,6 +20,8 @@ typedef struct {
 dat_status dat_model_build(dat_pool *pool, const dat_scene *scene, dat_model *model);
 
 // Parts of that, in this order, once the vertices are ordered and described.
+dat_status dat_model_add_cloth(dat_pool *pool, const dat_topology *topology, const int32_t *solver_vertex,
+                               dat_model *model);
 dat_status dat_model_add_tets(dat_pool *pool, const dat_scene *scene, const int32_t *solver_vertex, dat_model *model);
 dat_status dat_model_add_motion(dat_pool *pool, const dat_scene *scene, dat_model *model);
 

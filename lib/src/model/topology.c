@@ -1,16 +1,19 @@
 #include "model/topology.h"
 
-#include "device/host.h"
-
 // Past this a mesh is not a surface, and its hinges would be meaningless.
 #define MOST_CLOTH_WINGS 16
 
 dat_status dat_take_items(dat_pool *pool, dat_stencils *stencils, int64_t count, int32_t vertex_count) {
-    DAT_TAKE(pool, stencils->first, vertex_count + 1);
-    DAT_TAKE(pool, stencils->items, 4 * count + DAT_ITEM_PADDING);
-    int64_t *cursors;
-    DAT_TAKE(pool, cursors, dat_cursor_count(vertex_count, 1));
-    dat_list_items(stencils, count, vertex_count, 1, cursors);
+    const int32_t *corners = (const int32_t *)stencils->corners;
+    DAT_TAKE(pool, stencils->first, vertex_count + 2);
+    DAT_TAKE(pool, stencils->items, 4 * count);
+    // Filling moves each vertex's start along to the next one's.
+    int64_t *next = stencils->first + 1;
+    for (int64_t i = 0; i < 4 * count; i++)
+        if (corners[i] < vertex_count) next[corners[i] + 1]++;
+    for (int32_t v = 0; v < vertex_count; v++) next[v + 1] += next[v];
+    for (int64_t i = 0; i < 4 * count; i++)
+        if (corners[i] < vertex_count) stencils->items[next[corners[i]]++] = (int32_t)(uint32_t)i;
     return DAT_OK;
 }
 

@@ -6,6 +6,15 @@
 #include "model/pool.h"
 #include "scene.h"
 
+#define DAT_NO_CORNER INT32_MAX
+
+// Elements of up to four vertices, and for each vertex those that hold it.
+typedef struct {
+    dat_int4 *corners;
+    int64_t *first; // By vertex, and one more, into items
+    int32_t *items; // 4 * element + corner, as unsigned, ascending for each vertex
+} dat_stencils;
+
 typedef struct {
     const dat_scene *scene;
     dat_stencils triangles;      // With the triangles at each vertex.

@@ -37,14 +37,14 @@ void dat_write_detection(writer *w) {
     launch_on_all(w, DAT_KERNEL_check_survey);
     find_candidates(w);
     for (int32_t kind = 0; kind < DAT_PAIR_KINDS; kind++) {
-        launch_on_candidates(w, DAT_KERNEL_sift_candidates, kind);
-        size_list(w, DAT_LIST_PAIRS + kind, sim->lists[kind].of_listed,
-                  2 * groups_for(sim->capacity[DAT_LIST_CANDIDATES + kind]), &sim->control->listed_bytes[kind]);
-        launch_on_candidates(w, DAT_KERNEL_list_pairs, kind);
-        emit(w, (dat_op){.type = DAT_OP_LIST_ITEMS,
-                         .stencils = sim->lists[kind].pairs,
-                         .limit = sim->capacity[DAT_LIST_PAIRS + kind],
-                         .count = &sim->control->length[DAT_LIST_PAIRS + kind]});
+        dat_pairs pairs = sim->lists[kind].pairs;
+        int64_t limit = bins_for(sim->capacity[DAT_LIST_PAIRS + kind]);
+        const int64_t *count = &sim->control->bin_count[kind];
+        launch(w, DAT_KERNEL_size_list, 1, NULL, DAT_LIST_PAIRS + kind);
+        launch(w, DAT_KERNEL_list_pairs, limit, count, kind);
+        emit(w, (dat_op){.type = DAT_OP_SCAN, .tally = pairs.of_bin, .limit = limit, .count = count});
+        launch(w, DAT_KERNEL_count_pairs, 1, NULL, kind);
+        emit(w, (dat_op){.type = DAT_OP_LIST_ITEMS, .pairs = pairs, .limit = limit, .count = count});
     }
     launch_on_all(w, w->pass.method == DAT_METHOD_ISOTROPIC ? DAT_KERNEL_anchor_isotropic : DAT_KERNEL_anchor);
 }

@@ -2,7 +2,7 @@
 #include "kernels/pose.h"
 #include "world/world.h"
 
-#define PAIRS_IN_A_COPY 1024
+#define BINS_IN_A_COPY 16
 
 dat_backend dat_world_backend(const dat_world *world) { return world->device->backend; }
 
@@ -67,7 +67,7 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size
         .least_j = world->sim.tet_count > 0 ? INFINITY : 1,
         .lock_rounds = world->control.lock_rounds,
     };
-    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) stats.pairs += world->control.length[DAT_LIST_PAIRS + kind];
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) stats.pairs += world->control.pair_count[kind];
     double free_count = 0, proposed = 0, accepted = 0;
     for (const dat_totals *block = world->totals; block < world->totals + blocks; block++) {
         free_count += block->free_count, proposed += block->proposed, accepted += block->accepted;
@@ -92,30 +92,40 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size
     return DAT_OK;
 }
 
-static dat_status copy_pairs(dat_world *world, dat_pair_kind kind, int64_t first, int64_t count, dat_pair *out) {
-    const dat_stencils *pairs = &world->sim.lists[kind].pairs;
-    dat_int4 corners[PAIRS_IN_A_COPY];
-    dat_float4 axes[PAIRS_IN_A_COPY];
-    DAT_TRY(dat_download(world, corners, pairs->corners + first, count, sizeof *corners));
-    DAT_TRY(dat_download(world, axes, pairs->data + first, count, sizeof *axes));
-    for (int64_t i = 0; i < count; i++) {
-        out[i] = (dat_pair){.kind = kind, .axis = {axes[i].x, axes[i].y, axes[i].z}};
-        for (int k = 0; k < 4; k++) out[i].vertices[k] = world->scene_vertex[corners[i].at[k]];
+// Appends to `out` the pairs of some bins from `first` on: those of one tier, until it holds `capacity`.
+static dat_status copy_pairs(dat_world *world, dat_pair_kind kind, int tier, int64_t first, dat_pair *out,
+                             int64_t capacity, int64_t *count) {
+    const dat_pairs *pairs = &world->sim.lists[kind].pairs;
+    int64_t bins = (int64_t)fmin(BINS_IN_A_COPY, (double)(world->control.bin_count[kind] - first));
+    dat_int4 corners[BINS_IN_A_COPY][DAT_BIN];
+    dat_float4 axes[BINS_IN_A_COPY][DAT_BIN];
+    int32_t counts[BINS_IN_A_COPY];
+    uint8_t close_counts[BINS_IN_A_COPY];
+    DAT_TRY(dat_download(world, corners, pairs->corners + first * DAT_BIN, bins, sizeof *corners));
+    DAT_TRY(dat_download(world, axes, pairs->axes + first * DAT_BIN, bins, sizeof *axes));
+    DAT_TRY(dat_download(world, counts, pairs->of_bin.counts + first, bins, sizeof *counts));
+    DAT_TRY(dat_download(world, close_counts, pairs->close_counts + first, bins, sizeof *close_counts));
+    for (int64_t bin = 0; bin < bins; bin++) {
+        const int32_t bounds[DAT_TIERS + 1] = {0, close_counts[bin], counts[bin]};
+        for (int32_t i = bounds[tier]; i < bounds[tier + 1] && *count < capacity; i++, ++*count) {
+            int32_t slot = slot_in_bin(i, close_counts[bin]);
+            out[*count] = (dat_pair){.kind = kind, .axis = {axes[bin][slot].x, axes[bin][slot].y, axes[bin][slot].z}};
+            for (int k = 0; k < 4; k++) out[*count].vertices[k] = world->scene_vertex[corners[bin][slot].at[k]];
+        }
     }
     return DAT_OK;
 }
 
+// Tier by tier, so that the order owes nothing to where the bins begin.
 dat_status dat_world_get_pairs(dat_world *world, dat_pair *pairs, int64_t capacity, int64_t *count) {
     DAT_TRY(ensure_lists(world));
+    int64_t copied = 0;
     *count = 0;
     for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++) {
-        int64_t length = world->control.length[DAT_LIST_PAIRS + kind];
-        int64_t wanted = capacity - *count < length ? capacity - *count : length;
-        for (int64_t first = 0; first < wanted; first += PAIRS_IN_A_COPY) {
-            int64_t part = wanted - first < PAIRS_IN_A_COPY ? wanted - first : PAIRS_IN_A_COPY;
-            DAT_TRY(copy_pairs(world, kind, first, part, pairs + *count + first));
-        }
-        *count += length;
+        *count += world->control.pair_count[kind];
+        for (int tier = 0; tier < DAT_TIERS; tier++)
+            for (int64_t bin = 0; bin < world->control.bin_count[kind] && copied < capacity; bin += BINS_IN_A_COPY)
+                DAT_TRY(copy_pairs(world, kind, tier, bin, pairs, capacity, &copied));
     }
     return DAT_OK;
 }

@@ -69,6 +69,6 @@ void dat_write_leg(writer *w) {
         launch_on_rigid(w, DAT_KERNEL_end_rigid, 0);
         if (has_ball(method) && tet_groups_in_pass(w) > 0) lock_in_rounds(w, most_lock_rounds(w));
     }
-    launch_on_pass(w, DAT_KERNEL_accept);
+    launch(w, DAT_KERNEL_accept, groups_for(w->pass.last - w->pass.first), NULL, w->kind == LEG_WISH);
     if (w->pass.last > w->sim->soft_count) launch_on_poses(w, DAT_KERNEL_advance_rigid);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // An item packs a pair's number with two bits for its corner.
-#define LONGEST_LIST (((int64_t)1 << 30) - 1)
+#define LONGEST_LIST (((int64_t)1 << 30) - DAT_BIN)
 
 dat_status dat_upload(dat_world *world, void *to, const void *from, int64_t count, size_t size) {
     return count > 0 ? world->device->upload(world->device, to, from, (size_t)count * size) : DAT_OK;
@@ -63,14 +63,6 @@ static dat_status allocate_tally(dat_world *world, dat_tally *tally, int64_t cou
     return DAT_OK;
 }
 
-static dat_status transfer_stencils(dat_world *world, dat_stencils *stencils, int64_t count) {
-    TRANSFER(stencils->items, stencils->first[world->sim.moving_count] + DAT_ITEM_PADDING);
-    TRANSFER(stencils->first, world->sim.moving_count + 1);
-    TRANSFER(stencils->corners, count);
-    TRANSFER(stencils->data, count);
-    return DAT_OK;
-}
-
 static dat_status allocate_list(dat_world *world, dat_list list, int64_t capacity) {
     dat_sim *sim = &world->sim;
     if (list == DAT_LIST_PATCH_PAIRS) {
@@ -82,16 +74,18 @@ static dat_status allocate_list(dat_world *world, dat_list list, int64_t capacit
         dat_pair_lists *lists = &sim->lists[list - DAT_LIST_CANDIDATES];
         int32_t fixed = list - DAT_LIST_CANDIDATES == DAT_PAIR_EDGE_EDGE ? sim->border_count : 0;
         if (capacity < fixed) capacity = fixed;
-        ALLOCATE(lists->candidates, capacity);
-        ALLOCATE(lists->listed, 2 * groups_for(capacity));
-        DAT_TRY(allocate_tally(world, &lists->of_listed, 2 * groups_for(capacity)));
+        ALLOCATE(lists->candidates, DAT_LANES * groups_for(capacity));
+        if (sim->method == DAT_METHOD_SWEPT) ALLOCATE(lists->noted, groups_for(capacity));
         DAT_TRY(dat_upload(world, lists->candidates, world->border_pairs, fixed, sizeof(dat_couple)));
     } else {
-        dat_stencils *pairs = &sim->lists[list - DAT_LIST_PAIRS].pairs;
-        ALLOCATE(pairs->corners, capacity);
-        ALLOCATE(pairs->data, capacity);
-        ALLOCATE(pairs->items, 4 * capacity + DAT_ITEM_PADDING);
-        if (list - DAT_LIST_PAIRS == DAT_PAIR_VERTEX_TRIANGLE) ALLOCATE(sim->pair_triangles, capacity);
+        dat_pairs *pairs = &sim->lists[list - DAT_LIST_PAIRS].pairs;
+        int64_t bins = bins_for(capacity);
+        ALLOCATE(pairs->corners, DAT_BIN * bins);
+        ALLOCATE(pairs->axes, DAT_BIN * bins);
+        DAT_TRY(allocate_tally(world, &pairs->of_bin, bins));
+        ALLOCATE(pairs->close_counts, bins);
+        ALLOCATE(pairs->items, 4 * DAT_BIN * bins + DAT_ITEM_PADDING);
+        if (list - DAT_LIST_PAIRS == DAT_PAIR_VERTEX_TRIANGLE) ALLOCATE(sim->pair_triangles, DAT_BIN * bins);
     }
     sim->capacity[list] = capacity;
     if (list < DAT_LIST_PAIRS || !dat_method_projects(sim->method)) return DAT_OK;
@@ -118,16 +112,19 @@ static dat_status transfer_model(dat_world *world, const dat_model *model) {
     sim->x = sim->start = sim->rest;
     TRANSFER(sim->x, sim->vertex_count);
     TRANSFER(sim->start, sim->vertex_count);
+    TRANSFER(sim->moved, sim->vertex_count);
     TRANSFER(sim->rest, sim->vertex_count);
     TRANSFER(sim->velocity, sim->moving_count);
     TRANSFER(sim->vertices, sim->vertex_count);
     TRANSFER(sim->materials, model->body_count);
     TRANSFER(sim->planes, sim->plane_count);
-    DAT_TRY(transfer_stencils(world, &sim->triangles, model->triangle_count));
-    DAT_TRY(transfer_stencils(world, &sim->hinges, sim->hinge_count));
+    TRANSFER(sim->triangles, model->triangle_count);
+    TRANSFER(sim->fan_first, sim->soft_count + 1);
+    TRANSFER(sim->fans, model->fan_count);
+    if (sim->damps_bending) ALLOCATE(sim->start_angles, model->fan_count);
     TRANSFER(sim->edges, model->edge_count);
     TRANSFER(sim->patches, sim->patch_count);
-    TRANSFER(sim->features, 6 * (int64_t)model->triangle_count);
+    TRANSFER(sim->rims, model->triangle_count);
     TRANSFER(sim->witnesses, sim->witness_first[model->feature_count]);
     TRANSFER(sim->witness_first, model->feature_count + 1);
     return DAT_OK;
@@ -167,6 +164,7 @@ dat_status dat_memory_create(dat_world *world, const dat_model *model) {
     DAT_TRY(add_rigids_and_wholes(world));
     ALLOCATE(sim->control, 1);
     ALLOCATE(sim->poses, world->pin_set_count);
+    ALLOCATE(sim->vicinities, sim->vertex_count);
     ALLOCATE(sim->anchor, sim->moving_count);
     ALLOCATE(sim->surveyed, sim->moving_count);
     ALLOCATE(sim->proposal, sim->moving_count);
@@ -182,7 +180,8 @@ dat_status dat_memory_create(dat_world *world, const dat_model *model) {
     ALLOCATE(sim->patch_numbers, sim->patch_count);
     ALLOCATE(sim->sorted_patches, sim->patch_count);
     DAT_TRY(allocate_tally(world, &sim->of_patch, sim->moving_patch_count));
-    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) ALLOCATE(sim->lists[kind].pairs.first, sim->moving_count + 1);
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
+        ALLOCATE(sim->lists[kind].pairs.first, DAT_TIERS * (int64_t)sim->moving_count + 1);
     for (dat_list list = 0; list < DAT_LIST_COUNT; list++)
         DAT_TRY(allocate_list(
             world, list, world->def.list_capacity > 0 ? world->def.list_capacity : 2 * (int64_t)sim->moving_count));

@@ -18,7 +18,7 @@ static void show_iteration(writer *w, int32_t iteration) {
 
 static void begin(writer *w, bool at_rest) {
     launch_on_all(w, DAT_KERNEL_begin);
-    launch(w, DAT_KERNEL_note_angles, groups_for(w->sim->hinge_count), NULL, at_rest);
+    if (at_rest || w->sim->damps_bending) launch(w, DAT_KERNEL_note_angles, w->sim->soft_count, NULL, at_rest);
     launch_on_poses(w, DAT_KERNEL_begin_rigid);
 }
 
@@ -115,8 +115,8 @@ static void truncate_for_caller(writer *w, bool with_metrics) {
 static void measure(writer *w) {
     launch_on_all(w, DAT_KERNEL_weigh);
     for (int32_t kind = 0; kind < DAT_PAIR_KINDS; kind++)
-        launch(w, DAT_KERNEL_least_distance, groups_for(w->sim->capacity[DAT_LIST_PAIRS + kind]),
-               &w->sim->control->pair_groups[kind], kind);
+        launch(w, DAT_KERNEL_least_distance, bins_for(w->sim->capacity[DAT_LIST_PAIRS + kind]),
+               &w->sim->control->bin_count[kind], kind);
     launch(w, DAT_KERNEL_total, dat_totals_count(w->sim), NULL, 0);
 }
 

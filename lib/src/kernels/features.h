@@ -1,0 +1,69 @@
+// Which pairs push. As in Offset Geometric Contact, a feature pushes only where it is locally the nearest, and once.
+#ifndef DAT_KERNELS_FEATURES_H
+#define DAT_KERNELS_FEATURES_H
+
+#include "kernels/closest.h"
+
+// A closest point counts as on an edge or vertex when it is within this share of the distance from it. Without that,
+// rounding would decide how often a vertex that lies right over another is pushed.
+#define DAT_FEATURE_SNAP 5e-4f
+
+// Whether no face or edge that meets `feature` comes nearer to the vertex v, which is `offset` from it.
+DAT_FN bool is_nearest_feature(const dat_sim *s, int32_t feature, int32_t v, vec offset) {
+    float tolerance = 9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP * vec_length_sq(offset);
+    for (int64_t at = s->witness_first[feature]; at < s->witness_first[feature + 1]; at++) {
+        vec to_witness = vec_add(vec_sub(vec_of(s->x[s->witnesses[at]]), vec_of(s->x[v])), offset);
+        float lean = vec_dot(to_witness, offset);
+        if (lean > 0 && lean * lean > tolerance * vec_length_sq(to_witness)) return false;
+    }
+    return true;
+}
+
+// As that, for an edge with one wing to ask.
+DAT_FN wint is_nearer_than_wing(const dat_sim *s, wint wing, const wpoints *p, wvec offset) {
+    wvec to_wing = wvec_add(wvec_sub(wgather_xyz(s->x, wing), p->origin), offset);
+    wfloat lean = wmax(wvec_dot(to_wing, offset), wsplat(0));
+    return lean * lean <= (9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP) * wvec_length_sq(offset) * wvec_length_sq(to_wing);
+}
+
+DAT_FN wint triangle_pushes(const dat_sim *s, wint near, wint slot, const wcorners *corners, const wpoints *p,
+                            const wclosest *closest) {
+    wvec facing[3] = {facing_edge(p, 0), facing_edge(p, 1), facing_edge(p, 2)};
+    wfloat area_sq = wvec_length_sq(wvec_cross(facing[2], wvec_sub(p->to[3], p->to[1])));
+    wfloat snap_sq = wvec_length_sq(closest->offset) * (DAT_FEATURE_SNAP * DAT_FEATURE_SNAP);
+    wint on[3]; // The closest point is on the edge that faces this corner.
+    DAT_UNROLL
+    for (int k = 0; k < 3; k++)
+        on[k] = closest->weight[k + 1] * closest->weight[k + 1] * area_sq <= snap_sq * wvec_length_sq(facing[k]);
+    wint on_rim = near & (on[0] | on[1] | on[2]);
+    if (!wany(on_rim)) return near;
+
+    wcorners rim = wgather_corners((const dat_int4 *)s->rims, wgather_int(s->pair_triangles, slot));
+    wint wing = wselect_int(on[0], rim.at[0], wselect_int(on[1], rim.at[1], rim.at[2])), feature = -wing;
+    wint at_corner = wsplat_int(0), owned = wing != DAT_NOT_OWNED;
+    DAT_UNROLL
+    for (int k = 2; k >= 0; k--) {
+        wint at = on[(k + 1) % 3] & on[(k + 2) % 3];
+        feature = wselect_int(at, corners->at[k + 1], feature), at_corner |= at;
+        owned = wselect_int(at, (rim.at[3] & 1 << k) != 0, owned);
+    }
+    wint has_many = at_corner | (wing < 0);
+    wint nearest =
+        owned & (has_many | is_nearer_than_wing(s, wselect_int(has_many, corners->at[0], wing), p, closest->offset));
+    FOR_EACH_LANE(lane, on_rim & owned & has_many) {
+        if (!is_nearest_feature(s, LANE(feature, lane), LANE(corners->at[0], lane), WVEC_LANE(closest->offset, lane)))
+            LANE(nearest, lane) = 0;
+    }
+    return near & ((on_rim == 0) | nearest);
+}
+
+// Edges push only where they cross: elsewhere an end is nearest, and that is a vertex-triangle contact.
+DAT_FN wint edges_push(const wpoints *p, const wclosest *closest) {
+    wfloat snap_sq = wvec_length_sq(closest->offset) * (DAT_FEATURE_SNAP * DAT_FEATURE_SNAP);
+    wfloat from_end_a = wmin(closest->weight[0], closest->weight[1]),
+           from_end_b = wmax(closest->weight[2], closest->weight[3]);
+    return closest->interior & (from_end_a * from_end_a * wvec_length_sq(p->to[1]) > snap_sq) &
+           (from_end_b * from_end_b * wvec_length_sq(wvec_sub(p->to[3], p->to[2])) > snap_sq);
+}
+
+#endif

@@ -1,0 +1,120 @@
+// A scene's cloth as the solver wants it: each vertex's triangles and hinges, in fans of eight.
+#include "model/model.h"
+
+// One lane of a fan, in the scene's numbering.
+typedef struct {
+    int32_t ends[2], wings[DAT_FAN_HINGES];
+    bool has_triangle;
+} blade;
+
+// The blades of the vertex `hub`.
+typedef struct {
+    const dat_topology *topology;
+    int32_t hub, count;
+    blade *blades;
+} wheel;
+
+static void add_blade(wheel *w, int32_t first_end, int32_t second_end, bool has_triangle) {
+    w->blades[w->count++] = (blade){{first_end, second_end}, {second_end, w->hub}, has_triangle};
+}
+
+// The triangles at an edge are hinged each to the next.
+static int64_t place_at_edge(const dat_topology *topology, int32_t edge, int32_t triangle) {
+    const int32_t *items = topology->triangle_edges.items + topology->triangle_edges.first[edge];
+    int64_t place = 0;
+    while (item_element(items[place]) != triangle) place++;
+    return place;
+}
+
+// Whether the i-th triangle at an edge runs along it away from the hub.
+static bool leaves_hub(const wheel *w, int32_t edge, int64_t i) {
+    int32_t item = w->topology->triangle_edges.items[w->topology->triangle_edges.first[edge] + i];
+    return w->topology->triangles.corners[item_element(item)].at[(item_corner(item) + 1) % 3] == w->hub;
+}
+
+// The blade `own` takes the hinge if it has room, and otherwise a copy of it does.
+static void add_hinge(wheel *w, int32_t own, int which, int32_t wing) {
+    blade *taker = &w->blades[own];
+    if (taker->wings[which] != (which == DAT_SPOKE ? taker->ends[1] : w->hub)) {
+        add_blade(w, taker->ends[0], taker->ends[1], false);
+        taker = &w->blades[w->count - 1];
+    }
+    taker->wings[which] = wing;
+}
+
+// A hinge on an edge of the hub goes to the one of its triangles that leaves the hub along it. Where they are wound
+// alike that is both or neither, and it goes to the later.
+static void add_spokes(wheel *w, int32_t own, int32_t triangle, int32_t edge, bool leaves) {
+    int64_t place = place_at_edge(w->topology, edge, triangle);
+    for (int64_t other = place - 1; other <= place + 1; other += 2) {
+        if (other < 0 || other == wing_count(w->topology, edge)) continue;
+        if (leaves == leaves_hub(w, edge, other) ? other > place : !leaves) continue;
+        if (!leaves) add_blade(w, w->blades[own].ends[1], w->blades[own].ends[0], false);
+        add_hinge(w, leaves ? own : w->count - 1, DAT_SPOKE, wing_of(w->topology, edge, other));
+    }
+}
+
+static void add_triangle(wheel *w, int32_t triangle, int32_t corner) {
+    const int32_t *corners = w->topology->triangles.corners[triangle].at;
+    const int32_t *edges = w->topology->triangle_edges.corners[triangle].at;
+    int32_t own = w->count;
+    add_blade(w, corners[(corner + 1) % 3], corners[(corner + 2) % 3], true);
+    add_spokes(w, own, triangle, edges[(corner + 2) % 3], true);
+    add_spokes(w, own, triangle, edges[(corner + 1) % 3], false);
+    int64_t place = place_at_edge(w->topology, edges[corner], triangle);
+    for (int64_t other = place - 1; other <= place + 1; other += 2)
+        if (other >= 0 && other < wing_count(w->topology, edges[corner]))
+            add_hinge(w, own, DAT_RIM, wing_of(w->topology, edges[corner], other));
+}
+
+static void find_blades(wheel *w, int32_t hub) {
+    const dat_stencils *triangles = &w->topology->triangles;
+    w->hub = hub, w->count = 0;
+    if (!is_cloth_vertex(w->topology, hub) || w->topology->scene->truncates_only) return;
+    for (int64_t at = triangles->first[hub]; at < triangles->first[hub + 1]; at++)
+        add_triangle(w, item_element(triangles->items[at]), item_corner(triangles->items[at]));
+}
+
+static void fill_lane(dat_fan *fan, int lane, const wheel *w, blade b, const int32_t *solver_vertex) {
+    const float *positions = w->topology->scene->positions;
+    int32_t corners[3] = {w->hub, b.ends[0], b.ends[1]};
+    for (int k = 0; k < 2; k++) {
+        fan->ends[k][lane] = solver_vertex[b.ends[k]], fan->wings[k][lane] = solver_vertex[b.wings[k]];
+        if (b.wings[k] != corners[(k + 2) % 3])
+            fan->lengths[k][lane] = (float)dvec_length(dvec_between(positions, corners[k], corners[k + 1]));
+    }
+    if (!b.has_triangle) return;
+    double area = triangle_area(positions, corners);
+    fan->area[lane] = (float)area;
+    for (int k = 0; k < 3; k++)
+        fan->cot[k][lane] = (float)(dvec_dot(dvec_between(positions, corners[k], corners[(k + 1) % 3]),
+                                             dvec_between(positions, corners[k], corners[(k + 2) % 3])) /
+                                    (2 * area));
+}
+
+dat_status dat_model_add_cloth(dat_pool *pool, const dat_topology *topology, const int32_t *solver_vertex,
+                               dat_model *model) {
+    dat_sim *sim = &model->sim;
+    int64_t most_triangles = 0;
+    for (int32_t v = 0; v < sim->vertex_count; v++) {
+        int64_t count = topology->triangles.first[v + 1] - topology->triangles.first[v];
+        if (count > most_triangles) most_triangles = count;
+    }
+    wheel w = {.topology = topology};
+    DAT_TAKE(pool, w.blades, 5 * most_triangles + DAT_LANES); // A triangle has up to six hinges, and room for two.
+    DAT_TAKE(pool, sim->fan_first, sim->soft_count + 1);
+    for (int32_t v = 0; v < sim->soft_count; v++) {
+        find_blades(&w, model->scene_vertex[v]);
+        sim->fan_first[v + 1] = sim->fan_first[v] + (int32_t)groups_for(w.count);
+    }
+    model->fan_count = sim->fan_first[sim->soft_count];
+    DAT_TAKE(pool, sim->fans, model->fan_count);
+    for (int32_t v = 0; v < sim->soft_count; v++) {
+        find_blades(&w, model->scene_vertex[v]);
+        while (w.count % DAT_LANES) add_blade(&w, w.blades[0].ends[0], w.blades[0].ends[1], false);
+        for (int32_t i = 0; i < w.count; i++)
+            fill_lane(&sim->fans[sim->fan_first[v] + i / DAT_LANES], i % DAT_LANES, &w, w.blades[i], solver_vertex);
+        sim->damps_bending |= w.count > 0 && sim->materials[sim->vertices[v].body].bending_damping > 0;
+    }
+    return DAT_OK;
+}

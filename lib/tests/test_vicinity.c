@@ -1,0 +1,136 @@
+// The shortcuts of a calm vertex against reading all of its pairs, and each vertex's items against a plain sort.
+#include "kernels/truncate.h"
+#include "rig.h"
+#include "world/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Layers about a contact radius apart, at angles from nearly aligned to well turned, on cells of 2 to 10 mm.
+static rig layers(int trial) {
+    rig r = rig_make();
+    r.random = (uint64_t)trial, r.def.backend = DAT_BACKEND_CPU, r.def.threads = 1 + trial % 3;
+    r.roughness = trial % 2 ? 2e-4 : 1e-5, r.def.rest_exclusion = 0.003f;
+    double cell = 0.002 + 0.002 * (trial % 5), turn = pow(10, rig_uniform(&r.random, -3, 0));
+    for (int layer = 0; layer < 4; layer++) {
+        r.body.type = layer == 3 ? DAT_BODY_STATIC : DAT_BODY_CLOTH;
+        rig_frame frame = rig_at(1e-4 * layer, 0, layer * (trial % 4 ? 0.0025 : 0.0012));
+        rig_add_sheet(&r, 7, 7, cell, rig_turned(frame, dvec_make(0, 0, 1), turn * layer));
+    }
+    rig_start(&r);
+    return r;
+}
+
+static float least_free_gap(const dat_sim *s, int32_t v) {
+    wfloat least = wsplat(INFINITY);
+    for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++) {
+        const dat_pairs *pairs = &s->lists[kind].pairs;
+        FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
+            wcorners corners = wgather_corners(pairs->corners, items.slot);
+            least = wmin(least, stand_in_pair(s, kind, items, corners, wgather(pairs->axes, items.slot)).free);
+        }
+    }
+    return wleast(least);
+}
+
+// Returns how many vertices are calm.
+static int32_t check_shortcuts(rig *r) {
+    const dat_sim *s = &r->world->sim;
+    int32_t calm = 0;
+    for (int32_t v = 0; v < s->moving_count; v++) {
+        calm += is_calm(s, v);
+        assert_between(known_clearance(s, v), 0, least_free_gap(s, v));
+    }
+    assert_ok(dat_world_get_forces(r->world, r->scratch));
+    float *forces = rig_copy(r, r->scratch);
+    int32_t was = s->control->all_disturbed;
+    s->control->all_disturbed = 1;
+    assert_ok(dat_world_get_forces(r->world, r->scratch));
+    s->control->all_disturbed = was;
+    for (int32_t i = 0; i < 3 * r->vertex_count; i++) assert_true(forces[i] == r->scratch[i]);
+    free(forces);
+    return calm;
+}
+
+static void no_far_pair_pushes_until_a_vertex_strays(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 40; trial++) {
+        rig r = layers(trial);
+        const dat_sim *s = &r.world->sim;
+        for (int attempt = 0; attempt < 6; attempt++) {
+            // Each body as a whole, or each vertex on its own, goes as far as it may.
+            dvec common = rig_direction(&r.random);
+            for (int32_t v = 0; v < s->moving_count; v++) {
+                dvec way =
+                    attempt % 2 ? rig_direction(&r.random) : dvec_scale(common, s->vertices[v].body % 2 ? 1 : -1);
+                s->x[v] = row_of(vec_add_scaled(vec_of(s->anchor[v]), vec_rounded(way),
+                                                0.499f * DAT_CLOSE_SHARE * s->contact_radius),
+                                 0);
+                assert_false(begins_to_stray(s, v, vec_of(s->x[v])));
+            }
+            assert_int_equal(check_shortcuts(&r), s->moving_count);
+        }
+        rig_free(&r);
+    }
+}
+
+typedef struct {
+    rig *r;
+    int32_t mixed; // Sweeps after which some vertices were calm, and some not.
+} watcher;
+
+static void check_sweep(void *context, dat_world *world, int32_t iteration) {
+    (void)iteration;
+    watcher *w = context;
+    int32_t calm = check_shortcuts(w->r);
+    w->mixed += calm > 0 && calm < world->sim.moving_count;
+}
+
+static void a_vertex_that_strays_disturbs_all_its_partners(void **state) {
+    (void)state;
+    watcher w = {0};
+    for (int trial = 0; trial < 10; trial++) {
+        rig r = layers(trial);
+        w.r = &r, r.def.method = trial % 2 ? DAT_METHOD_SWEPT : DAT_METHOD_PLANAR;
+        rig_start(&r);
+        float *velocities = calloc((size_t)r.vertex_count, sizeof(float[3]));
+        rig_put(velocities, 50 + 4 * trial, dvec_make(0.5, 0.3, trial % 3 ? 0.9 : -0.9));
+        assert_ok(dat_world_set_state(r.world, r.x, velocities, 0));
+        dat_world_observe_iterations(r.world, check_sweep, &w);
+        rig_step(&r, 3);
+        free(velocities);
+        rig_free(&r);
+    }
+    assert_true(w.mixed > 30);
+}
+
+// This is also how the CUDA back end lists them.
+static void items_are_a_stable_sort_by_their_keys(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 12; trial++) {
+        rig r = layers(trial / 2);
+        const dat_sim *s = &r.world->sim;
+        const dat_pairs *pairs = &s->lists[trial % 2].pairs;
+        int64_t keys = DAT_TIERS * (int64_t)s->moving_count, *next = malloc((size_t)keys * sizeof *next);
+        memcpy(next, pairs->first, (size_t)keys * sizeof *next);
+        for (int64_t i = 0; i < 4 * DAT_BIN * bins_for(s->capacity[DAT_LIST_PAIRS + trial % 2]); i++) {
+            int32_t item;
+            uint32_t key = item_key(pairs, s->control->bin_count[trial % 2], s->moving_count, i, &item);
+            if (key < keys) assert_int_equal(pairs->items[next[key]++], item);
+        }
+        assert_memory_equal(next, pairs->first + 1, (size_t)keys * sizeof *next);
+        assert_true(pairs->first[0] == 0 && pairs->first[s->moving_count] > 0 &&
+                    pairs->first[keys] > pairs->first[s->moving_count]);
+        free(next);
+        rig_free(&r);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_far_pair_pushes_until_a_vertex_strays),
+        cmocka_unit_test(a_vertex_that_strays_disturbs_all_its_partners),
+        cmocka_unit_test(items_are_a_stable_sort_by_their_keys),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
