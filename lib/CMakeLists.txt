@@ -15,7 +15,7 @@ add_library(dat
   src/error.c src/truncator.c
   src/scene/bulk.c src/scene/drivers.c src/scene/scene.c src/scene/tets.c
   src/device/checked.c src/device/cpu.c src/device/host.c src/device/items.c src/device/team.c
-  src/model/cloth.c src/model/colouring.c src/model/model.c src/model/motion.c src/model/swarm.c src/model/tets.c
+  src/model/cloth.c src/model/colouring.c src/model/locality.c src/model/model.c src/model/motion.c src/model/swarm.c src/model/tets.c
   src/model/partition.c src/model/pool.c src/model/topology.c
   src/world/detection.c src/world/legs.c src/world/exchange.c src/world/execute.c src/world/inspect.c src/world/memory.c src/world/programs.c
   src/world/bodies.c src/world/scripts.c src/world/settings.c src/world/state.c src/world/world.c)

@@ -21,7 +21,7 @@ static void check_fans(const dat_model *model, int32_t hinges) {
             int lane = i % DAT_LANES;
             triangle_copies += fan->area[lane] > 0;
             for (int which = 0; which < DAT_FAN_HINGES; which++) {
-                bool hinged = fan->lengths[which][lane] > 0;
+                bool hinged = fan->wings[which][lane] != (which == DAT_SPOKE ? fan->ends[1][lane] : v);
                 assert_colours_differ(
                     model, (int32_t[]){v, fan->ends[0][lane], fan->ends[1][lane], fan->wings[which][lane]}, 3 + hinged);
                 hinge_copies += hinged;

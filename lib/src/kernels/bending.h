@@ -34,30 +34,40 @@ DAT_FN whinge hinge_of(const dat_float4 *x, int32_t v, const dat_fan *fan, const
     return hinge;
 }
 
-// A group for each soft vertex. Notes the angles at the step's start, and at rest too if pass.which is set.
-DAT_FN void kernel_note_angles(const dat_sim *s, dat_pass pass, int64_t v) {
-    for (int32_t at = s->fan_first[v]; at < s->fan_first[v + 1]; at++) {
-        wtriangle triangle;
-        place_triangle(&triangle, s->x, (int32_t)v, &s->fans[at]);
+DAT_FN wfloat angle_at(const dat_float4 *x, int32_t v, const dat_fan *fan, int which) {
+    wtriangle triangle;
+    place_triangle(&triangle, x, v, fan);
+    return angle_of(hinge_of(x, v, fan, &triangle, which));
+}
+
+// A group for each soft vertex, at a step's start. Damping is a second spring, whose rest is the angle then.
+DAT_FN void kernel_note_angles(const dat_sim *s, dat_pass pass, int64_t i) {
+    (void)pass;
+    int32_t v = (int32_t)i;
+    float damping = s->materials[s->vertices[v].body].bending_damping * s->per_dt;
+    for (dat_fan *fan = s->fans + s->fan_first[v]; fan < s->fans + s->fan_first[v + 1]; fan++) {
         DAT_UNROLL
         for (int which = 0; which < DAT_FAN_HINGES; which++) {
-            wfloat angle = angle_of(hinge_of(s->x, (int32_t)v, &s->fans[at], &triangle, which));
-            if (s->damps_bending) wstore(s->start_angles[at].at[which], angle);
-            if (pass.which) wstore(s->fans[at].rest_angles[which], angle);
+            wfloat rest = angle_at(s->rest, v, fan, which);
+            wstore(fan->slack_angles[which], rest + (angle_at(s->x, v, fan, which) - rest) * (damping / (1 + damping)));
         }
     }
 }
 
-// Of fan number `at`.
-DAT_FN void add_bending(wblock *block, wenergy *energy, const dat_sim *s, int32_t at, int which, wfloat angle,
-                        wvec gradient, const dat_material *material) {
-    float damping = material->bending_damping * s->per_dt;
-    wfloat stiffness = wload(s->fans[at].lengths[which]) * material->bending;
-    wfloat bend = angle - wload(s->fans[at].rest_angles[which]), strain = bend;
-    if (damping > 0) strain = wfma(angle - wload(s->start_angles[at].at[which]), wsplat(damping), bend);
-    block->force = wvec_add_scaled(block->force, gradient, -stiffness * strain);
-    add_square(block, gradient, stiffness * (1 + damping));
-    energy->stored += 0.125f * stiffness * bend * bend;
+// At rest, or 0 with no hinge. An edge's square is twice the area times the sum of the cotangents at its ends.
+DAT_FN wfloat hinge_length(const dat_fan *fan, int32_t v, int which) {
+    wint hinged = wload_int(fan->wings[which]) != (which == DAT_SPOKE ? wload_int(fan->ends[1]) : wsplat_int(v));
+    return wkeep(hinged, wsqrt(wabs(2.0f * wload(fan->area) * (wload(fan->cot[which]) + wload(fan->cot[which + 1])))));
+}
+
+DAT_FN void add_bending(wblock *block, wenergy *energy, const dat_sim *s, int32_t v, const dat_fan *fan, int which,
+                        wfloat angle, wvec gradient, const dat_material *material) {
+    wfloat length = hinge_length(fan, v, which),
+           stiffness = length * (material->bending * (1 + material->bending_damping * s->per_dt));
+    block->force = wvec_add_scaled(block->force, gradient, stiffness * (wload(fan->slack_angles[which]) - angle));
+    add_square(block, gradient, stiffness);
+    wfloat bend = angle - angle_at(s->rest, v, fan, which);
+    energy->stored += 0.125f * material->bending * length * bend * bend;
 }
 
 #endif

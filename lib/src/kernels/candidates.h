@@ -25,75 +25,94 @@ DAT_FN wint may_be_within(dat_pair_kind kind, bool swept, const whull *a, const 
     return (gap > wsqrt(wvec_length_sq(offset) + DAT_TINY) * range) == 0;
 }
 
-DAT_FN wint near_patch(const dat_search *search, int32_t patch, const whull *hull) {
-    wint near = boxes_within(box_of(hull), wbox_splat(&search->s->boxes[patch]), search->range);
+// Eight primitives of a patch.
+typedef struct {
+    wint vertices[3];
+    whull hull;
+    wbox box;
+    uint32_t near; // A bit for each that may be near the other patch.
+} wprimitives;
+
+// Once their vertices are set.
+DAT_FN void place_primitives(wprimitives *p, const dat_search *search, int corners, int32_t count,
+                             int32_t other_patch) {
+    p->hull = gather_hull(search->s, search->pass, search->swept, p->vertices, corners);
+    p->box = box_of(&p->hull);
+    p->near = wballot(wfilled(count));
+    if (other_patch < 0) return;
+    wint near = boxes_within(p->box, wbox_splat(&search->s->boxes[other_patch]), search->range);
     // `swept` must be able to tell, from a pair alone, that it is sure to be a candidate.
-    if (search->swept && search->pass.method == DAT_METHOD_SWEPT) return near;
-    const dat_slab *slab = &search->s->slabs[patch];
-    wspan span = span_of(hull, wvec_splat(slab->origin), wvec_splat(slab->normal));
-    return near & (wmax(span.low - slab->high, slab->low - span.high) < search->range);
-}
-
-// Tests the vertices of patch a against the triangles of patch b, and returns the number of hits.
-DAT_FN int32_t hit_triangles(const dat_search *search, int32_t a, int32_t b, uint8_t *hits) {
-    const dat_sim *s = search->s;
-    const dat_patch *of_a = &s->patches[a], *of_b = &s->patches[b];
-    wint own = wload_int(of_a->vertices);
-    whull vertices = gather_hull(s, search->pass, search->swept, &own, 1);
-    uint32_t near = wballot(near_patch(search, b, &vertices) & wfilled(of_a->vertex_count));
-    if (!near) return 0;
-
-    wint corner[3] = {wload_int(of_b->corners[0]), wload_int(of_b->corners[1]), wload_int(of_b->corners[2])};
-    whull triangles = gather_hull(s, search->pass, search->swept, corner, 3);
-    wbox boxes = box_of(&triangles);
-    int32_t count = 0;
-    FOR_EACH_BIT(i, near) {
-        int32_t v = of_a->vertices[i];
-        whull vertex = splat_hull(s, search->pass, search->swept, &v, 1);
-        wint open = wfilled(of_b->triangle_count) & (corner[0] != v) & (corner[1] != v) & (corner[2] != v) &
-                    boxes_within(box_of(&vertex), boxes, search->range);
-        if (!wany(open)) continue;
-        uint32_t bits = wballot(
-            open & may_be_within(DAT_PAIR_VERTEX_TRIANGLE, search->swept, &vertex, &triangles, wsplat(search->range)));
-        if (IS_FIRST_LANE) hits[i] = (uint8_t)bits;
-        count += bit_count(bits);
+    if (!search->swept || search->pass.method != DAT_METHOD_SWEPT) {
+        const dat_slab *slab = &search->s->slabs[other_patch];
+        wspan span = span_of(&p->hull, wvec_splat(slab->origin), wvec_splat(slab->normal));
+        near &= wmax(span.low - slab->high, slab->low - span.high) < search->range;
     }
-    return count;
+    p->near &= wballot(near);
 }
 
-DAT_FN uint32_t edges_near_patch(const dat_search *search, const dat_patch *own, int32_t other) {
-    uint32_t near = 0;
-    for (int32_t first = 0; first < own->edge_count; first += DAT_LANES) {
-        wint ends[2] = {wload_int(own->edge_ends[0] + first), wload_int(own->edge_ends[1] + first)};
-        whull edges = gather_hull(search->s, search->pass, search->swept, ends, 2);
-        near |= wballot(near_patch(search, other, &edges) & wfilled(own->edge_count - first)) << first;
+// Returns a byte for each of a: those of b that it may be near. `allowed` is likewise.
+DAT_FN uint64_t hits_between(const dat_search *search, dat_pair_kind kind, const wprimitives *a, const wprimitives *b,
+                             uint64_t allowed) {
+    int own = side_a_count(kind);
+    uint64_t open = 0, hits = 0;
+    FOR_EACH_BIT(i, a->near) {
+        wbox box = {wvec_spread(a->box.low, i), wvec_spread(own == 1 && !search->swept ? a->box.low : a->box.high, i)};
+        wint joined = wsplat_int(0);
+        DAT_UNROLL
+        for (int k = 0; k < own * (4 - own); k++)
+            joined |= wbits(wspread(wfrom_bits(a->vertices[k % own]), i)) == b->vertices[k / own];
+        open |= (uint64_t)(wballot(boxes_within(box, b->box, search->range) & (joined == 0)) & b->near) << 8 * i;
     }
-    return near;
+    for (open &= allowed; open;) {
+        uint32_t i = lowest_wide_bit(open) / 8;
+        whull one;
+        one.corners = own, one.count = search->swept ? 2 * own : own;
+        DAT_UNROLL
+        for (int k = 0; k < one.count; k++) one.at[k] = wvec_spread(a->hull.at[k], i);
+        hits |= open & (uint64_t)wballot(may_be_within(kind, search->swept, &one, &b->hull, wsplat(search->range)))
+                           << 8 * i;
+        open &= ~((uint64_t)0xff << 8 * i);
+    }
+    return hits;
 }
 
-DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, uint16_t *hits) {
-    const dat_sim *s = search->s;
-    const dat_patch *of_a = &s->patches[a], *of_b = &s->patches[b];
-    uint32_t near = edges_near_patch(search, of_a, b);
-    if (!near) return 0;
+// The vertices of patch a against the triangles of patch b.
+DAT_FN uint64_t hit_triangles(const dat_search *search, int32_t a, int32_t b) {
+    const dat_patch *of_a = &search->s->patches[a], *of_b = &search->s->patches[b];
+    wprimitives vertices, triangles;
+    vertices.vertices[0] = wload_int(of_a->vertices);
+    place_primitives(&vertices, search, 1, of_a->vertex_count, b);
+    if (!vertices.near) return 0;
+    DAT_UNROLL
+    for (int k = 0; k < 3; k++) triangles.vertices[k] = wload_int(of_b->corners[k]);
+    place_primitives(&triangles, search, 3, of_b->triangle_count, -1);
+    return hits_between(search, DAT_PAIR_VERTEX_TRIANGLE, &vertices, &triangles, UINT64_MAX);
+}
 
+DAT_FN void place_edges(wprimitives *edges, const dat_search *search, int32_t own, int group, int32_t other) {
+    const dat_patch *patch = &search->s->patches[own];
+    DAT_UNROLL
+    for (int k = 0; k < 2; k++) edges->vertices[k] = wload_int(&patch->edge_ends[k][group * DAT_LANES]);
+    place_primitives(edges, search, 2, patch->edge_count - group * DAT_LANES, other);
+}
+
+// Within one patch, only a later edge is tried against an earlier.
+#define DAT_LATER_EDGES 0x0080c0e0f0f8fcfeu
+
+DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, dat_patch_hits *hits) {
+    wprimitives own[DAT_EDGE_GROUPS], others;
+    DAT_UNROLL
+    for (int i = 0; i < DAT_EDGE_GROUPS; i++) place_edges(&own[i], search, a, i, b);
     int32_t count = 0;
-    for (int32_t first = 0; first < of_b->edge_count; first += DAT_LANES) {
-        wint ends[2] = {wload_int(of_b->edge_ends[0] + first), wload_int(of_b->edge_ends[1] + first)};
-        whull edges = gather_hull(s, search->pass, search->swept, ends, 2);
-        wbox boxes = box_of(&edges);
-        wint usable = wfilled(of_b->edge_count - first) & near_patch(search, a, &edges);
-        if (!wany(usable)) continue;
-        FOR_EACH_BIT(i, near) {
-            int32_t own[2] = {of_a->edge_ends[0][i], of_a->edge_ends[1][i]};
-            whull edge = splat_hull(s, search->pass, search->swept, own, 2);
-            wint open = usable & (ends[0] != own[0]) & (ends[0] != own[1]) & (ends[1] != own[0]) & (ends[1] != own[1]) &
-                        (wlane() + first > (a == b ? (int32_t)i : -1)) &
-                        boxes_within(box_of(&edge), boxes, search->range);
-            if (!wany(open)) continue;
-            uint32_t bits =
-                wballot(open & may_be_within(DAT_PAIR_EDGE_EDGE, search->swept, &edge, &edges, wsplat(search->range)));
-            if (IS_FIRST_LANE) hits[i] |= (uint16_t)(bits << first);
+    for (int j = 0; j < DAT_EDGE_GROUPS && (own[0].near | own[1].near); j++) {
+        place_edges(&others, search, b, j, a);
+        if (!others.near) continue;
+        DAT_UNROLL
+        for (int i = 0; i < DAT_EDGE_GROUPS; i++) {
+            if (a == b && j < i) continue;
+            uint64_t bits = hits_between(search, DAT_PAIR_EDGE_EDGE, &own[i], &others,
+                                         a == b && i == j ? DAT_LATER_EDGES : UINT64_MAX);
+            if (IS_FIRST_LANE) hits->edges[i][j] = bits;
             count += bit_count(bits);
         }
     }
@@ -105,55 +124,65 @@ DAT_FN float rounding_between(const dat_box *a, const dat_box *b) {
     return vec_length(vec_add(vec_sub(a->high, a->low), vec_sub(b->high, b->low))) * (16 * DAT_ROUNDOFF);
 }
 
-DAT_FN void hit_patch_pair(const dat_sim *s, dat_pass pass, bool swept, int64_t i) {
+DAT_FN void hit_patch_pair(const dat_sim *s, dat_pass pass, bool swept, int64_t i, int32_t counts[DAT_PAIR_KINDS]) {
     dat_couple pair = s->patch_pairs[i];
     dat_patch_hits *hits = &s->patch_hits[i];
     if (IS_FIRST_LANE) memset(hits, 0, sizeof *hits);
+    if (s->patches[pair.a].rigid >= 0 && s->patches[pair.a].rigid == s->patches[pair.b].rigid) return;
     float spare = swept ? s->slabs[pair.a].bulge + s->slabs[pair.b].bulge
                         : rounding_between(&s->boxes[pair.a], &s->boxes[pair.b]);
     dat_search search = {s, pass, swept, s->candidate_radius + spare};
-    int32_t triangles = 0, edges = 0;
-    if (s->patches[pair.a].rigid < 0 || s->patches[pair.a].rigid != s->patches[pair.b].rigid) {
-        for (int side = 0; side < (pair.a == pair.b ? 1 : 2); side++)
-            triangles += hit_triangles(&search, side ? pair.b : pair.a, side ? pair.a : pair.b, hits->triangles[side]);
-        edges = hit_edges(&search, pair.a, pair.b, hits->edges);
+    for (int side = 0; side < (pair.a == pair.b ? 1 : 2); side++) {
+        uint64_t bits = hit_triangles(&search, side ? pair.b : pair.a, side ? pair.a : pair.b);
+        if (IS_FIRST_LANE) hits->triangles[side] = bits;
+        counts[DAT_PAIR_VERTEX_TRIANGLE] += bit_count(bits);
     }
-    if (IS_FIRST_LANE) {
-        s->lists[DAT_PAIR_VERTEX_TRIANGLE].of_patch_pair.counts[i] = triangles;
-        s->lists[DAT_PAIR_EDGE_EDGE].of_patch_pair.counts[i] = edges;
-    }
+    counts[DAT_PAIR_EDGE_EDGE] += hit_edges(&search, pair.a, pair.b, hits);
 }
 
-// These two take a group for each patch pair.
-DAT_FN void kernel_hit_patch_pair(const dat_sim *s, dat_pass pass, int64_t i) { hit_patch_pair(s, pass, false, i); }
-DAT_FN void kernel_hit_swept_pair(const dat_sim *s, dat_pass pass, int64_t i) { hit_patch_pair(s, pass, true, i); }
+#define FOR_EACH_IN_BUNDLE(i, s, bundle)  \
+    for (int64_t i = (bundle)*DAT_BUNDLE; \
+         (i) < ((bundle) + 1) * DAT_BUNDLE && (i) < (s)->control->length[DAT_LIST_PATCH_PAIRS]; (i)++)
 
-DAT_FN dat_couple *write_candidates(dat_couple *out, int32_t a, int32_t first_b, uint32_t hits) {
-    FOR_EACH_BIT(bit, hits) {
-        out->a = a, out->b = first_b + (int32_t)bit;
-        out++;
+DAT_FN void hit_bundle(const dat_sim *s, dat_pass pass, bool swept, int64_t bundle) {
+    int32_t counts[DAT_PAIR_KINDS] = {0, 0};
+    FOR_EACH_IN_BUNDLE(i, s, bundle) hit_patch_pair(s, pass, swept, i, counts);
+    DAT_UNROLL
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
+        if (IS_FIRST_LANE) s->lists[kind].of_bundle.counts[bundle] = counts[kind];
+}
+
+// These two take a group for each bundle of patch pairs.
+DAT_FN void kernel_hit_patch_pair(const dat_sim *s, dat_pass pass, int64_t i) { hit_bundle(s, pass, false, i); }
+DAT_FN void kernel_hit_swept_pair(const dat_sim *s, dat_pass pass, int64_t i) { hit_bundle(s, pass, true, i); }
+
+// `hits` has a byte for each first primitive, whose number is firsts[i], or with no such array first + i.
+DAT_FN dat_couple *write_candidates(dat_couple *out, uint64_t hits, const int32_t *firsts, int32_t first,
+                                    int32_t first_second) {
+    for (; hits; hits &= hits - 1, out++) {
+        int32_t bit = (int32_t)lowest_wide_bit(hits);
+        out->a = firsts ? firsts[bit / 8] : first + bit / 8, out->b = first_second + bit % 8;
     }
     return out;
 }
 
-// One element for each patch pair.
-DAT_FN void kernel_list_candidates(const dat_sim *s, dat_pass pass, int64_t i) {
+// One element for each bundle.
+DAT_FN void kernel_list_candidates(const dat_sim *s, dat_pass pass, int64_t bundle) {
     (void)pass;
-    const dat_patch *a = &s->patches[s->patch_pairs[i].a], *b = &s->patches[s->patch_pairs[i].b];
-    const dat_patch_hits *hits = &s->patch_hits[i];
-    const dat_pair_lists *lists = &s->lists[DAT_PAIR_VERTEX_TRIANGLE];
-    if (lists->of_patch_pair.counts[i] > 0) {
-        dat_couple *out = lists->candidates + lists->of_patch_pair.offsets[i];
-        for (int k = 0; k < a->vertex_count; k++)
-            out = write_candidates(out, a->vertices[k], b->first_triangle, hits->triangles[0][k]);
-        for (int k = 0; k < b->vertex_count; k++)
-            out = write_candidates(out, b->vertices[k], a->first_triangle, hits->triangles[1][k]);
-    }
-    lists = &s->lists[DAT_PAIR_EDGE_EDGE];
-    if (lists->of_patch_pair.counts[i] > 0) {
-        dat_couple *out = lists->candidates + s->border_count + lists->of_patch_pair.offsets[i];
-        for (int k = 0; k < a->edge_count; k++)
-            out = write_candidates(out, a->first_edge + k, b->first_edge, hits->edges[k]);
+    const dat_pair_lists *faces = &s->lists[DAT_PAIR_VERTEX_TRIANGLE], *edges = &s->lists[DAT_PAIR_EDGE_EDGE];
+    dat_couple *next_face = faces->candidates + faces->of_bundle.offsets[bundle];
+    dat_couple *next_edge = edges->candidates + s->border_count + edges->of_bundle.offsets[bundle];
+    FOR_EACH_IN_BUNDLE(i, s, bundle) {
+        const dat_patch *a = &s->patches[s->patch_pairs[i].a], *b = &s->patches[s->patch_pairs[i].b];
+        const dat_patch_hits *hits = &s->patch_hits[i];
+        next_face = write_candidates(next_face, hits->triangles[0], a->vertices, 0, b->first_triangle);
+        next_face = write_candidates(next_face, hits->triangles[1], b->vertices, 0, a->first_triangle);
+        DAT_UNROLL
+        for (int k = 0; k < DAT_EDGE_GROUPS * DAT_EDGE_GROUPS; k++) {
+            int own = k / DAT_EDGE_GROUPS, other = k % DAT_EDGE_GROUPS;
+            next_edge = write_candidates(next_edge, hits->edges[own][other], NULL, a->first_edge + own * DAT_LANES,
+                                         b->first_edge + other * DAT_LANES);
+        }
     }
 }
 

@@ -88,8 +88,8 @@ DAT_FN wclosest closest_from_guess(const wpoints *p, wfloat guess) {
     wvec on_b = wvec_add_scaled(p->to[2], b, t);
     wfloat s = wclamp(wvec_dot(on_b, a) * per_a, 0, 1);
     wint inside_b = (t > 0.0f) & (t < 1.0f);
-    wvec offset = square_to_edge(wvec_add_scaled(wvec_make(-on_b.x, -on_b.y, -on_b.z), a, s), wvec_select(inside_b, b, a),
-                                 wselect(inside_b, per_b, per_a), wselect(inside_b, t, s));
+    wvec offset = square_to_edge(wvec_add_scaled(wvec_make(-on_b.x, -on_b.y, -on_b.z), a, s),
+                                 wvec_select(inside_b, b, a), wselect(inside_b, per_b, per_a), wselect(inside_b, t, s));
     wclosest closest = {offset, {1.0f - s, s, t - 1.0f, -t}, wsplat_int(0)};
     return closest;
 }
@@ -104,7 +104,9 @@ DAT_FN wclosest closest_edge_edge(const wpoints *p) {
 DAT_FN wvec rough_edge_offset(const wpoints *p) {
     wvec a = p->to[1], b = wvec_sub(p->to[3], p->to[2]);
     wfloat aa = wvec_length_sq(a), bb = wvec_length_sq(b), ab = wvec_dot(a, b);
-    return closest_from_guess(p, wfma(wvec_dot(p->to[2], a), bb, -(wvec_dot(p->to[2], b) * ab)) / wfma(aa, bb, -(ab * ab))).offset;
+    return closest_from_guess(p,
+                              wfma(wvec_dot(p->to[2], a), bb, -(wvec_dot(p->to[2], b) * ab)) / wfma(aa, bb, -(ab * ab)))
+        .offset;
 }
 
 DAT_FN wclosest closest_points(dat_pair_kind kind, const wpoints *points) {

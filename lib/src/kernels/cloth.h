@@ -20,7 +20,8 @@ DAT_FN void add_fan(dat_tile tile, int32_t at, const wfan *fan) {
     add_membrane(block, tile.energy, s, fan->v, &s->fans[at], &fan->triangle, material);
     DAT_UNROLL
     for (int which = 0; which < DAT_FAN_HINGES; which++)
-        add_bending(block, tile.energy, s, at, which, fan->angles[which], fan->hinges[which].gradient, material);
+        add_bending(block, tile.energy, s, fan->v, &s->fans[at], which, fan->angles[which], fan->hinges[which].gradient,
+                    material);
 }
 
 // Of soft vertices.

@@ -13,6 +13,7 @@ typedef struct {
     wpoints points;
     wint pushes; // At first, those that might.
     wclosest closest;
+    wrim rim;
     wencounter encounter;
 } wprospects;
 
@@ -129,9 +130,14 @@ DAT_FN void add_batch(dat_tile tile, dat_pair_kind kind, bool whole, const dat_p
     FOR_EACH_LIVE(g) find_closest(&batch[g], s, kind);
     count = keep_pushing(batch, live, count);
     if (kind == DAT_PAIR_VERTEX_TRIANGLE) {
-        FOR_EACH_LIVE(g)
-        batch[g].pushes = triangle_pushes(s, batch[g].pushes, batch[g].items.slot, &batch[g].corners, &batch[g].points,
-                                          &batch[g].closest);
+        FOR_EACH_LIVE(g) {
+            wprospects *p = &batch[g];
+            find_rim(&p->rim, s, p->pushes, p->items.slot, &p->points, &p->closest);
+        }
+        FOR_EACH_LIVE(g) {
+            wprospects *p = &batch[g];
+            p->pushes = triangle_pushes(s, p->pushes, &p->rim, &p->corners, &p->points, &p->closest);
+        }
         count = keep_pushing(batch, live, count);
     }
     FOR_EACH_LIVE(g) meet(&batch[g], s, kind, tile.first + places[g].j);

@@ -7,19 +7,13 @@
 // A triangle's hinges, as one of its vertices sees them: along its edge to the first end, and between the two ends.
 enum { DAT_SPOKE, DAT_RIM, DAT_FAN_HINGES };
 
-// Eight of a vertex's triangles. A hinge that fits none of them has a place of its own, whose area is 0.
+// Eight of a vertex's triangles. A hinge that finds no room in its triangle goes with a copy, whose area is negated.
 typedef struct {
-    int32_t ends[2][DAT_LANES];                   // The triangle's other corners.
-    int32_t wings[DAT_FAN_HINGES][DAT_LANES];     // Across each hinge; with no hinge, the triangle's own third corner.
-    float cot[3][DAT_LANES];                      // Of the angles at rest: the vertex's, then the ends'.
-    float area[DAT_LANES];                        // [m^2] at rest
-    float lengths[DAT_FAN_HINGES][DAT_LANES];     // [m] at rest; 0 with no hinge
-    float rest_angles[DAT_FAN_HINGES][DAT_LANES]; // Left to kernel_note_angles.
+    int32_t ends[2][DAT_LANES];                    // The triangle's other corners.
+    int32_t wings[DAT_FAN_HINGES][DAT_LANES];      // Across each hinge; with no hinge, the triangle's own third corner.
+    float cot[3][DAT_LANES];                       // Of the angles at rest: the vertex's, then the ends'.
+    float area[DAT_LANES];                         // [m^2] at rest
+    float slack_angles[DAT_FAN_HINGES][DAT_LANES]; // Where bending and its damping cancel in this step.
 } dat_fan;
-
-// When the step began. Only damping reads them.
-typedef struct {
-    float at[DAT_FAN_HINGES][DAT_LANES];
-} dat_fan_angles;
 
 #endif

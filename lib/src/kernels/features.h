@@ -26,19 +26,30 @@ DAT_FN wint is_nearer_than_wing(const dat_sim *s, wint wing, const wpoints *p, w
     return lean * lean <= (9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP) * wvec_length_sq(offset) * wvec_length_sq(to_wing);
 }
 
-DAT_FN wint triangle_pushes(const dat_sim *s, wint near, wint slot, const wcorners *corners, const wpoints *p,
-                            const wclosest *closest) {
-    wvec facing[3] = {facing_edge(p, 0), facing_edge(p, 1), facing_edge(p, 2)};
-    wfloat area_sq = wvec_length_sq(wvec_cross(facing[2], wvec_sub(p->to[3], p->to[1])));
+// Which edges of its triangle a pair's closest point is on: each faces a corner.
+typedef struct {
+    wint on[3];
+    wint triangle; // 0 where it is on none.
+} wrim;
+
+DAT_FN void find_rim(wrim *found, const dat_sim *s, wint near, wint slot, const wpoints *p, const wclosest *closest) {
+    wfloat area_sq = wvec_length_sq(wvec_cross(facing_edge(p, 2), wvec_sub(p->to[3], p->to[1])));
     wfloat snap_sq = wvec_length_sq(closest->offset) * (DAT_FEATURE_SNAP * DAT_FEATURE_SNAP);
-    wint on[3]; // The closest point is on the edge that faces this corner.
     DAT_UNROLL
     for (int k = 0; k < 3; k++)
-        on[k] = closest->weight[k + 1] * closest->weight[k + 1] * area_sq <= snap_sq * wvec_length_sq(facing[k]);
-    wint on_rim = near & (on[0] | on[1] | on[2]);
+        found->on[k] = near & (closest->weight[k + 1] * closest->weight[k + 1] * area_sq <=
+                               snap_sq * wvec_length_sq(facing_edge(p, k)));
+    wint on_rim = found->on[0] | found->on[1] | found->on[2], zero = wsplat_int(0);
+    found->triangle = wselect_int(on_rim, wgather_int(s->pair_triangles, wselect_int(on_rim, slot, zero)), zero);
+}
+
+// Faces push wherever they are near.
+DAT_FN wint triangle_pushes(const dat_sim *s, wint near, const wrim *found, const wcorners *corners, const wpoints *p,
+                            const wclosest *closest) {
+    const wint *on = found->on, on_rim = on[0] | on[1] | on[2];
     if (!wany(on_rim)) return near;
 
-    wcorners rim = wgather_corners((const dat_int4 *)s->rims, wgather_int(s->pair_triangles, slot));
+    wcorners rim = wgather_corners((const dat_int4 *)s->rims, found->triangle);
     wint wing = wselect_int(on[0], rim.at[0], wselect_int(on[1], rim.at[1], rim.at[2])), feature = -wing;
     wint at_corner = wsplat_int(0), owned = wing != DAT_NOT_OWNED;
     DAT_UNROLL
@@ -47,9 +58,9 @@ DAT_FN wint triangle_pushes(const dat_sim *s, wint near, wint slot, const wcorne
         feature = wselect_int(at, corners->at[k + 1], feature), at_corner |= at;
         owned = wselect_int(at, (rim.at[3] & 1 << k) != 0, owned);
     }
-    wint has_many = at_corner | (wing < 0);
+    wint has_many = at_corner | (wing < 0), asks_wing = on_rim & (has_many == 0);
     wint nearest =
-        owned & (has_many | is_nearer_than_wing(s, wselect_int(has_many, corners->at[0], wing), p, closest->offset));
+        owned & (has_many | is_nearer_than_wing(s, wselect_int(asks_wing, wing, corners->at[0]), p, closest->offset));
     FOR_EACH_LANE(lane, on_rim & owned & has_many) {
         if (!is_nearest_feature(s, LANE(feature, lane), LANE(corners->at[0], lane), WVEC_LANE(closest->offset, lane)))
             LANE(nearest, lane) = 0;

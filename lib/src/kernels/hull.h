@@ -15,7 +15,7 @@ DAT_FN whull gather_hull(const dat_sim *s, dat_pass pass, bool swept, const wint
     hull.corners = corners, hull.count = swept ? 2 * corners : corners;
     DAT_UNROLL
     for (int k = 0; k < corners; k++) {
-        hull.at[k] = wgather_xyz(s->x, vertices[k]);
+        hull.at[k] = wgather_xyz(swept ? s->x : s->surveyed, vertices[k]);
         if (swept) hull.at[corners + k] = wvec_add(hull.at[k], wrow_xyz(gather_proposals(s, pass, vertices[k])));
     }
     return hull;
@@ -64,20 +64,6 @@ DAT_FN wint boxes_within(wbox a, wbox b, float range) { return boxes_within_each
 DAT_FN wbox wbox_splat(const dat_box *box) {
     wbox wide = {wvec_splat(box->low), wvec_splat(box->high)};
     return wide;
-}
-
-// The same primitive in every lane.
-DAT_FN whull splat_hull(const dat_sim *s, dat_pass pass, bool swept, const int32_t *vertices, int corners) {
-    whull hull;
-    hull.corners = corners, hull.count = swept ? 2 * corners : corners;
-    DAT_UNROLL
-    for (int k = 0; k < corners; k++) {
-        int32_t v = vertices[k];
-        vec x = vec_of(s->x[v]);
-        hull.at[k] = wvec_splat(x);
-        if (swept) hull.at[corners + k] = wvec_splat(in_pass(pass, v) ? vec_add(x, vec_of(s->proposal[v])) : x);
-    }
-    return hull;
 }
 
 #endif

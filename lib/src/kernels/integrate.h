@@ -94,6 +94,9 @@ DAT_FN void solve_tile(const dat_sim *s, dat_pass pass, int64_t i, int32_t count
     float leeways[DAT_BATCH] = {0}, clearances[DAT_BATCH];
     dat_factor hessians[DAT_BATCH];
     vec wishes[DAT_BATCH];
+    for (int32_t v = tile.first; v < tile.first + count; v += 2)
+        prefetch(&s->velocity[v], 0), prefetch(&s->travel[v], 0), prefetch(&s->travel[v + 1], 0),
+            prefetch(&s->anchor[v], 0);
     clear_tile(tile);
     add_elasticity(tile, leeways);
     add_contacts(tile, false, clearances);

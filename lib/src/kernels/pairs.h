@@ -37,7 +37,7 @@ DAT_FN void kernel_size_list(const dat_sim *s, dat_pass pass, int64_t i) {
         length = s->of_patch.offsets[s->moving_patch_count];
     } else if (list < DAT_LIST_PAIRS) {
         int32_t kind = list - DAT_LIST_CANDIDATES;
-        length = s->lists[kind].of_patch_pair.offsets[control->length[DAT_LIST_PATCH_PAIRS]];
+        length = s->lists[kind].of_bundle.offsets[control->bundle_count];
         if (kind == DAT_PAIR_EDGE_EDGE) length += s->border_count;
     } else {
         length = control->length[list - DAT_PAIR_KINDS];
@@ -54,6 +54,8 @@ DAT_FN void kernel_size_list(const dat_sim *s, dat_pass pass, int64_t i) {
         control->stale = control->all_disturbed = 0;
     } else if (list >= DAT_LIST_CANDIDATES) {
         control->candidate_groups[list - DAT_LIST_CANDIDATES] = groups_for(length);
+    } else {
+        control->bundle_count = bundles_for(length);
     }
 }
 

@@ -13,13 +13,15 @@
 #define DAT_PAIR_KINDS 2
 #define DAT_PATCH_TRIANGLES 8
 #define DAT_PATCH_VERTICES 8
-#define DAT_PATCH_EDGES 16
+#define DAT_EDGE_GROUPS 2
+#define DAT_PATCH_EDGES (DAT_EDGE_GROUPS * DAT_LANES)
+#define DAT_BUNDLE 4 // Patch pairs that share a count of candidates.
 #define DAT_TREE_LEVELS 10
 #define DAT_KEY_AXIS_BITS 16
 #define DAT_TOTALS_BLOCK 256
 #define DAT_NO_ONE UINT32_MAX
 
-// A few joined triangles, and the vertices and edges that no earlier patch holds: a leaf of the broad phase.
+// A few joined triangles, and the vertices and edges that they own: a leaf of the broad phase.
 typedef struct {
     int32_t vertices[DAT_PATCH_VERTICES];
     int32_t edge_ends[2][DAT_PATCH_EDGES];
@@ -49,21 +51,23 @@ typedef struct {
     int32_t last_patch[DAT_LANES];
 } dat_node;
 
-// Which primitives of two patches are near, a bit for each.
-typedef struct {
-    uint8_t triangles[2][DAT_PATCH_VERTICES]; // For each vertex of a, then of b: the other's triangles.
-    uint16_t edges[DAT_PATCH_EDGES];          // For each edge of a: b's edges.
+DAT_FN int64_t bundles_for(int64_t count) { return (count + DAT_BUNDLE - 1) / DAT_BUNDLE; }
+
+// Which primitives of two patches are near. A word has a byte for each of eight, with a bit for each of eight others.
+typedef struct __attribute__((aligned(16))) {
+    uint64_t triangles[2];                            // The vertices of a against the triangles of b, and the reverse.
+    uint64_t edges[DAT_EDGE_GROUPS][DAT_EDGE_GROUPS]; // Of a against those of b.
 } dat_patch_hits;
 
 // One kind of pair, from the broad phase to the list.
 typedef struct {
-    dat_tally of_patch_pair;
+    dat_tally of_bundle;
     dat_couple *candidates; // A vertex and a triangle, or two edges.
     uint8_t *noted;         // `swept`: a bit for each candidate.
     dat_pairs pairs;
 } dat_pair_lists;
 
-// Where a triangle meets the others. The first triangle to hold a vertex or an edge owns it, and alone pushes there.
+// Where a triangle meets the others. One triangle owns each vertex and edge, and alone pushes there.
 #define DAT_NOT_OWNED (-1)
 typedef struct __attribute__((aligned(16))) {
     // By the corner that faces the edge: the vertex across it, or DAT_NOT_OWNED. At a border it is that corner, and
@@ -112,7 +116,7 @@ typedef enum {
 // What a step decides as it goes. It lives on the device, so that no step waits for the host.
 typedef struct {
     int64_t length[DAT_LIST_COUNT]; // A list of pairs has a slot for each candidate.
-    int64_t candidate_groups[DAT_PAIR_KINDS], bin_count[DAT_PAIR_KINDS], pair_count[DAT_PAIR_KINDS];
+    int64_t bundle_count, candidate_groups[DAT_PAIR_KINDS], bin_count[DAT_PAIR_KINDS], pair_count[DAT_PAIR_KINDS];
     dat_halt halt; // No kernel runs while it is set.
     dat_list full_list;
     int64_t needed;  // By the list that is full.
@@ -226,9 +230,8 @@ typedef struct {
     dat_plane *planes;
     dat_pin_pose *poses;
     dat_int4 *triangles;
-    int32_t *fan_first; // [soft_count + 1] into the next two
+    int32_t *fan_first; // [soft_count + 1] into fans
     dat_fan *fans;
-    dat_fan_angles *start_angles;
     dat_int4 *tet_corners; // In the scene's order.
     dat_int4 *tet_slots;   // For each corner: DAT_LANES * its group + its lane.
     dat_tet *tets;
@@ -252,7 +255,7 @@ typedef struct {
     dat_float4 *start;    // x when the step began.
     dat_float4 *moved;    // x less start.
     dat_float4 *anchor;   // x at the last detection. w: the reach [m], negated where isotropic needs the planes too.
-    dat_float4 *surveyed; // x when the candidates were found. w: how far its sweep left its chord [m].
+    dat_float4 *surveyed; // Where the broad phase took it to be. w: how far its sweep left its chord [m].
     dat_float4 *proposal; // w: a lower bound on the free gap of the vertex's pairs [m], or 0; with no ball, its sweep.
     dat_float4 *next;
     dat_travel *travel;

@@ -19,7 +19,8 @@
 #define DAT_RARE_FN static __device__ __noinline__
 #define DAT_UNROLL _Pragma("unroll")
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
-DAT_FN int32_t bit_count(uint32_t bits) { return __popc(bits); }
+DAT_FN uint32_t lowest_wide_bit(uint64_t bits) { return __ffsll(bits) - 1; }
+DAT_FN int32_t bit_count(uint64_t bits) { return __popcll(bits); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
 DAT_FN void atomic_raise(uint32_t *place, uint32_t value) { atomicMax(place, value); }
 DAT_FN uint32_t atomic_read(const uint32_t *place) { return *(const volatile uint32_t *)place; }
@@ -33,7 +34,8 @@ DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #define DAT_RARE_FN static __attribute__((noinline, unused))
 #define DAT_UNROLL _Pragma("GCC unroll 16")
 DAT_FN uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
-DAT_FN int32_t bit_count(uint32_t bits) { return __builtin_popcount(bits); }
+DAT_FN uint32_t lowest_wide_bit(uint64_t bits) { return (uint32_t)__builtin_ctzll(bits); }
+DAT_FN int32_t bit_count(uint64_t bits) { return __builtin_popcountll(bits); }
 DAT_FN uint32_t atomic_read(const uint32_t *place) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) {
     uint32_t seen = atomic_read(place);

@@ -29,6 +29,9 @@ DAT_FN wfloat wtimes_sign(wfloat a, wfloat of) { return wfrom_bits(wbits(a) ^ (w
 DAT_FN wint wselect_int(wint mask, wint a, wint b) { return wbits(wselect(mask, wfrom_bits(a), wfrom_bits(b))); }
 
 DAT_FN wvec wvec_splat(vec a) { return wvec_make(wsplat(a.x), wsplat(a.y), wsplat(a.z)); }
+DAT_FN wvec wvec_spread(wvec a, uint32_t lane) {
+    return wvec_make(wspread(a.x, lane), wspread(a.y, lane), wspread(a.z, lane));
+}
 DAT_FN wvec wvec_abs(wvec a) { return wvec_make(wabs(a.x), wabs(a.y), wabs(a.z)); }
 DAT_FN wvec wvec_min(wvec a, wvec b) { return wvec_make(wmin(a.x, b.x), wmin(a.y, b.y), wmin(a.z, b.z)); }
 DAT_FN wvec wvec_max(wvec a, wvec b) { return wvec_make(wmax(a.x, b.x), wmax(a.y, b.y), wmax(a.z, b.z)); }

@@ -44,6 +44,7 @@ DAT_FN wfloat wsplat(float a) { return a; }
 DAT_FN wint wsplat_int(int32_t a) { return a; }
 DAT_FN wfloat wfrom_int(wint a) { return (float)a; }
 DAT_FN float wat(wfloat a, uint32_t lane) { return wfrom_lane(a, (wint)lane); }
+DAT_FN wfloat wspread(wfloat a, uint32_t lane) { return wat(a, lane); }
 DAT_FN wfloat wswap(wfloat a, int distance) { return wfrom_lane(a, wlane() ^ distance); }
 DAT_FN wfloat wload(const float *eight) { return eight[wlane()]; }
 DAT_FN wint wload_int(const int32_t *eight) { return eight[wlane()]; }

@@ -53,6 +53,10 @@ DAT_FN wfloat wgreater(wfloat a, wfloat b) { return _mm256_max_ps(a, b); }
 DAT_FN wfloat wfma(wfloat a, wfloat b, wfloat c) { return _mm256_fmadd_ps(a, b, c); }
 DAT_FN wfloat wsqrt(wfloat a) { return _mm256_sqrt_ps(a); }
 
+DAT_FN wfloat wspread(wfloat a, uint32_t lane) {
+    return _mm256_permutevar8x32_ps(a, (__m256i)wsplat_int((int32_t)lane));
+}
+
 // Each lane takes the value of lane ^ distance.
 DAT_FN wfloat wswap(wfloat a, int distance) {
     if (distance == 4) return _mm256_permute2f128_ps(a, a, 1);
@@ -163,6 +167,8 @@ DAT_FN wfloat wsqrt(wfloat a) {
     for (int i = 0; i < DAT_LANES; i++) a[i] = sqrtf(a[i]);
     return a;
 }
+
+DAT_FN wfloat wspread(wfloat a, uint32_t lane) { return wsplat(a[lane]); }
 
 DAT_FN wfloat wswap(wfloat a, int distance) {
     wfloat swapped = a;

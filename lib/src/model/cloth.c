@@ -78,14 +78,10 @@ static void find_blades(wheel *w, int32_t hub) {
 static void fill_lane(dat_fan *fan, int lane, const wheel *w, blade b, const int32_t *solver_vertex) {
     const float *positions = w->topology->scene->positions;
     int32_t corners[3] = {w->hub, b.ends[0], b.ends[1]};
-    for (int k = 0; k < 2; k++) {
+    for (int k = 0; k < 2; k++)
         fan->ends[k][lane] = solver_vertex[b.ends[k]], fan->wings[k][lane] = solver_vertex[b.wings[k]];
-        if (b.wings[k] != corners[(k + 2) % 3])
-            fan->lengths[k][lane] = (float)dvec_length(dvec_between(positions, corners[k], corners[k + 1]));
-    }
-    if (!b.has_triangle) return;
     double area = triangle_area(positions, corners);
-    fan->area[lane] = (float)area;
+    fan->area[lane] = (float)(b.has_triangle ? area : -area);
     for (int k = 0; k < 3; k++)
         fan->cot[k][lane] = (float)(dvec_dot(dvec_between(positions, corners[k], corners[(k + 1) % 3]),
                                              dvec_between(positions, corners[k], corners[(k + 2) % 3])) /

@@ -10,7 +10,7 @@ typedef struct {
     int32_t *scene_edge;    // By solver edge.
 } builder;
 
-// By class, and within a class as the patches meet them. The classes are the colours, the rigid bodies, and the rest.
+// By class, then by place, then as the patches meet them. The classes are the colours, the rigid bodies, and the rest.
 static dat_status order_vertices(builder *b) {
     dat_model *model = b->model;
     int32_t vertex_count = b->scene->vertex_count, *classes, *next;
@@ -22,7 +22,6 @@ static dat_status order_vertices(builder *b) {
     DAT_TAKE(b->pool, b->solver_vertex, vertex_count);
     DAT_TAKE(b->pool, model->scene_vertex, vertex_count);
     for (int32_t v = 0; v < vertex_count; v++) {
-        b->solver_vertex[v] = -1;
         if (classes[v] < 0)
             classes[v] = is_moving_vertex(&b->topology, v) ? model->colour_count + b->topology.rigids[v] : static_class;
         next[classes[v] + 1]++;
@@ -33,13 +32,19 @@ static dat_status order_vertices(builder *b) {
     model->sim.first_scripted = model->colour_first[model->colour_count + b->topology.free_rigid_count];
     model->sim.moving_count = model->colour_first[static_class];
 
+    int32_t *met, *order, count = 0;
+    DAT_TAKE(b->pool, met, vertex_count);
+    DAT_TAKE(b->pool, order, vertex_count);
     for (int64_t i = 0; i < 3 * (int64_t)b->scene->triangle_count; i++) {
-        int32_t v = b->topology.triangles.corners[b->partition.triangles[i / 3]].at[i % 3];
-        if (b->solver_vertex[v] < 0) b->solver_vertex[v] = next[classes[v]]++;
+        int32_t t = b->partition.triangles[i / 3];
+        if (b->partition.owned[t] >> i % 3 & 1) met[count++] = b->topology.triangles.corners[t].at[i % 3];
     }
-    for (int32_t v = 0; v < vertex_count; v++) {
-        if (b->solver_vertex[v] < 0) b->solver_vertex[v] = next[classes[v]]++;
-        model->scene_vertex[b->solver_vertex[v]] = v;
+    for (int32_t v = 0; v < vertex_count; v++)
+        if (b->topology.triangles.first[v] == b->topology.triangles.first[v + 1]) met[count++] = v;
+    DAT_TRY(dat_order_by_place(b->pool, &b->topology, met, vertex_count, order));
+    for (int32_t i = 0; i < vertex_count; i++) {
+        int32_t v = met[order[i]];
+        model->scene_vertex[b->solver_vertex[v] = next[classes[v]]++] = v;
     }
     return DAT_OK;
 }
@@ -113,14 +118,11 @@ static int32_t wing_across(builder *b, int32_t scene_edge, int32_t own_wing) {
     return first != own_wing ? first : b->solver_vertex[wing_of(&b->topology, scene_edge, count - 1)];
 }
 
-// The first triangle to hold a vertex or an edge owns it, for detection and for contact. This numbers the edges.
+// One triangle owns each vertex and edge, for detection and for contact. This numbers the edges.
 static dat_status describe_patches(builder *b) {
     dat_sim *sim = &b->model->sim;
-    bool *vertex_owned, *edge_owned;
     sim->patch_count = b->partition.patch_count;
     sim->moving_patch_count = b->partition.moving_patch_count;
-    DAT_TAKE(b->pool, vertex_owned, sim->vertex_count);
-    DAT_TAKE(b->pool, edge_owned, b->topology.edge_count);
     DAT_TAKE(b->pool, b->scene_edge, b->topology.edge_count);
     DAT_TAKE(b->pool, sim->edges, 2 * (int64_t)b->topology.edge_count);
     DAT_TAKE(b->pool, sim->patches, sim->patch_count);
@@ -134,19 +136,20 @@ static dat_status describe_patches(builder *b) {
         patch->rigid = sim->vertices[patch->vertices[0]].rigid;
         for (; t < b->partition.patch_first[p + 1]; t++, patch->triangle_count++) {
             const int32_t *corners = sim->triangles[t].at;
+            int32_t owned = b->partition.owned[b->partition.triangles[t]];
+            sim->rims[t].owned_corners = owned & 7;
             for (int k = 0; k < 3; k++) {
                 int32_t facing = b->topology.triangle_edges.corners[b->partition.triangles[t]].at[k];
                 patch->corners[k][patch->triangle_count] = corners[k];
-                sim->rims[t].owned_corners |= !vertex_owned[corners[k]] << k;
-                sim->rims[t].wings[k] = edge_owned[facing] ? DAT_NOT_OWNED : wing_across(b, facing, corners[k]);
-                if (!vertex_owned[corners[k]]) patch->vertices[patch->vertex_count++] = corners[k];
-                if (!edge_owned[facing]) {
+                sim->rims[t].wings[k] = DAT_NOT_OWNED;
+                if (owned >> k & 1) patch->vertices[patch->vertex_count++] = corners[k];
+                if (owned >> (3 + k) & 1) {
+                    sim->rims[t].wings[k] = wing_across(b, facing, corners[k]);
                     sim->edges[edge] = (dat_couple){corners[(k + 1) % 3], corners[(k + 2) % 3]};
                     patch->edge_ends[0][patch->edge_count] = sim->edges[edge].a;
                     patch->edge_ends[1][patch->edge_count++] = sim->edges[edge].b;
                     b->scene_edge[edge++] = facing;
                 }
-                vertex_owned[corners[k]] = edge_owned[facing] = true;
             }
         }
     }
@@ -204,14 +207,7 @@ static void plan_tree(const builder *b) {
         sim->level_first[sim->level_count + 1] = sim->level_first[sim->level_count] + nodes;
         sim->level_count++;
     } while (nodes > 1);
-
-    // A quarter of a typical moving edge, by the geometric mean, which a few long edges do not sway.
-    double log_sum = 0;
-    for (int32_t p = 0; p < sim->moving_patch_count; p++) {
-        int32_t first = b->partition.triangles[sim->patches[p].first_triangle];
-        log_sum += log(triangle_area(b->scene->positions, b->topology.triangles.corners[first].at));
-    }
-    sim->key_cell = (float)(0.25 * sqrt(2 * exp(log_sum / sim->moving_patch_count)));
+    sim->key_cell = (float)(b->topology.typical_edge / 4);
 }
 
 dat_status dat_model_build(dat_pool *pool, const dat_scene *scene, dat_model *model) {

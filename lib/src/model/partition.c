@@ -41,6 +41,8 @@ static void place(grower *g, growing_patch *patch, int32_t t) {
     g->partition->triangles[g->placed_count++] = t;
     for (int k = 0; k < 3; k++) {
         int32_t edge = edges->corners[t].at[k];
+        g->partition->owned[t] |= !g->vertex_patch[g->topology->triangles.corners[t].at[k]] << k | !g->edge_patch[edge]
+                                                                                                       << (3 + k);
         g->vertex_patch[g->topology->triangles.corners[t].at[k]] = g->edge_patch[edge] = 1 + g->partition->patch_count;
         for (int64_t at = edges->first[edge]; at < edges->first[edge + 1]; at++) {
             if (g->placed[item_element(edges->items[at])]) continue;
@@ -93,12 +95,33 @@ static void cover(grower *g, bool moving) {
     }
 }
 
+// The moving patches by place, and then the static ones likewise.
+static dat_status order_patches(dat_pool *pool, const dat_topology *topology, dat_partition *partition) {
+    dat_partition grown = *partition;
+    int32_t *marks, *order, moving = grown.moving_patch_count;
+    DAT_TAKE(pool, marks, grown.patch_count);
+    DAT_TAKE(pool, order, grown.patch_count);
+    DAT_TAKE(pool, partition->patch_first, grown.patch_count + 1);
+    DAT_TAKE(pool, partition->triangles, topology->scene->triangle_count);
+    for (int32_t p = 0; p < grown.patch_count; p++)
+        marks[p] = topology->triangles.corners[grown.triangles[grown.patch_first[p]]].at[0];
+    DAT_TRY(dat_order_by_place(pool, topology, marks, moving, order));
+    DAT_TRY(dat_order_by_place(pool, topology, marks + moving, grown.patch_count - moving, order + moving));
+    for (int32_t p = 0, placed = 0; p < grown.patch_count; p++) {
+        const int32_t *first = grown.patch_first + order[p] + (p < moving ? 0 : moving);
+        for (int32_t at = first[0]; at < first[1]; at++) partition->triangles[placed++] = grown.triangles[at];
+        partition->patch_first[p + 1] = placed;
+    }
+    return DAT_OK;
+}
+
 dat_status dat_partition_build(dat_pool *pool, const dat_topology *topology, dat_partition *partition) {
     int32_t triangle_count = topology->scene->triangle_count;
     *partition = (dat_partition){0};
     grower g = {.topology = topology, .partition = partition};
     DAT_TAKE(pool, partition->patch_first, triangle_count + 1);
     DAT_TAKE(pool, partition->triangles, triangle_count);
+    DAT_TAKE(pool, partition->owned, triangle_count);
     DAT_TAKE(pool, g.placed, triangle_count);
     DAT_TAKE(pool, g.queued, triangle_count);
     DAT_TAKE(pool, g.queue, triangle_count);
@@ -107,5 +130,5 @@ dat_status dat_partition_build(dat_pool *pool, const dat_topology *topology, dat
     cover(&g, true);
     partition->moving_patch_count = partition->patch_count;
     cover(&g, false);
-    return DAT_OK;
+    return order_patches(pool, topology, partition);
 }

@@ -76,6 +76,16 @@ static dat_status number_rigids(dat_pool *pool, dat_topology *topology) {
     return DAT_OK;
 }
 
+static double typical_edge(const dat_topology *topology) {
+    double log_sum = 0, count = 0;
+    for (int32_t t = 0; t < topology->scene->triangle_count; t++) {
+        const int32_t *corners = topology->triangles.corners[t].at;
+        if (is_moving_vertex(topology, corners[0]))
+            log_sum += log(triangle_area(topology->scene->positions, corners)), count++;
+    }
+    return sqrt(2 * exp(log_sum / fmax(count, 1)));
+}
+
 dat_status dat_topology_build(dat_pool *pool, const dat_scene *scene, dat_topology *topology) {
     *topology = (dat_topology){.scene = scene};
     DAT_TAKE(pool, topology->triangles.corners, scene->triangle_count);
@@ -91,6 +101,7 @@ dat_status dat_topology_build(dat_pool *pool, const dat_scene *scene, dat_topolo
     DAT_TRY(dat_take_items(pool, &topology->tets, scene->tet_count, scene->vertex_count));
     DAT_TRY(number_rigids(pool, topology));
     DAT_TRY(find_edges(pool, topology));
+    topology->typical_edge = typical_edge(topology);
     for (int32_t edge = 0; edge < topology->edge_count; edge++)
         if (is_cloth_vertex(topology, topology->edges[edge].a)) DAT_TRY(check_cloth_edge(topology, edge));
     return DAT_OK;

@@ -24,6 +24,7 @@ typedef struct {
     int32_t rigid_count, free_rigid_count;
     dat_couple *edges;
     int32_t edge_count;
+    double typical_edge; // [m] of the moving triangles, by the geometric mean, which a few long edges do not sway
 } dat_topology;
 
 // Triangles in patch order, moving bodies first.
@@ -31,6 +32,7 @@ typedef struct {
     int32_t patch_count, moving_patch_count;
     int32_t *patch_first; // [patch_count + 1] into triangles
     int32_t *triangles;
+    uint8_t *owned; // By scene triangle: a bit for each corner that it owns, then for each edge that faces one.
 } dat_partition;
 
 static inline int32_t item_element(int32_t item) { return (int32_t)((uint32_t)item >> 2); }
@@ -67,6 +69,10 @@ dat_status dat_topology_build(dat_pool *pool, const dat_scene *scene, dat_topolo
 
 // Colours the soft vertices from 0 so that no triangle, hinge or tet has two of one colour; the others get -1.
 dat_status dat_colour_vertices(dat_pool *pool, const dat_topology *topology, int32_t *colours, int32_t *colour_count);
+
+// Fills `order` with the numbers up to `count`, by where those places of `vertices` are at rest.
+dat_status dat_order_by_place(dat_pool *pool, const dat_topology *topology, const int32_t *vertices, int32_t count,
+                              int32_t *order);
 
 // Splits the triangles into compact patches that fit a dat_patch.
 dat_status dat_partition_build(dat_pool *pool, const dat_topology *topology, dat_partition *partition);

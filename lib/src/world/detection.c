@@ -12,7 +12,7 @@ static void find_candidates(writer *w) {
     const int32_t *outer_gate = w->gate;
     // Whatever follows this clears `stale`, so it stays clear behind a closed outer gate.
     w->gate = &sim->control->stale;
-    launch_on_all(w, DAT_KERNEL_survey);
+    launch(w, DAT_KERNEL_survey, sim->vertex_count, NULL, 0);
     launch(w, DAT_KERNEL_bound_patch, sim->patch_count, NULL, 0);
     launch(w, DAT_KERNEL_key_patch, sim->patch_count, NULL, 0);
     emit(w, (dat_op){.type = DAT_OP_SORT, .limit = sim->patch_count});
@@ -22,11 +22,11 @@ static void find_candidates(writer *w) {
     size_list(w, DAT_LIST_PATCH_PAIRS, sim->of_patch, sim->moving_patch_count, NULL);
     launch(w, DAT_KERNEL_list_patch_pairs, sim->moving_patch_count, NULL, 0);
 
-    int64_t limit = sim->capacity[DAT_LIST_PATCH_PAIRS];
-    const int64_t *count = &sim->control->length[DAT_LIST_PATCH_PAIRS];
+    int64_t limit = bundles_for(sim->capacity[DAT_LIST_PATCH_PAIRS]);
+    const int64_t *count = &sim->control->bundle_count;
     launch(w, w->pass.last > w->pass.first ? DAT_KERNEL_hit_swept_pair : DAT_KERNEL_hit_patch_pair, limit, count, 0);
     for (int32_t kind = 0; kind < DAT_PAIR_KINDS; kind++)
-        size_list(w, DAT_LIST_CANDIDATES + kind, sim->lists[kind].of_patch_pair, limit, count);
+        size_list(w, DAT_LIST_CANDIDATES + kind, sim->lists[kind].of_bundle, limit, count);
     launch(w, DAT_KERNEL_list_candidates, limit, count, 0);
     w->gate = outer_gate;
 }

@@ -6,6 +6,8 @@
 
 // An item packs a pair's number with two bits for its corner.
 #define LONGEST_LIST (((int64_t)1 << 30) - DAT_BIN)
+// A list grows to a third more than it needs; past this length, where memory is dear, that falls to a sixteenth.
+#define LONG_LIST 1e7
 
 dat_status dat_upload(dat_world *world, void *to, const void *from, int64_t count, size_t size) {
     return count > 0 ? world->device->upload(world->device, to, from, (size_t)count * size) : DAT_OK;
@@ -69,7 +71,7 @@ static dat_status allocate_list(dat_world *world, dat_list list, int64_t capacit
         ALLOCATE(sim->patch_pairs, capacity);
         ALLOCATE(sim->patch_hits, capacity);
         for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
-            DAT_TRY(allocate_tally(world, &sim->lists[kind].of_patch_pair, capacity));
+            DAT_TRY(allocate_tally(world, &sim->lists[kind].of_bundle, bundles_for(capacity)));
     } else if (list < DAT_LIST_PAIRS) {
         dat_pair_lists *lists = &sim->lists[list - DAT_LIST_CANDIDATES];
         int32_t fixed = list - DAT_LIST_CANDIDATES == DAT_PAIR_EDGE_EDGE ? sim->border_count : 0;
@@ -101,7 +103,8 @@ dat_status dat_memory_grow(dat_world *world, dat_list list, int64_t needed) {
         return DAT_FAIL(DAT_ERR_MEMORY, "%lld pairs of one kind are near, and the limit is %lld: lower query_radius",
                         (long long)needed, (long long)LONGEST_LIST);
     dat_programs_forget(world);
-    int64_t old = world->sim.capacity[list], roomy = needed + needed / 3;
+    int64_t old = world->sim.capacity[list],
+            roomy = needed + (int64_t)fmin((double)needed / 3, fmax((double)needed / 16, LONG_LIST / 3));
     dat_status status = allocate_list(world, list, roomy < LONGEST_LIST ? roomy : LONGEST_LIST);
     if (status != DAT_OK) world->lost_lists = allocate_list(world, list, old) != DAT_OK;
     return status;
@@ -121,7 +124,6 @@ static dat_status transfer_model(dat_world *world, const dat_model *model) {
     TRANSFER(sim->triangles, model->triangle_count);
     TRANSFER(sim->fan_first, sim->soft_count + 1);
     TRANSFER(sim->fans, model->fan_count);
-    if (sim->damps_bending) ALLOCATE(sim->start_angles, model->fan_count);
     TRANSFER(sim->edges, model->edge_count);
     TRANSFER(sim->patches, sim->patch_count);
     TRANSFER(sim->rims, model->triangle_count);
@@ -166,7 +168,7 @@ dat_status dat_memory_create(dat_world *world, const dat_model *model) {
     ALLOCATE(sim->poses, world->pin_set_count);
     ALLOCATE(sim->vicinities, sim->vertex_count);
     ALLOCATE(sim->anchor, sim->moving_count);
-    ALLOCATE(sim->surveyed, sim->moving_count);
+    ALLOCATE(sim->surveyed, sim->vertex_count);
     ALLOCATE(sim->proposal, sim->moving_count);
     ALLOCATE(sim->next, sim->moving_count);
     ALLOCATE(sim->travel, sim->moving_count);

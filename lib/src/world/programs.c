@@ -18,7 +18,7 @@ static void show_iteration(writer *w, int32_t iteration) {
 
 static void begin(writer *w, bool at_rest) {
     launch_on_all(w, DAT_KERNEL_begin);
-    if (at_rest || w->sim->damps_bending) launch(w, DAT_KERNEL_note_angles, w->sim->soft_count, NULL, at_rest);
+    if (at_rest || w->sim->damps_bending) launch(w, DAT_KERNEL_note_angles, w->sim->soft_count, NULL, 0);
     launch_on_poses(w, DAT_KERNEL_begin_rigid);
 }
 
