@@ -41,7 +41,7 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   # Without --fmad=false the GPU would round differently from the CPU.
   add_library(dat_cuda OBJECT src/device/cuda.cu)
   target_link_libraries(dat_cuda PRIVATE dat_private_headers)
-  target_compile_options(dat_cuda PRIVATE --fmad=false -Xcompiler=-Wall,-Wextra
+  target_compile_options(dat_cuda PRIVATE --fmad=false -Xptxas=--warn-on-spills -Xcompiler=-Wall,-Wextra
     $<$<BOOL:${DAT_WERROR}>:--Werror=all-warnings>)
   set_target_properties(dat_cuda PROPERTIES CUDA_STANDARD 17)
   target_sources(dat PRIVATE $<TARGET_OBJECTS:dat_cuda>)

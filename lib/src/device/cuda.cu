@@ -6,6 +6,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
+#include <algorithm>
 #include <cstdio>
 #include <new>
 
@@ -13,7 +14,7 @@
 
 namespace {
 
-constexpr int BLOCK = 128;
+constexpr int WARP = 32, LARGEST_BLOCK = 128;
 
 // Each kernel's first thread charges the time since the last one began to that one's stage.
 struct stage_clock {
@@ -23,7 +24,7 @@ struct stage_clock {
 
 struct cuda_device {
     dat_device device;
-    int ordinal, most_blocks;
+    int ordinal, processors;
     cudaStream_t stream;
     stage_clock *clock;
     char *scratch; // For CUB. Graphs hold its address, so they are captured again when it moves.
@@ -51,8 +52,8 @@ dat_status checked(cudaError_t error, const char *call) {
                     cudaGetErrorString(error), call);
 }
 
-__device__ int64_t thread_number() { return (int64_t)blockIdx.x * BLOCK + threadIdx.x; }
-__device__ int64_t thread_count() { return (int64_t)gridDim.x * BLOCK; }
+__device__ int64_t thread_number() { return (int64_t)blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int64_t thread_count() { return (int64_t)gridDim.x * blockDim.x; }
 
 __device__ void enter_stage(stage_clock *clock, int32_t stage) {
     if (thread_number() != 0) return;
@@ -64,13 +65,14 @@ __device__ void enter_stage(stage_clock *clock, int32_t stage) {
 
 __global__ void stop_clock(stage_clock *clock) { enter_stage(clock, DAT_STAGE_OTHER); }
 
-#define DEFINE_GRID(name, lanes, stage)                                                                           \
-    __global__ void __launch_bounds__(BLOCK) grid_##name(const __grid_constant__ dat_sim sim, launch_args args) { \
-        enter_stage(args.clock, stage);                                                                           \
-        if (sim.control->halt || (args.gate && !*args.gate)) return;                                              \
-        int64_t count = args.count ? *args.count : args.limit;                                                    \
-        for (int64_t i = thread_number() / (lanes); i < count; i += thread_count() / (lanes))                     \
-            kernel_##name(&sim, args.pass, i);                                                                    \
+#define DEFINE_GRID(name, lanes, stage)                                                       \
+    __global__ void __launch_bounds__(LARGEST_BLOCK, 1)                                       \
+        grid_##name(const __grid_constant__ dat_sim sim, launch_args args) {                  \
+        enter_stage(args.clock, stage);                                                       \
+        if (sim.control->halt || (args.gate && !*args.gate)) return;                          \
+        int64_t count = args.count ? *args.count : args.limit;                                \
+        for (int64_t i = thread_number() / (lanes); i < count; i += thread_count() / (lanes)) \
+            kernel_##name(&sim, args.pass, i);                                                \
     }
 DAT_KERNELS(DEFINE_GRID)
 
@@ -101,9 +103,13 @@ __global__ void find_first_items(const uint32_t *keys, int64_t total, uint32_t k
     }
 }
 
-int blocks_for(const cuda_device *self, int64_t threads) {
-    int64_t blocks = threads / BLOCK + 1;
-    return blocks < self->most_blocks ? (int)blocks : self->most_blocks;
+// A small launch takes small blocks, so that they reach every processor.
+template <typename... Parameters, typename... Arguments>
+dat_status launch(const cuda_device *self, void (*kernel)(Parameters...), int64_t threads, Arguments... arguments) {
+    int block = (int)std::clamp<int64_t>(threads / self->processors / WARP * WARP, WARP, LARGEST_BLOCK);
+    kernel<<<(int)std::min<int64_t>(threads / block + 1, 64 * self->processors), block, 0, self->stream>>>(
+        arguments...);
+    return checked(cudaGetLastError(), "a kernel's launch");
 }
 
 struct add {
@@ -117,11 +123,7 @@ dat_status list_items(cuda_device *self, const dat_sim &sim, const dat_op &op, c
     size_t array = (total * sizeof(uint32_t) + 255) / 256 * 256, sort_bytes = scratch ? bytes - 3 * array : 0;
     uint32_t *keys = (uint32_t *)scratch, *sorted_keys = scratch ? (uint32_t *)(scratch + array) : nullptr;
     int32_t *items = scratch ? (int32_t *)(scratch + 2 * array) : nullptr;
-    if (scratch) {
-        key_items<<<blocks_for(self, total), BLOCK, 0, self->stream>>>(op.pairs, op.count, total, sim.moving_count,
-                                                                       keys, items);
-        CUDA_TRY(cudaGetLastError());
-    }
+    if (scratch) DAT_TRY(launch(self, key_items, total, op.pairs, op.count, total, sim.moving_count, keys, items));
     CUDA_TRY(cub::DeviceRadixSort::SortPairs(scratch ? scratch + 3 * array : nullptr, sort_bytes, keys, sorted_keys,
                                              items, op.pairs.items, total, 0, 32 - __builtin_clz(key_count),
                                              self->stream));
@@ -129,20 +131,15 @@ dat_status list_items(cuda_device *self, const dat_sim &sim, const dat_op &op, c
         bytes = 3 * array + sort_bytes;
         return DAT_OK;
     }
-    find_first_items<<<blocks_for(self, key_count), BLOCK, 0, self->stream>>>(sorted_keys, total, key_count,
-                                                                              op.pairs.first);
-    CUDA_TRY(cudaGetLastError());
-    return DAT_OK;
+    return launch(self, find_first_items, key_count, sorted_keys, total, key_count, op.pairs.first);
 }
 
 dat_status enqueue(cuda_device *self, const dat_sim &sim, const dat_op &op, char *scratch, size_t &bytes) {
     switch (op.type) {
     case DAT_OP_KERNEL:
         if (!scratch) break;
-        grids[op.kernel].function<<<blocks_for(self, op.limit * grids[op.kernel].lanes), BLOCK, 0, self->stream>>>(
-            sim, launch_args{op.pass, op.limit, op.count, op.gate, self->clock});
-        CUDA_TRY(cudaGetLastError());
-        break;
+        return launch(self, grids[op.kernel].function, op.limit * grids[op.kernel].lanes, sim,
+                      launch_args{op.pass, op.limit, op.count, op.gate, self->clock});
     case DAT_OP_SCAN: // What lies past the count changes no sum up to it.
         CUDA_TRY(cub::DeviceScan::ExclusiveScan(scratch, bytes, op.tally.counts, op.tally.offsets, add(), (int64_t)0,
                                                 op.limit + 1, self->stream));
@@ -261,7 +258,7 @@ dat_status open(cuda_device *self) {
     CUDA_TRY(cudaGetDeviceProperties(&properties, self->ordinal));
     CUDA_TRY(cudaFuncGetAttributes(&attributes, stop_clock)); // Fails if this build has no code for the card.
     snprintf(self->device.name, sizeof self->device.name, "%s", properties.name);
-    self->most_blocks = 64 * properties.multiProcessorCount;
+    self->processors = properties.multiProcessorCount;
     CUDA_TRY(cudaStreamCreateWithFlags(&self->stream, cudaStreamNonBlocking));
     return allocate(&self->device, sizeof *self->clock, (void **)&self->clock);
 }

@@ -16,12 +16,13 @@ typedef struct {
 
 // Tries the axis between the closest points at the start. Unless `swept`, the range must allow for rounding.
 DAT_FN wint may_be_within(dat_pair_kind kind, bool swept, const whull *a, const whull *b, wfloat range) {
+    int own = side_a_count(kind);
     wpoints points;
     DAT_UNROLL
-    for (int k = 0; k < 4; k++) points.to[k] = wvec_sub(k < a->corners ? a->at[k] : b->at[k - a->corners], a->at[0]);
+    for (int k = 0; k < 4; k++) points.to[k] = wvec_sub(k < own ? a->at[k] : b->at[k - own], a->at[0]);
     wvec offset = kind == DAT_PAIR_EDGE_EDGE ? rough_edge_offset(&points) : closest_vertex_triangle(&points).offset;
-    wfloat gap =
-        swept ? span_of(a, a->at[0], offset).low - span_of(b, a->at[0], offset).high : gap_along(kind, &points, offset);
+    wfloat gap = swept ? span_of(a, 2 * own, a->at[0], offset).low - span_of(b, 8 - 2 * own, a->at[0], offset).high
+                       : gap_along(kind, &points, offset);
     return (gap > wsqrt(wvec_length_sq(offset) + DAT_TINY) * range) == 0;
 }
 
@@ -37,14 +38,15 @@ typedef struct {
 DAT_FN void place_primitives(wprimitives *p, const dat_search *search, int corners, int32_t count,
                              int32_t other_patch) {
     p->hull = gather_hull(search->s, search->pass, search->swept, p->vertices, corners);
-    p->box = box_of(&p->hull);
+    p->box = box_of(&p->hull, points_in_hull(search->swept, corners));
     p->near = wballot(wfilled(count));
     if (other_patch < 0) return;
     wint near = boxes_within(p->box, wbox_splat(&search->s->boxes[other_patch]), search->range);
     // `swept` must be able to tell, from a pair alone, that it is sure to be a candidate.
     if (!search->swept || search->pass.method != DAT_METHOD_SWEPT) {
         const dat_slab *slab = &search->s->slabs[other_patch];
-        wspan span = span_of(&p->hull, wvec_splat(slab->origin), wvec_splat(slab->normal));
+        wspan span = span_of(&p->hull, points_in_hull(search->swept, corners), wvec_splat(slab->origin),
+                             wvec_splat(slab->normal));
         near &= wmax(span.low - slab->high, slab->low - span.high) < search->range;
     }
     p->near &= wballot(near);
@@ -66,9 +68,8 @@ DAT_FN uint64_t hits_between(const dat_search *search, dat_pair_kind kind, const
     for (open &= allowed; open;) {
         uint32_t i = lowest_wide_bit(open) / 8;
         whull one;
-        one.corners = own, one.count = search->swept ? 2 * own : own;
         DAT_UNROLL
-        for (int k = 0; k < one.count; k++) one.at[k] = wvec_spread(a->hull.at[k], i);
+        for (int k = 0; k < points_in_hull(search->swept, own); k++) one.at[k] = wvec_spread(a->hull.at[k], i);
         hits |= open & (uint64_t)wballot(may_be_within(kind, search->swept, &one, &b->hull, wsplat(search->range)))
                            << 8 * i;
         open &= ~((uint64_t)0xff << 8 * i);

@@ -16,7 +16,7 @@ typedef struct {
 DAT_FN void add_fan(dat_tile tile, int32_t at, const wfan *fan) {
     const dat_sim *s = tile.s;
     const dat_material *material = &s->materials[s->vertices[fan->v].body];
-    wblock *block = &tile.blocks[fan->v - tile.first];
+    wblock *block = &tile.blocks[in_batch(fan->v - tile.first)];
     add_membrane(block, tile.energy, s, fan->v, &s->fans[at], &fan->triangle, material);
     DAT_UNROLL
     for (int which = 0; which < DAT_FAN_HINGES; which++)

@@ -97,17 +97,18 @@ DAT_FN wcontact contact_of(const wprospects *p, dat_tile tile, dat_pair_kind kin
     return contact;
 }
 
+#define FOR_EACH_LIVE(g, live, count) \
+    for (int32_t g##_at = 0, g = 0; g##_at < (count) && ((g) = in_batch((live)[in_batch(g##_at)]), 1); g##_at++)
+
 // Keeps, of the first `count` groups in `live`, those in which some pair may still push.
 DAT_FN int32_t keep_pushing(const wprospects *batch, int32_t *live, int32_t count) {
     int32_t kept = 0;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t g = live[kept] = live[i];
+    FOR_EACH_LIVE(g, live, count) {
+        live[in_batch(kept)] = g;
         kept += wany(batch[g].pushes);
     }
     return kept;
 }
-
-#define FOR_EACH_LIVE(g) for (int32_t i = 0, g = 0; i < count && (g = DAT_BATCH > 1 ? live[i] : 0, 1); i++)
 
 // `disturbed` has a bit for each of the tile's vertices. Their clearances are lowered to their least free gaps.
 DAT_FN void add_batch(dat_tile tile, dat_pair_kind kind, bool whole, const dat_place *places, int32_t count,
@@ -127,24 +128,24 @@ DAT_FN void add_batch(dat_tile tile, dat_pair_kind kind, bool whole, const dat_p
                 clearances[places[g].j] = wmin(clearances[places[g].j], sift_prospects(&batch[g], s, kind));
         count = keep_pushing(batch, live, count);
     }
-    FOR_EACH_LIVE(g) find_closest(&batch[g], s, kind);
+    FOR_EACH_LIVE(g, live, count) find_closest(&batch[g], s, kind);
     count = keep_pushing(batch, live, count);
     if (kind == DAT_PAIR_VERTEX_TRIANGLE) {
-        FOR_EACH_LIVE(g) {
+        FOR_EACH_LIVE(g, live, count) {
             wprospects *p = &batch[g];
             find_rim(&p->rim, s, p->pushes, p->items.slot, &p->points, &p->closest);
         }
-        FOR_EACH_LIVE(g) {
+        FOR_EACH_LIVE(g, live, count) {
             wprospects *p = &batch[g];
             p->pushes = triangle_pushes(s, p->pushes, &p->rim, &p->corners, &p->points, &p->closest);
         }
         count = keep_pushing(batch, live, count);
     }
-    FOR_EACH_LIVE(g) meet(&batch[g], s, kind, tile.first + places[g].j);
-    FOR_EACH_LIVE(g) split_motion(&batch[g].encounter, s);
-    FOR_EACH_LIVE(g)
-    add_contact(&tile.blocks[places[g].j], tile.energy, s, &batch[g].encounter, contact_of(&batch[g], tile, kind),
-                whole);
+    FOR_EACH_LIVE(g, live, count) meet(&batch[g], s, kind, tile.first + places[g].j);
+    FOR_EACH_LIVE(g, live, count) split_motion(&batch[g].encounter, s);
+    FOR_EACH_LIVE(g, live, count)
+        add_contact(&tile.blocks[places[g].j], tile.energy, s, &batch[g].encounter, contact_of(&batch[g], tile, kind),
+                    whole);
 }
 
 DAT_FN void add_pairs(dat_tile tile, dat_pair_kind kind, int tier, bool whole, uint32_t disturbed, wfloat *clearances) {
@@ -157,11 +158,12 @@ DAT_FN void add_pairs(dat_tile tile, dat_pair_kind kind, int tier, bool whole, u
         while (count < DAT_BATCH && next.j < tile.count) {
             next.end = first[next.j + 1];
             if (!(wanted >> next.j & 1)) next.at = next.end;
-            places[count] = next, count += next.at < next.end;
+            places[in_batch(count)] = next, places[in_batch(count)].j = in_batch(next.j);
+            count += next.at < next.end;
             bool last = next.at + DAT_LANES >= next.end;
             next.at = last ? next.end : next.at + DAT_LANES, next.j += last;
         }
-        add_batch(tile, kind, whole, places, count, disturbed, clearances);
+        if (count > 0) add_batch(tile, kind, whole, places, in_batch(count - 1) + 1, disturbed, clearances);
     }
 }
 

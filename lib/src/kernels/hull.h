@@ -7,12 +7,12 @@
 // Up to three points, and where they sweep to.
 typedef struct {
     wvec at[6];
-    int corners, count;
 } whull;
+
+DAT_FN int points_in_hull(bool swept, int corners) { return swept ? 2 * corners : corners; }
 
 DAT_FN whull gather_hull(const dat_sim *s, dat_pass pass, bool swept, const wint *vertices, int corners) {
     whull hull;
-    hull.corners = corners, hull.count = swept ? 2 * corners : corners;
     DAT_UNROLL
     for (int k = 0; k < corners; k++) {
         hull.at[k] = wgather_xyz(swept ? s->x : s->surveyed, vertices[k]);
@@ -25,10 +25,10 @@ typedef struct {
     wvec low, high;
 } wbox;
 
-DAT_FN wbox box_of(const whull *hull) {
+DAT_FN wbox box_of(const whull *hull, int count) {
     wbox box = {hull->at[0], hull->at[0]};
     DAT_UNROLL
-    for (int k = 1; k < hull->count; k++)
+    for (int k = 1; k < count; k++)
         box.low = wvec_min(box.low, hull->at[k]), box.high = wvec_max(box.high, hull->at[k]);
     return box;
 }
@@ -38,11 +38,11 @@ typedef struct {
     wfloat low, high;
 } wspan;
 
-DAT_FN wspan span_of(const whull *hull, wvec origin, wvec axis) {
+DAT_FN wspan span_of(const whull *hull, int count, wvec origin, wvec axis) {
     wspan span = {wsplat(INFINITY), wsplat(-INFINITY)};
     wvec farthest = wvec_splat(vec_make(0, 0, 0));
     DAT_UNROLL
-    for (int k = 0; k < hull->count; k++) {
+    for (int k = 0; k < count; k++) {
         wvec to = wvec_sub(hull->at[k], origin);
         wfloat height = wvec_dot(axis, to);
         span.low = wmin(span.low, height), span.high = wmax(span.high, height);

@@ -149,7 +149,8 @@ DAT_FN wsweeps gather_sweeps(const dat_sim *s, dat_pair_kind kind, dat_pass pass
 DAT_FN wint sweeps_come_near(const dat_sim *s, dat_pair_kind kind, dat_pass pass, wcorners corners, wfloat range) {
     whull a = gather_hull(s, pass, true, corners.at, side_a_count(kind));
     whull b = gather_hull(s, pass, true, corners.at + side_a_count(kind), 4 - side_a_count(kind));
-    return boxes_within_each(box_of(&a), box_of(&b), range) & may_be_within(kind, true, &a, &b, range);
+    return boxes_within_each(box_of(&a, 2 * side_a_count(kind)), box_of(&b, 8 - 2 * side_a_count(kind)), range) &
+           may_be_within(kind, true, &a, &b, range);
 }
 
 DAT_FN wpoints gather_ends(const dat_sim *s, dat_pass pass, wcorners corners) {

@@ -53,14 +53,14 @@ DAT_FN void bound_patch(const dat_sim *s, dat_pass pass, bool swept, int64_t i) 
     // Any direction of at most unit length is safe; the mean normal makes the slab thin.
     vec area = wvec_sum(wvec_cross(wvec_sub(hull.at[1], hull.at[0]), wvec_sub(hull.at[2], hull.at[0])));
     slab.normal = vec_scale(area, 1 / sqrtf(vec_length_sq(area) + DAT_TINY));
-    wspan span = span_of(&hull, wvec_splat(slab.origin), wvec_splat(slab.normal));
+    wspan span = span_of(&hull, points_in_hull(swept, 3), wvec_splat(slab.origin), wvec_splat(slab.normal));
     slab.low = wleast(span.low), slab.high = wmost(span.high);
 
     wfloat bulge = wsplat(0);
     for (int k = 0; k < 3 && swept && patch->rigid >= 0; k++)
         bulge = wmax(bulge, wgather(s->surveyed, corners[k]).at[3]);
     slab.bulge = wmost(bulge);
-    wbox tight = box_of(&hull);
+    wbox tight = box_of(&hull, points_in_hull(swept, 3));
     dat_box box = {vec_add_scaled(wvec_least(tight.low), vec_make(1, 1, 1), -slab.bulge),
                    vec_add_scaled(wvec_most(tight.high), vec_make(1, 1, 1), slab.bulge), (int32_t)i};
     if (IS_FIRST_LANE) {
@@ -145,32 +145,38 @@ DAT_FN wint slabs_within(const dat_sim *s, const dat_slab *own, wint patches, wb
     return wmax(middle - own->high, own->low - middle) - reach < s->candidate_radius;
 }
 
+// A bit for each child of a node that may be near the patch, and holds no earlier patch alone.
+DAT_FN uint32_t near_children(const dat_sim *s, dat_pass pass, int32_t patch, int32_t level, const dat_node *node) {
+    wbox children = {wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
+                     wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2]))};
+    wint last_patch = wload_int(node->last_patch);
+    wint near = boxes_within(wbox_splat(&s->boxes[patch]), children, s->candidate_radius) & (last_patch >= patch);
+    if (level == 0 && pass.last == pass.first && wany(near))
+        near &= slabs_within(s, &s->slabs[patch], wselect_int(near, last_patch, wsplat_int(patch)), children);
+    return wballot(near);
+}
+
 // Counts the patches from `patch` on that are near it, itself too, and writes them out unless `out` is null.
 DAT_FN int32_t find_near_patches(const dat_sim *s, dat_pass pass, int32_t patch, dat_couple *out) {
-    wbox own = wbox_splat(&s->boxes[patch]);
-    dat_couple stack[DAT_TREE_LEVELS * DAT_LANES]; // A level, and a node of it.
-    int32_t depth = 1, count = 0;
-    stack[0].a = s->level_count - 1, stack[0].b = 0;
-    while (depth > 0) {
-        dat_couple at = stack[--depth];
-        const dat_node *node = &s->nodes[s->level_first[at.a] + at.b];
-        wbox children = {wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
-                         wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2]))};
-        wint last_patch = wload_int(node->last_patch),
-             near = boxes_within(own, children, s->candidate_radius) & (last_patch >= patch);
-        if (at.a == 0 && pass.last == pass.first && wany(near))
-            near &= slabs_within(s, &s->slabs[patch], wselect_int(near, last_patch, wsplat_int(patch)), children);
-        FOR_EACH_BIT(child, wballot(near)) {
-            if (at.a > 0) {
-                stack[depth].a = at.a - 1, stack[depth].b = at.b * DAT_LANES + (int32_t)child;
-                depth++;
-            } else {
+    uint64_t waiting = 0, waiting_above = 0; // A byte for each level down to this one: the children yet to visit.
+    for (int32_t level = s->level_count - 1, index = 0, count = 0;;) {
+        const dat_node *node = &s->nodes[s->level_first[level] + index];
+        uint32_t near = near_children(s, pass, patch, level, node);
+        if (level == 0) {
+            FOR_EACH_BIT(child, near) {
                 if (out && IS_FIRST_LANE) out[count].a = patch, out[count].b = node->last_patch[child];
                 count++;
             }
+            near = 0;
         }
+        for (; !near; level++, index /= DAT_LANES) {
+            if (!(waiting | waiting_above)) return count;
+            near = waiting & 0xff;
+            waiting = waiting >> 8 | waiting_above << 56, waiting_above >>= 8;
+        }
+        waiting_above = waiting_above << 8 | waiting >> 56, waiting = waiting << 8 | (near & (near - 1));
+        level--, index = index * DAT_LANES + (int32_t)lowest_bit(near);
     }
-    return count;
 }
 
 // These two take a group for each moving patch.

@@ -83,6 +83,9 @@ DAT_FN int32_t batch_for(int64_t remaining) {
     return DAT_BATCH == 1 || remaining >= DAT_BATCH * DAT_LANES ? DAT_BATCH : (int32_t)groups_for(remaining);
 }
 
+// For an index into a batch. A GPU keeps an array in registers only if it knows every index.
+DAT_FN int32_t in_batch(int32_t i) { return DAT_BATCH > 1 ? i : 0; }
+
 #define FOR_EACH_BIT(bit, bits)                                                                  \
     for (uint32_t bit##_left = (bits), bit = 0; bit##_left && (bit = lowest_bit(bit##_left), 1); \
          bit##_left &= bit##_left - 1)
