@@ -31,25 +31,24 @@ typedef struct {
     wint vertices[3];
     whull hull;
     wbox box;
-    uint32_t near; // A bit for each that may be near the other patch.
+    uint32_t near; // A bit for each that may be near the patch in whose frame the box is.
 } wprimitives;
 
 // Once their vertices are set.
-DAT_FN void place_primitives(wprimitives *p, const dat_search *search, int corners, int32_t count,
-                             int32_t other_patch) {
-    p->hull = gather_hull(search->s, search->pass, search->swept, p->vertices, corners);
-    p->box = box_of(&p->hull, points_in_hull(search->swept, corners));
-    p->near = wballot(wfilled(count));
-    if (other_patch < 0) return;
-    wint near = boxes_within(p->box, wbox_splat(&search->s->boxes[other_patch]), search->range);
+DAT_FN void place_primitives(wprimitives *p, const dat_search *search, int corners, int32_t count, int32_t patch,
+                             bool own) {
+    const dat_slab *slab = &search->s->slabs[patch];
+    const dat_box *box = &search->s->boxes[patch];
+    int points = points_in_hull(search->swept, corners);
     // `swept` must be able to tell, from a pair alone, that it is sure to be a candidate.
-    if (!search->swept || search->pass.method != DAT_METHOD_SWEPT) {
-        const dat_slab *slab = &search->s->slabs[other_patch];
-        wspan span = span_of(&p->hull, points_in_hull(search->swept, corners), wvec_splat(slab->origin),
-                             wvec_splat(slab->normal));
-        near &= wmax(span.low - slab->high, slab->low - span.high) < search->range;
-    }
-    p->near &= wballot(near);
+    bool turned = !search->swept || search->pass.method != DAT_METHOD_SWEPT;
+    p->hull = gather_hull(search->s, search->pass, search->swept, p->vertices, corners);
+    p->box = turned ? turned_box_of(&p->hull, points, slab) : box_of(&p->hull, points);
+    wint near = wfilled(count);
+    if (!own)
+        near &= boxes_within(p->box, turned ? wbox_splat(slab->low, slab->high) : wbox_splat(box->low, box->high),
+                             search->range);
+    p->near = wballot(near);
 }
 
 // Returns a byte for each of a: those of b that it may be near. `allowed` is likewise.
@@ -82,19 +81,19 @@ DAT_FN uint64_t hit_triangles(const dat_search *search, int32_t a, int32_t b) {
     const dat_patch *of_a = &search->s->patches[a], *of_b = &search->s->patches[b];
     wprimitives vertices, triangles;
     vertices.vertices[0] = wload_int(of_a->vertices);
-    place_primitives(&vertices, search, 1, of_a->vertex_count, b);
+    place_primitives(&vertices, search, 1, of_a->vertex_count, b, false);
     if (!vertices.near) return 0;
     DAT_UNROLL
     for (int k = 0; k < 3; k++) triangles.vertices[k] = wload_int(of_b->corners[k]);
-    place_primitives(&triangles, search, 3, of_b->triangle_count, -1);
+    place_primitives(&triangles, search, 3, of_b->triangle_count, b, true);
     return hits_between(search, DAT_PAIR_VERTEX_TRIANGLE, &vertices, &triangles, UINT64_MAX);
 }
 
-DAT_FN void place_edges(wprimitives *edges, const dat_search *search, int32_t own, int group, int32_t other) {
+DAT_FN void place_edges(wprimitives *edges, const dat_search *search, int32_t own, int group, int32_t b, bool is_b) {
     const dat_patch *patch = &search->s->patches[own];
     DAT_UNROLL
     for (int k = 0; k < 2; k++) edges->vertices[k] = wload_int(&patch->edge_ends[k][group * DAT_LANES]);
-    place_primitives(edges, search, 2, patch->edge_count - group * DAT_LANES, other);
+    place_primitives(edges, search, 2, patch->edge_count - group * DAT_LANES, b, is_b);
 }
 
 // Within one patch, only a later edge is tried against an earlier.
@@ -103,10 +102,10 @@ DAT_FN void place_edges(wprimitives *edges, const dat_search *search, int32_t ow
 DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, dat_patch_hits *hits) {
     wprimitives own[DAT_EDGE_GROUPS], others;
     DAT_UNROLL
-    for (int i = 0; i < DAT_EDGE_GROUPS; i++) place_edges(&own[i], search, a, i, b);
+    for (int i = 0; i < DAT_EDGE_GROUPS; i++) place_edges(&own[i], search, a, i, b, false);
     int32_t count = 0;
     for (int j = 0; j < DAT_EDGE_GROUPS && (own[0].near | own[1].near); j++) {
-        place_edges(&others, search, b, j, a);
+        place_edges(&others, search, b, j, b, true);
         if (!others.near) continue;
         DAT_UNROLL
         for (int i = 0; i < DAT_EDGE_GROUPS; i++) {
@@ -122,7 +121,7 @@ DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, dat_pat
 
 // Of a gap between two patches' points [m]. Their boxes are near, so no two are much farther apart than both diagonals.
 DAT_FN float rounding_between(const dat_box *a, const dat_box *b) {
-    return vec_length(vec_add(vec_sub(a->high, a->low), vec_sub(b->high, b->low))) * (16 * DAT_ROUNDOFF);
+    return vec_length(vec_add(vec_sub(a->high, a->low), vec_sub(b->high, b->low))) * (20 * DAT_ROUNDOFF);
 }
 
 DAT_FN void hit_patch_pair(const dat_sim *s, dat_pass pass, bool swept, int64_t i, int32_t counts[DAT_PAIR_KINDS]) {
@@ -130,8 +129,8 @@ DAT_FN void hit_patch_pair(const dat_sim *s, dat_pass pass, bool swept, int64_t 
     dat_patch_hits *hits = &s->patch_hits[i];
     if (IS_FIRST_LANE) memset(hits, 0, sizeof *hits);
     if (s->patches[pair.a].rigid >= 0 && s->patches[pair.a].rigid == s->patches[pair.b].rigid) return;
-    float spare = swept ? s->slabs[pair.a].bulge + s->slabs[pair.b].bulge
-                        : rounding_between(&s->boxes[pair.a], &s->boxes[pair.b]);
+    float spare =
+        s->slabs[pair.a].bulge + s->slabs[pair.b].bulge + rounding_between(&s->boxes[pair.a], &s->boxes[pair.b]);
     dat_search search = {s, pass, swept, s->candidate_radius + spare};
     for (int side = 0; side < (pair.a == pair.b ? 1 : 2); side++) {
         uint64_t bits = hit_triangles(&search, side ? pair.b : pair.a, side ? pair.a : pair.b);

@@ -33,6 +33,18 @@ DAT_FN wbox box_of(const whull *hull, int count) {
     return box;
 }
 
+// In a slab's frame.
+DAT_FN wbox turned_box_of(const whull *hull, int count, const dat_slab *slab) {
+    whull turned;
+    DAT_UNROLL
+    for (int k = 0; k < count; k++) {
+        wvec to = wvec_sub(hull->at[k], wvec_splat(slab->origin));
+        turned.at[k] = wvec_make(wvec_dot(to, wvec_splat(slab->axes[0])), wvec_dot(to, wvec_splat(slab->axes[1])),
+                                 wvec_dot(to, wvec_splat(slab->axes[2])));
+    }
+    return box_of(&turned, count);
+}
+
 // From low to high along `axis`, seen from `origin`, with rounding allowed for.
 typedef struct {
     wfloat low, high;
@@ -61,8 +73,8 @@ DAT_FN wint boxes_within_each(wbox a, wbox b, wfloat range) {
 
 DAT_FN wint boxes_within(wbox a, wbox b, float range) { return boxes_within_each(a, b, wsplat(range)); }
 
-DAT_FN wbox wbox_splat(const dat_box *box) {
-    wbox wide = {wvec_splat(box->low), wvec_splat(box->high)};
+DAT_FN wbox wbox_splat(vec low, vec high) {
+    wbox wide = {wvec_splat(low), wvec_splat(high)};
     return wide;
 }
 

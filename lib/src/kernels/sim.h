@@ -36,13 +36,11 @@ typedef struct {
     int32_t last_patch; // The highest-numbered patch inside.
 } dat_box;
 
-// A patch lies between two planes: low <= normal . (x - origin) <= high.
-typedef struct __attribute__((aligned(16))) {
-    vec normal;
-    float low;
-    vec origin;
-    float high;
-    float bulge; // [m] the most that a sweep of its vertices leaves its chord
+// A box that is turned to fit a patch. Its axes are square to each other, and no longer than 1.
+typedef struct {
+    vec origin, axes[3];
+    vec low, high; // Along the axes, from the origin.
+    float bulge;   // [m] the most that a sweep of its vertices leaves its chord
 } dat_slab;
 
 // The boxes of a node's eight children.

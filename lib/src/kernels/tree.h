@@ -43,6 +43,8 @@ DAT_FN void kernel_survey(const dat_sim *s, dat_pass pass, int64_t v) {
     if (arc_sweep(&arc) > sweep_allowance(s)) s->surveyed[v].x = INFINITY;
 }
 
+DAT_FN vec at_most_unit(vec a) { return vec_scale(a, 1 / sqrtf(vec_length_sq(a) + DAT_TINY)); }
+
 DAT_FN void bound_patch(const dat_sim *s, dat_pass pass, bool swept, int64_t i) {
     const dat_patch *patch = &s->patches[i];
     wint corners[3] = {wload_int(patch->corners[0]), wload_int(patch->corners[1]), wload_int(patch->corners[2])};
@@ -50,11 +52,16 @@ DAT_FN void bound_patch(const dat_sim *s, dat_pass pass, bool swept, int64_t i) 
     dat_slab slab;
     slab.origin = vec_of((swept ? s->x : s->surveyed)[patch->corners[0][0]]);
 
-    // Any direction of at most unit length is safe; the mean normal makes the slab thin.
+    // Any such frame is safe. The mean normal makes the slab thin, and a shortest edge lines it up with a grid.
     vec area = wvec_sum(wvec_cross(wvec_sub(hull.at[1], hull.at[0]), wvec_sub(hull.at[2], hull.at[0])));
-    slab.normal = vec_scale(area, 1 / sqrtf(vec_length_sq(area) + DAT_TINY));
-    wspan span = span_of(&hull, points_in_hull(swept, 3), wvec_splat(slab.origin), wvec_splat(slab.normal));
-    slab.low = wleast(span.low), slab.high = wmost(span.high);
+    wvec side = wvec_sub(hull.at[1], hull.at[0]), other_side = wvec_sub(hull.at[2], hull.at[0]);
+    side = wvec_select(wvec_length_sq(side) < wvec_length_sq(other_side), side, other_side);
+    slab.axes[2] = at_most_unit(area);
+    slab.axes[0] = vec_cross(
+        at_most_unit(vec_cross(slab.axes[2], vec_make(wfirst(side.x), wfirst(side.y), wfirst(side.z)))), slab.axes[2]);
+    slab.axes[1] = vec_cross(slab.axes[2], slab.axes[0]);
+    wbox turned = turned_box_of(&hull, points_in_hull(swept, 3), &slab);
+    slab.low = wvec_least(turned.low), slab.high = wvec_most(turned.high);
 
     wfloat bulge = wsplat(0);
     for (int k = 0; k < 3 && swept && patch->rigid >= 0; k++)
@@ -126,42 +133,20 @@ DAT_FN void kernel_build_node(const dat_sim *s, dat_pass pass, int64_t i) {
     if (IS_FIRST_LANE) s->boxes[s->patch_count + s->level_first[level] + i] = whole;
 }
 
-// Whether patches may be within the candidate radius of a slab. Along its normal, the part that is along their own
-// normals is bounded by their slabs, and the rest by their boxes.
-DAT_FN wint slabs_within(const dat_sim *s, const dat_slab *own, wint patches, wbox boxes) {
-    const int32_t rows = sizeof(dat_slab) / sizeof(dat_float4);
-    wrow normal_low = wgather((const dat_float4 *)s->slabs, patches * rows);
-    wrow origin_high = wgather((const dat_float4 *)s->slabs + 1, patches * rows);
-    wvec axis = wvec_splat(own->normal), origin = wrow_xyz(origin_high),
-         between = wvec_sub(origin, wvec_splat(own->origin));
-    wfloat along = wvec_dot(axis, wrow_xyz(normal_low));
-    wvec across = wvec_add_scaled(axis, wrow_xyz(normal_low), -along), size = wvec_sub(boxes.high, boxes.low);
-    wvec twice_middle = wvec_add(wvec_sub(boxes.low, origin), wvec_sub(boxes.high, origin));
-    wfloat middle = wvec_dot(axis, between) +
-                    0.5f * (wvec_dot(across, twice_middle) + along * (normal_low.at[3] + origin_high.at[3]));
-    wfloat reach = 0.5f * (wvec_dot(wvec_abs(across), size) + wabs(along) * (origin_high.at[3] - normal_low.at[3]));
-    wvec lengths = wvec_add(wvec_abs(between), size);
-    reach += (lengths.x + lengths.y + lengths.z) * (32 * DAT_ROUNDOFF);
-    return wmax(middle - own->high, own->low - middle) - reach < s->candidate_radius;
-}
-
-// A bit for each child of a node that may be near the patch, and holds no earlier patch alone.
-DAT_FN uint32_t near_children(const dat_sim *s, dat_pass pass, int32_t patch, int32_t level, const dat_node *node) {
+// A bit for each child of a node that is near the patch, and holds it or a later one.
+DAT_FN uint32_t near_children(const dat_sim *s, int32_t patch, const dat_node *node) {
     wbox children = {wvec_make(wload(node->low[0]), wload(node->low[1]), wload(node->low[2])),
                      wvec_make(wload(node->high[0]), wload(node->high[1]), wload(node->high[2]))};
-    wint last_patch = wload_int(node->last_patch);
-    wint near = boxes_within(wbox_splat(&s->boxes[patch]), children, s->candidate_radius) & (last_patch >= patch);
-    if (level == 0 && pass.last == pass.first && wany(near))
-        near &= slabs_within(s, &s->slabs[patch], wselect_int(near, last_patch, wsplat_int(patch)), children);
-    return wballot(near);
+    wbox own = wbox_splat(s->boxes[patch].low, s->boxes[patch].high);
+    return wballot(boxes_within(own, children, s->candidate_radius) & (wload_int(node->last_patch) >= patch));
 }
 
 // Counts the patches from `patch` on that are near it, itself too, and writes them out unless `out` is null.
-DAT_FN int32_t find_near_patches(const dat_sim *s, dat_pass pass, int32_t patch, dat_couple *out) {
+DAT_FN int32_t find_near_patches(const dat_sim *s, int32_t patch, dat_couple *out) {
     uint64_t waiting = 0, waiting_above = 0; // A byte for each level down to this one: the children yet to visit.
     for (int32_t level = s->level_count - 1, index = 0, count = 0;;) {
         const dat_node *node = &s->nodes[s->level_first[level] + index];
-        uint32_t near = near_children(s, pass, patch, level, node);
+        uint32_t near = near_children(s, patch, node);
         if (level == 0) {
             FOR_EACH_BIT(child, near) {
                 if (out && IS_FIRST_LANE) out[count].a = patch, out[count].b = node->last_patch[child];
@@ -181,13 +166,15 @@ DAT_FN int32_t find_near_patches(const dat_sim *s, dat_pass pass, int32_t patch,
 
 // These two take a group for each moving patch.
 DAT_FN void kernel_count_patch_pairs(const dat_sim *s, dat_pass pass, int64_t i) {
-    int32_t count = find_near_patches(s, pass, (int32_t)i, NULL);
+    (void)pass;
+    int32_t count = find_near_patches(s, (int32_t)i, NULL);
     if (IS_FIRST_LANE) s->of_patch.counts[i] = count;
 }
 
 DAT_FN void kernel_list_patch_pairs(const dat_sim *s, dat_pass pass, int64_t i) {
+    (void)pass;
     dat_couple *pairs = s->patch_pairs + s->of_patch.offsets[i];
-    int32_t count = find_near_patches(s, pass, (int32_t)i, pairs);
+    int32_t count = find_near_patches(s, (int32_t)i, pairs);
     if (!IS_FIRST_LANE) return;
     // Shell sort, so that the order owes nothing to the tree.
     for (int32_t stride = count / 5 | 1; stride > 0; stride = stride > 1 ? stride / 3 | 1 : 0) {
