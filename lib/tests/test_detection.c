@@ -1,4 +1,5 @@
 // The pair lists, against a search of all pairs.
+#include "kernels/closest.h"
 #include "reference.h"
 #include "world/world.h"
 
@@ -182,6 +183,47 @@ static void nearly_collinear_edges_are_apart(void **state) {
     }
 }
 
+// From well-shaped triangles to obtuse slivers a million times as long as they are high.
+static void closest_points_on_any_triangle_match_the_reference(void **state) {
+    (void)state;
+    rig_random random = 3;
+    for (int trial = 0; trial < 1400; trial++) {
+        rig_frame frame = rig_turned(rig_at(0, 0, 0), rig_direction(&random), rig_uniform(&random, 0, 3));
+        double apex = rig_uniform(&random, -0.6, 0.6), height = pow(10, -(trial % 7));
+        dvec points[4] = {dvec_add_scaled(dvec_make(apex + rig_uniform(&random, -0.01, 0.01), height * (trial % 2), 0),
+                                          rig_direction(&random), 0.002),
+                          {-0.5, 0, 0},
+                          {0.5, 0, 0},
+                          {apex, height, 0}};
+        float xyz[12];
+        wpoints p;
+        for (int k = 0; k < 4; k++) {
+            dvec at = points[k ? 1 + (k + trial) % 3 : 0];
+            rig_put(xyz, k, rig_direction_in(&frame, at.x, at.y, at.z));
+            p.to[k] = wvec_splat(vec_sub(vec_at(xyz, k), vec_at(xyz, 0)));
+        }
+        assert_near(sqrtf(wfirst(wvec_length_sq(closest_vertex_triangle(&p).offset))),
+                    reference_distance(DAT_PAIR_VERTEX_TRIANGLE, xyz, (int32_t[]){0, 1, 2, 3}), 1e-4);
+    }
+}
+
+// At 0.25 mm a step a vertex would leave its half of the margin every second step, were it surveyed where it is.
+static void a_steady_motion_is_surveyed_ahead(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.backend = DAT_BACKEND_CPU, r.def.gravity[2] = 0, r.body.velocity[0] = 0.15f;
+    rig_add_sheet(&r, 3, 3, 0.01, rig_at(0, 0, 0));
+    rig_start(&r);
+    int surveys = 0;
+    for (int step = 0; step < 40; step++) {
+        float before = r.world->sim.surveyed[0].x;
+        rig_step(&r, 1);
+        surveys += r.world->sim.surveyed[0].x != before;
+    }
+    assert_in_range(surveys, 9, 10);
+    rig_free(&r);
+}
+
 // Time follows the lengths of the lists, which unlike time can be tested.
 static void a_huge_floor_is_no_more_work_than_a_small_one(void **state) {
     (void)state;
@@ -210,6 +252,8 @@ int main(void) {
         cmocka_unit_test(uneven_slivers_at_any_scale_and_place_are_listed),
         cmocka_unit_test(tiny_gaps_far_from_the_origin_have_good_axes),
         cmocka_unit_test(nearly_collinear_edges_are_apart),
+        cmocka_unit_test(closest_points_on_any_triangle_match_the_reference),
+        cmocka_unit_test(a_steady_motion_is_surveyed_ahead),
         cmocka_unit_test(a_huge_floor_is_no_more_work_than_a_small_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,6 +104,32 @@ static void a_vertex_that_strays_disturbs_all_its_partners(void **state) {
     assert_true(w.mixed > 30);
 }
 
+static void a_vertex_that_skips_its_planes_would_not_have_been_held_by_them(void **state) {
+    (void)state;
+    int32_t skipped = 0, held = 0;
+    for (int trial = 0; trial < 40; trial++) {
+        rig r = layers(trial);
+        const dat_sim *s = &r.world->sim;
+        dat_pass pass = {.last = s->moving_count, .method = DAT_METHOD_PLANAR};
+        double longest = rig_uniform(&r.random, 0.1, 0.6) * known_clearance(s, 0) + 1e-4 * (trial % 5);
+        for (int32_t v = 0; v < s->moving_count; v++) {
+            dvec way = v % 2 ? rig_direction(&r.random) : dvec_make(0, 0, s->vertices[v].body % 2 ? 1 : -1);
+            propose(s, pass.method, v, vec_rounded(dvec_scale(way, v % 3 ? longest : longest / 20)),
+                    known_clearance(s, v), identity_factor());
+        }
+        for (int32_t v = 0; v < s->moving_count; v++) {
+            bool skips = clears_every_pair(s, v);
+            wlimit limit = {wsplat(1), wsplat_int(0)};
+            s->proposal[v].w = 0;
+            for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++) limit_by_pairs(&limit, s, kind, pass, v);
+            assert_false(skips && (wleast(limit.t) < 1 || wany(limit.in_band)));
+            skipped += skips, held += wleast(limit.t) < 1;
+        }
+        rig_free(&r);
+    }
+    assert_true(skipped > 500 && held > 200);
+}
+
 // This is also how the CUDA back end lists them.
 static void items_are_a_stable_sort_by_their_keys(void **state) {
     (void)state;
@@ -130,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_far_pair_pushes_until_a_vertex_strays),
         cmocka_unit_test(a_vertex_that_strays_disturbs_all_its_partners),
+        cmocka_unit_test(a_vertex_that_skips_its_planes_would_not_have_been_held_by_them),
         cmocka_unit_test(items_are_a_stable_sort_by_their_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define VERTICES_FOR_A_THREAD 48 // With fewer it would only spin.
+
 static void scan(dat_tally tally, int64_t count) {
     int64_t sum = 0;
     for (int64_t i = 0; i < count; i++) {
@@ -80,6 +82,8 @@ dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first,
     if (!host->cursors)
         host->cursors = malloc((size_t)dat_cursor_count(sim->moving_count, host->threads) * sizeof *host->cursors);
     if (!host->cursors) return DAT_FAIL_MEMORY();
-    dat_team_lead(host->threads, run_ops, &(running){host, sim, program->ops + first, program->ops + last, stage_ms});
+    int32_t useful = 1 + sim->vertex_count / VERTICES_FOR_A_THREAD;
+    dat_team_lead(host->threads < useful ? host->threads : useful, run_ops,
+                  &(running){host, sim, program->ops + first, program->ops + last, stage_ms});
     return DAT_OK;
 }

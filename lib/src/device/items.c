@@ -59,9 +59,11 @@ DAT_FN void visit_part(sorter s, int64_t part, int32_t *items) {
     s.pairs = &pairs;
     for (int64_t bin = first; bin < last; bin++) {
         prefetch_ahead(pairs.corners + bin * DAT_BIN, DAT_BIN * sizeof *pairs.corners, 1);
-        int32_t close_count = pairs.close_counts[bin], far_count = pairs.of_bin.counts[bin] - close_count;
-        for (int32_t i = 0; i < close_count; i++) visit(&s, cursors, items, bin * DAT_BIN + i);
-        for (int32_t i = 1; i <= far_count; i++) visit(&s, cursors + s.vertex_count, items, (bin + 1) * DAT_BIN - i);
+        int32_t close_count = pairs.close_counts[bin], count = pairs.of_bin.counts[bin];
+        for (int32_t i = 0; i < close_count; i++)
+            visit(&s, cursors, items, bin * DAT_BIN + slot_in_bin(i, close_count));
+        for (int32_t i = close_count; i < count; i++)
+            visit(&s, cursors + s.vertex_count, items, bin * DAT_BIN + slot_in_bin(i, close_count));
     }
 }
 

@@ -34,7 +34,7 @@ typedef struct {
     uint32_t near; // A bit for each that may be near the patch in whose frame the box is.
 } wprimitives;
 
-// Once their vertices are set.
+// Once their vertices are set. The box is in the frame of `patch`, which is their `own` or the other.
 DAT_FN void place_primitives(wprimitives *p, const dat_search *search, int corners, int32_t count, int32_t patch,
                              bool own) {
     const dat_slab *slab = &search->s->slabs[patch];
@@ -101,10 +101,11 @@ DAT_FN void place_edges(wprimitives *edges, const dat_search *search, int32_t ow
 
 DAT_FN int32_t hit_edges(const dat_search *search, int32_t a, int32_t b, dat_patch_hits *hits) {
     wprimitives own[DAT_EDGE_GROUPS], others;
+    uint32_t near = 0;
     DAT_UNROLL
-    for (int i = 0; i < DAT_EDGE_GROUPS; i++) place_edges(&own[i], search, a, i, b, false);
+    for (int i = 0; i < DAT_EDGE_GROUPS; i++) place_edges(&own[i], search, a, i, b, false), near |= own[i].near;
     int32_t count = 0;
-    for (int j = 0; j < DAT_EDGE_GROUPS && (own[0].near | own[1].near); j++) {
+    for (int j = 0; j < DAT_EDGE_GROUPS && near; j++) {
         place_edges(&others, search, b, j, b, true);
         if (!others.near) continue;
         DAT_UNROLL

@@ -24,8 +24,11 @@ DAT_FN wvec square_to_edge(wvec offset, wvec edge, wfloat per_length_sq, wfloat 
 // Of a pair's triangle: the edge that faces its corner k, from 0 to 2.
 DAT_FN wvec facing_edge(const wpoints *p, int k) { return wvec_sub(p->to[1 + (k + 2) % 3], p->to[1 + (k + 1) % 3]); }
 
+// Twice the triangle's area long.
+DAT_FN wvec face_normal(const wpoints *p) { return wvec_cross(facing_edge(p, 2), wvec_sub(p->to[3], p->to[1])); }
+
 DAT_FN wclosest closest_on_face(const wpoints *p) {
-    wvec normal = wvec_cross(wvec_sub(p->to[2], p->to[1]), wvec_sub(p->to[3], p->to[1]));
+    wvec normal = face_normal(p);
     wfloat inverse = 1.0f / wvec_length_sq(normal);
     wvec lever = wvec_cross(normal, p->to[1]);
     wclosest closest;
@@ -38,7 +41,11 @@ DAT_FN wclosest closest_on_face(const wpoints *p) {
     return closest;
 }
 
-// Off the face, the closest point is on the edge whose line the vertex is farthest beyond.
+// A triangle is a sliver when the square of its height is below this share of the square of its length.
+#define DAT_SLIVER_SQ 1e-6f
+
+// Off the face, the closest point is on the edge whose line the vertex is farthest beyond. A sliver's lines are too
+// alike to tell, so there the edges themselves are measured.
 DAT_FN wclosest closest_vertex_triangle(const wpoints *p) {
     wclosest closest = closest_on_face(p);
     if (!wany(closest.interior == 0)) return closest;
@@ -49,6 +56,17 @@ DAT_FN wclosest closest_vertex_triangle(const wpoints *p) {
     for (int k = 0; k < 3; k++) {
         facing[k] = facing_edge(p, k), per_length_sq[k] = 1.0f / wvec_length_sq(facing[k]);
         beyond[k] = closest.weight[k + 1] * wabs(closest.weight[k + 1]) * per_length_sq[k];
+    }
+    wfloat per_longest_sq = wmin(per_length_sq[0], wmin(per_length_sq[1], per_length_sq[2]));
+    wint sliver = wvec_length_sq(face_normal(p)) * per_longest_sq * per_longest_sq < DAT_SLIVER_SQ;
+    if (wany(sliver)) {
+        DAT_UNROLL
+        for (int k = 0; k < 3; k++) {
+            wvec start = p->to[1 + (k + 1) % 3];
+            wvec nearest =
+                wvec_add_scaled(start, facing[k], wclamp(-wvec_dot(start, facing[k]) * per_length_sq[k], 0, 1));
+            beyond[k] = wselect(sliver, -wvec_length_sq(nearest), beyond[k]);
+        }
     }
     wint last = beyond[2] > wmax(beyond[0], beyond[1]), middle = beyond[1] > beyond[0];
     wvec from = wvec_select(last, p->to[1], wvec_select(middle, p->to[3], p->to[2]));

@@ -46,6 +46,14 @@ DAT_FN wvec first_corner_of(const wprospects *p, const dat_float4 *rows, dat_pai
     return kind == DAT_PAIR_EDGE_EDGE ? wvec_splat(vec_of(rows[v])) : wgather_xyz(rows, p->corners.at[0]);
 }
 
+// Stores only the points that later stages read.
+DAT_FN void place_prospects(wprospects *p, const dat_sim *s, dat_pair_kind kind, int32_t v) {
+    wvec origin = first_corner_of(p, s->x, kind, v);
+    if (kind == DAT_PAIR_VERTEX_TRIANGLE) p->points.origin = origin;
+    DAT_UNROLL
+    for (int k = 1; k < 4; k++) p->points.to[k] = wvec_sub(wgather_xyz(s->x, p->corners.at[k]), origin);
+}
+
 // Rules out what the axes can. Returns the free gaps: those along the axes, less the rounding bands.
 DAT_FN wfloat sift_prospects(wprospects *p, const dat_sim *s, dat_pair_kind kind) {
     wrow row = wgather(s->lists[kind].pairs.axes, p->items.slot);
@@ -119,8 +127,7 @@ DAT_FN void add_batch(dat_tile tile, dat_pair_kind kind, bool whole, const dat_p
     for (int32_t g = 0; g < count; g++) live[g] = g, load_prospects(&batch[g], tile, kind, whole, places[g]);
     for (int32_t g = 0; g < count; g++) {
         prefetch_rows(&s->lists[kind].pairs, places[g].at, disturbed != 0);
-        batch[g].points = gather_points_from(s->x, first_corner_of(&batch[g], s->x, kind, tile.first + places[g].j),
-                                             batch[g].corners);
+        place_prospects(&batch[g], s, kind, tile.first + places[g].j);
     }
     if (disturbed) {
         for (int32_t g = 0; g < count; g++)

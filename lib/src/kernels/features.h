@@ -33,7 +33,7 @@ typedef struct {
 } wrim;
 
 DAT_FN void find_rim(wrim *found, const dat_sim *s, wint near, wint slot, const wpoints *p, const wclosest *closest) {
-    wfloat area_sq = wvec_length_sq(wvec_cross(facing_edge(p, 2), wvec_sub(p->to[3], p->to[1])));
+    wfloat area_sq = wvec_length_sq(face_normal(p));
     wfloat snap_sq = wvec_length_sq(closest->offset) * (DAT_FEATURE_SNAP * DAT_FEATURE_SNAP);
     DAT_UNROLL
     for (int k = 0; k < 3; k++)

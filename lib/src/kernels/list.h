@@ -1,5 +1,5 @@
 // Every kernel: X(name, lanes for each element, stage). Element i writes only its own outputs, and reads none of the
-// others', so the order of elements cannot matter.
+// others', so the order of elements cannot matter. What several share they only raise, lower, or set to one value.
 #ifndef DAT_KERNELS_LIST_H
 #define DAT_KERNELS_LIST_H
 

@@ -64,17 +64,13 @@ typedef struct {
     wvec origin, to[4];
 } wpoints;
 
-DAT_FN wpoints gather_points_from(const dat_float4 *x, wvec origin, wcorners corners) {
+DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
     wpoints points;
-    points.origin = origin;
+    points.origin = wgather_xyz(x, corners.at[0]);
     points.to[0] = wvec_splat(vec_make(0, 0, 0));
     DAT_UNROLL
     for (int k = 1; k < 4; k++) points.to[k] = wvec_sub(wgather_xyz(x, corners.at[k]), points.origin);
     return points;
-}
-
-DAT_FN wpoints gather_points(const dat_float4 *x, wcorners corners) {
-    return gather_points_from(x, wgather_xyz(x, corners.at[0]), corners);
 }
 
 DAT_FN wint moves_in(dat_pass pass, wint vertices) { return (vertices >= pass.first) & (vertices < pass.last); }

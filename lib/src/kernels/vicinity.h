@@ -52,7 +52,7 @@ DAT_FN void disturb_partners(const dat_sim *s, int32_t v) {
             FOR_ALL_LANES(lane) {
                 dat_int4 corners = pairs->corners[LANE(items.slot, lane)];
                 DAT_UNROLL
-                for (int k = 0; k < 4; k++) s->vicinities[corners.at[k]].disturbed = 1;
+                for (int k = 0; k < 4; k++) raise_flag(&s->vicinities[corners.at[k]].disturbed);
             }
         }
     }

@@ -24,6 +24,7 @@ DAT_FN int32_t bit_count(uint64_t bits) { return __popcll(bits); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
 DAT_FN void atomic_raise(uint32_t *place, uint32_t value) { atomicMax(place, value); }
 DAT_FN uint32_t atomic_read(const uint32_t *place) { return *(const volatile uint32_t *)place; }
+DAT_FN void raise_flag(uint8_t *flag) { *(volatile uint8_t *)flag = 1; }
 DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #else
 #ifdef __SANITIZE_ADDRESS__ // With everything inlined, that build would take minutes.
@@ -47,6 +48,7 @@ DAT_FN void atomic_raise(uint32_t *place, uint32_t value) {
     while (value > seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
 }
+DAT_FN void raise_flag(uint8_t *flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
 // Word `word`, of 4 bytes, need not exist.
 DAT_FN void prefetch(const void *words, uint32_t word) {
     __builtin_prefetch((const void *)((uintptr_t)words + 4 * (uintptr_t)word)); // NOLINT(performance-no-int-to-ptr)

@@ -149,6 +149,12 @@ DAT_FN wfloat wgreater(wfloat a, wfloat b) {
     return a;
 }
 
+#ifdef FP_FAST_FMAF
+DAT_FN wfloat wfma(wfloat a, wfloat b, wfloat c) {
+    for (int i = 0; i < DAT_LANES; i++) a[i] = fmaf(a[i], b[i], c[i]);
+    return a;
+}
+#else
 // Where the processor has no such instruction fmaf is very slow. The sum in double rounds to the same float, unless it
 // lands halfway between two, or among the subnormal ones.
 DAT_RARE_FN wfloat wfma(wfloat a, wfloat b, wfloat c) {
@@ -162,6 +168,7 @@ DAT_RARE_FN wfloat wfma(wfloat a, wfloat b, wfloat c) {
     }
     return fused;
 }
+#endif
 
 DAT_FN wfloat wsqrt(wfloat a) {
     for (int i = 0; i < DAT_LANES; i++) a[i] = sqrtf(a[i]);

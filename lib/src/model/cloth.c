@@ -42,8 +42,8 @@ static void add_hinge(wheel *w, int32_t own, int which, int32_t wing) {
     taker->wings[which] = wing;
 }
 
-// A hinge on an edge of the hub goes to the one of its triangles that leaves the hub along it. Where they are wound
-// alike that is both or neither, and it goes to the later.
+// A hinge on an edge of the hub goes to the one of its triangles that leaves the hub along it. Where their windings
+// disagree that is both or neither, and it goes to the later.
 static void add_spokes(wheel *w, int32_t own, int32_t triangle, int32_t edge, bool leaves) {
     int64_t place = place_at_edge(w->topology, edge, triangle);
     for (int64_t other = place - 1; other <= place + 1; other += 2) {

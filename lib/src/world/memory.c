@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// An item packs a pair's number with two bits for its corner.
+// An item packs a pair's slot with two bits for its corner.
 #define LONGEST_LIST (((int64_t)1 << 30) - DAT_BIN)
 // A list grows to a third more than it needs; past this length, where memory is dear, that falls to a sixteenth.
 #define LONG_LIST 1e7
