@@ -345,7 +345,7 @@ static void a_flat_mesh_pushes_straight_and_once_wherever_the_vertex_is(void **s
 // Two pages slope away from the edge, and any third hangs below it, or rises to shield it.
 static void an_edge_of_any_number_of_triangles_pushes_once_unless_one_is_nearer(void **state) {
     (void)state;
-    for (int trial = 0; trial < 12; trial++) {
+    for (int trial = 0; trial < 18; trial++) {
         int pages = 1 + trial % 3;
         bool shields = trial >= 9 && pages == 3;
         const int32_t all[] = {0, 1, 2, 1, 0, 3, 0, 1, 4};
