@@ -90,10 +90,10 @@ DAT_FN wclosest closest_on_lines(const wpoints *p) {
     wfloat s = wvec_dot(lever, b) * inverse, t = wvec_dot(lever, a) * inverse;
     // The normal of nearly parallel edges leans along them, so the height is taken right at the crossing.
     wvec across = wvec_add_scaled(wvec_add_scaled(p->to[2], b, t), a, -s);
-    wclosest closest = {wvec_scale(normal, wvec_dot(normal, across) * -inverse),
-                        {1.0f - s, s, t - 1.0f, -t},
-                        (wmin(wmin(s, 1.0f - s), wmin(t, 1.0f - t)) > 0.0f) &
-                            (normal_sq > wvec_length_sq(a) * wvec_length_sq(b) * DAT_PARALLEL_SINE_SQ)};
+    wint within = wmin(wmin(s, 1.0f - s), wmin(t, 1.0f - t)) > 0.0f;
+    wint skew = normal_sq > wvec_length_sq(a) * wvec_length_sq(b) * DAT_PARALLEL_SINE_SQ;
+    wclosest closest = {
+        wvec_scale(normal, wvec_dot(normal, across) * -inverse), {1.0f - s, s, t - 1.0f, -t}, within & skew};
     return closest;
 }
 

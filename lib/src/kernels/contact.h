@@ -46,7 +46,7 @@ DAT_FN wvec first_corner_of(const wprospects *p, const dat_float4 *rows, dat_pai
     return kind == DAT_PAIR_EDGE_EDGE ? wvec_splat(vec_of(rows[v])) : wgather_xyz(rows, p->corners.at[0]);
 }
 
-// Stores only the points that later stages read.
+// As gather_points, but for what no later stage reads.
 DAT_FN void place_prospects(wprospects *p, const dat_sim *s, dat_pair_kind kind, int32_t v) {
     wvec origin = first_corner_of(p, s->x, kind, v);
     if (kind == DAT_PAIR_VERTEX_TRIANGLE) p->points.origin = origin;
@@ -76,17 +76,14 @@ DAT_FN void find_closest(wprospects *p, const dat_sim *s, dat_pair_kind kind) {
 
 // The lanes that do not push lose their weights.
 DAT_FN void meet(wprospects *p, const dat_sim *s, dat_pair_kind kind, int32_t v) {
-    wvec offset = p->closest.offset;
-    open_encounter(&p->encounter, s,
-                   wvec_make(wselect(p->pushes, offset.x, wsplat(s->contact_radius)), wkeep(p->pushes, offset.y),
-                             wkeep(p->pushes, offset.z)));
     wfloat *weight = p->closest.weight;
     DAT_UNROLL
     for (int k = 0; k < 4; k++) weight[k] = wkeep(p->pushes, weight[k]);
     wvec motion = wvec_scale(first_corner_of(p, s->moved, kind, v), weight[0]);
     DAT_UNROLL
     for (int k = 1; k < 4; k++) motion = wvec_add_scaled(motion, wgather_xyz(s->moved, p->corners.at[k]), weight[k]);
-    p->encounter.slip = motion;
+    wvec idle = wvec_splat(vec_make(s->contact_radius, 0, 0));
+    open_encounter(&p->encounter, s, wvec_select(p->pushes, p->closest.offset, idle), motion);
 }
 
 DAT_FN wcontact contact_of(const wprospects *p, dat_tile tile, dat_pair_kind kind) {
@@ -181,9 +178,8 @@ DAT_FN void add_planes(dat_tile tile, int32_t j) {
         if (height >= s->contact_radius) continue;
         // Only method `none` gets behind a plane; it is pushed back as if barely in front.
         wencounter encounter;
-        open_encounter(&encounter, s,
-                       wvec_splat(vec_scale(s->planes[i].normal, greater(height, 1e-6f * s->contact_radius))));
-        encounter.slip = wvec_splat(vec_of(s->moved[tile.first + j]));
+        vec offset = vec_scale(s->planes[i].normal, greater(height, 1e-6f * s->contact_radius));
+        open_encounter(&encounter, s, wvec_splat(offset), wvec_splat(vec_of(s->moved[tile.first + j])));
         split_motion(&encounter, s);
         wfloat once = wkeep(wlane() == 0, wsplat(1));
         wcontact contact = {once, once, once};

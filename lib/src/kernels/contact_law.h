@@ -42,11 +42,11 @@ DAT_FN wrepulsion ipc_barrier(float k, float radius, wfloat distance, wfloat inv
     return law;
 }
 
-// Then set `slip` to the whole motion, and call split_motion.
-DAT_FN void open_encounter(wencounter *e, const dat_sim *s, wvec offset) {
-    e->distance = wmax(wsqrt(wvec_length_sq(offset)), wsplat(1e-6f * s->contact_radius)),
+// split_motion completes it.
+DAT_FN void open_encounter(wencounter *e, const dat_sim *s, wvec offset, wvec motion) {
+    e->distance = wmax(wsqrt(wvec_length_sq(offset)), wsplat(1e-6f * s->contact_radius));
     e->inverse = 1.0f / e->distance;
-    e->normal = wvec_scale(offset, e->inverse);
+    e->normal = wvec_scale(offset, e->inverse), e->slip = motion;
 }
 
 DAT_FN void split_motion(wencounter *e, const dat_sim *s) {
