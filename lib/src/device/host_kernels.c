@@ -16,6 +16,7 @@ DAT_FN void solve_in_tiles(const dat_sim *sim, dat_pass pass, int64_t first, int
     }
 DAT_KERNELS(DEFINE_LOOP)
 
-#define TABLE_ROW(name, lanes, stage) \
-    {loop_##name, lanes, (lanes) == 1 ? 256 : DAT_KERNEL_##name == DAT_KERNEL_truncate ? 64 : 16, stage},
+// Most elements of kernel_truncate return at once.
+#define LEAST_SLICE(kernel, lanes) ((lanes) == 1 ? 256 : (kernel) == DAT_KERNEL_truncate ? 64 : 16)
+#define TABLE_ROW(name, lanes, stage) {loop_##name, lanes, LEAST_SLICE(DAT_KERNEL_##name, lanes), stage},
 const dat_host_kernel DAT_KERNEL_TABLE[DAT_KERNEL_COUNT] = {DAT_KERNELS(TABLE_ROW)};

@@ -6,8 +6,8 @@
 #include "kernels/division.h"
 #include "kernels/impact.h"
 #include "kernels/pairs.h"
+#include "kernels/survey.h"
 #include "kernels/tet.h"
-#include "kernels/tree.h"
 
 #define DAT_IMPACT_SHARE 0.99f
 

@@ -46,7 +46,7 @@ DAT_FN wvec first_corner_of(const wprospects *p, const dat_float4 *rows, dat_pai
     return kind == DAT_PAIR_EDGE_EDGE ? wvec_splat(vec_of(rows[v])) : wgather_xyz(rows, p->corners.at[0]);
 }
 
-// As gather_points, but for what no later stage reads.
+// As gather_points, less what no later stage reads.
 DAT_FN void place_prospects(wprospects *p, const dat_sim *s, dat_pair_kind kind, int32_t v) {
     wvec origin = first_corner_of(p, s->x, kind, v);
     if (kind == DAT_PAIR_VERTEX_TRIANGLE) p->points.origin = origin;

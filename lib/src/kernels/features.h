@@ -7,10 +7,12 @@
 // A closest point counts as on an edge or vertex when it is within this share of the distance from it. Without that,
 // rounding would decide how often a vertex that lies right over another is pushed.
 #define DAT_FEATURE_SNAP 5e-4f
+// A neighbour counts as nearer only if the squared cosine of its lean toward the vertex is over this.
+#define DAT_LEAST_LEAN_SQ (9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP)
 
 // Whether no face or edge that meets `feature` comes nearer to the vertex v, which is `offset` from it.
 DAT_FN bool is_nearest_feature(const dat_sim *s, int32_t feature, int32_t v, vec offset) {
-    float tolerance = 9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP * vec_length_sq(offset);
+    float tolerance = DAT_LEAST_LEAN_SQ * vec_length_sq(offset);
     for (int64_t at = s->witness_first[feature]; at < s->witness_first[feature + 1]; at++) {
         vec to_witness = vec_add(vec_sub(vec_of(s->x[s->witnesses[at]]), vec_of(s->x[v])), offset);
         float lean = vec_dot(to_witness, offset);
@@ -23,7 +25,7 @@ DAT_FN bool is_nearest_feature(const dat_sim *s, int32_t feature, int32_t v, vec
 DAT_FN wint is_nearer_than_wing(const dat_sim *s, wint wing, const wpoints *p, wvec offset) {
     wvec to_wing = wvec_add(wvec_sub(wgather_xyz(s->x, wing), p->origin), offset);
     wfloat lean = wmax(wvec_dot(to_wing, offset), wsplat(0));
-    return lean * lean <= (9 * DAT_FEATURE_SNAP * DAT_FEATURE_SNAP) * wvec_length_sq(offset) * wvec_length_sq(to_wing);
+    return lean * lean <= DAT_LEAST_LEAN_SQ * wvec_length_sq(offset) * wvec_length_sq(to_wing);
 }
 
 // Which edges of its triangle a pair's closest point is on: each faces a corner.

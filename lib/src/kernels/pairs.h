@@ -17,14 +17,13 @@ DAT_FN dat_int4 corners_of(const dat_sim *s, dat_pair_kind kind, dat_couple cand
     return corners;
 }
 
-DAT_FN bool halt_if_touching(const dat_sim *s, dat_pair_kind kind) {
+DAT_FN void halt_if_touching(const dat_sim *s, dat_pair_kind kind) {
     dat_control *control = s->control;
-    if (control->touching == DAT_NO_ONE) return false;
+    if (control->touching == DAT_NO_ONE) return;
     dat_int4 corners = corners_of(s, kind, s->lists[kind].candidates[control->touching]);
     control->touching_pair.kind = kind;
     for (int k = 0; k < 4; k++) control->touching_pair.vertices[k] = corners.at[k];
     control->halt = DAT_HALT_TOUCHING;
-    return true;
 }
 
 // One element. Takes the length of list pass.which from what feeds it, and halts if it does not fit.
