@@ -77,6 +77,15 @@ static void move_a_little(rig *r, double size) {
     rig_move(r, r->scratch);
 }
 
+// The energy where the world stands, and every force after a small move, which damping resists.
+static void check_energy_and_forces(rig *r, energy_function *energy, double tolerance) {
+    float *before = rig_copy(r, r->x);
+    assert_near(rig_stats(r).potential_energy / energy(r, before, before), 1, 1e-4);
+    move_a_little(r, 1e-3);
+    check_forces(r, energy, before, r->vertex_count, 1e-5f, tolerance);
+    free(before);
+}
+
 static void membrane_forces_match_their_energy(void **state) {
     (void)state;
     for (int trial = 0; trial < 6; trial++) {
@@ -86,11 +95,7 @@ static void membrane_forces_match_their_energy(void **state) {
         rig_add_sheet(&r, 3, 4, 0.1, rig_at(0, 0, 0));
         rig_start(&r);
         scatter(&r, trial < 3 ? 1.3 : 0.7, 0.01);
-        float *before = rig_copy(&r, r.x);
-        assert_near(rig_stats(&r).potential_energy / membrane_energy(&r, before, before), 1, 1e-4);
-        move_a_little(&r, 1e-3);
-        check_forces(&r, membrane_energy, before, 12, 1e-5f, 1e-4);
-        free(before);
+        check_energy_and_forces(&r, membrane_energy, 1e-4);
         rig_free(&r);
     }
 }
@@ -150,11 +155,7 @@ static void cloth_forces_match_their_energy_however_the_triangles_join(void **st
         rig_add_mesh(&r, x, 15, (const int32_t *)triangles, 14);
         rig_start(&r);
         scatter(&r, 1.1, 0.008);
-        float *before = rig_copy(&r, r.x);
-        assert_near(rig_stats(&r).potential_energy / cloth_energy(&r, before, before), 1, 1e-4);
-        move_a_little(&r, 1e-3);
-        check_forces(&r, cloth_energy, before, 15, 1e-5f, 2e-4);
-        free(before);
+        check_energy_and_forces(&r, cloth_energy, 2e-4);
         rig_free(&r);
     }
 }
@@ -169,9 +170,7 @@ static void bending_forces_match_their_energy_at_every_angle(void **state) {
         rig_start(&r);
         rig_put(x, 3, dvec_make(0.03, -0.09 * cos(0.48 * (trial - 6)), 0.09 * sin(0.48 * (trial - 6))));
         rig_place(&r, x);
-        assert_near(rig_stats(&r).potential_energy / bending_energy(&r, x, x), 1, 1e-4);
-        move_a_little(&r, 1e-3);
-        check_forces(&r, bending_energy, x, 4, 1e-5f, 2e-4);
+        check_energy_and_forces(&r, bending_energy, 2e-4);
         rig_free(&r);
     }
 }

@@ -87,7 +87,7 @@ DAT_FN void find_axis(wseparation *found, dat_pair_kind kind, const dat_float4 *
 DAT_FN wseparation separate(dat_pair_kind kind, const dat_float4 *x, wcorners corners, const wpoints *points,
                             float range) {
     wseparation found;
-    found.offset = closest_points(kind, points).offset;
+    found.offset = closest_offset(kind, points);
     find_axis(&found, kind, x, &corners, points, range);
     return found;
 }

@@ -58,10 +58,7 @@ DAT_FN float share_within_floats(const dat_sim *s, int32_t v, float sweep) {
     return sweep > longest ? longest / sweep : 1;
 }
 
-DAT_FN void note_length(const dat_sim *s, float length) {
-    if (bits_of(length) > atomic_read(&s->control->longest_bits))
-        atomic_raise(&s->control->longest_bits, bits_of(length));
-}
+DAT_FN void note_length(const dat_sim *s, float length) { atomic_raise(&s->control->longest_bits, bits_of(length)); }
 
 // Stores a vertex's wish as its proposal, clamped into its ball. Returns whether the radius cap cut it short.
 DAT_FN bool propose(const dat_sim *s, dat_method method, int32_t v, vec wish, float clearance, dat_factor metric) {

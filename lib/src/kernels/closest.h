@@ -99,36 +99,33 @@ DAT_FN wclosest closest_on_lines(const wpoints *p) {
 
 // From a guess at the first edge's share, the nearest point to the nearest point. That is the answer if the guess is
 // where the lines are closest.
-DAT_FN wclosest closest_from_guess(const wpoints *p, wfloat guess) {
+DAT_FN wvec offset_from_guess(const wpoints *p, wfloat guess) {
     wvec a = p->to[1], b = wvec_sub(p->to[3], p->to[2]);
     wfloat per_a = 1.0f / wvec_length_sq(a), per_b = 1.0f / wvec_length_sq(b), ab = wvec_dot(a, b);
     wfloat t = wclamp(wfma(wclamp(guess, 0, 1), ab, -wvec_dot(p->to[2], b)) * per_b, 0, 1);
     wvec on_b = wvec_add_scaled(p->to[2], b, t);
     wfloat s = wclamp(wvec_dot(on_b, a) * per_a, 0, 1);
     wint inside_b = (t > 0.0f) & (t < 1.0f);
-    wvec offset = square_to_edge(wvec_add_scaled(wvec_make(-on_b.x, -on_b.y, -on_b.z), a, s),
-                                 wvec_select(inside_b, b, a), wselect(inside_b, per_b, per_a), wselect(inside_b, t, s));
-    wclosest closest = {offset, {1.0f - s, s, t - 1.0f, -t}, wsplat_int(0)};
-    return closest;
+    return square_to_edge(wvec_add_scaled(wvec_make(-on_b.x, -on_b.y, -on_b.z), a, s), wvec_select(inside_b, b, a),
+                          wselect(inside_b, per_b, per_a), wselect(inside_b, t, s));
 }
 
-DAT_FN wclosest closest_edge_edge(const wpoints *p) {
-    wclosest lines = closest_on_lines(p), closest = closest_from_guess(p, lines.weight[1]);
-    closest.offset = wvec_select(lines.interior, lines.offset, closest.offset), closest.interior = lines.interior;
-    return closest;
+DAT_FN wvec edge_offset(const wpoints *p) {
+    wclosest lines = closest_on_lines(p);
+    return wvec_select(lines.interior, lines.offset, offset_from_guess(p, lines.weight[1]));
 }
 
 // About that offset, for less: where the edges cross, it is noise at small gaps.
 DAT_FN wvec rough_edge_offset(const wpoints *p) {
     wvec a = p->to[1], b = wvec_sub(p->to[3], p->to[2]);
     wfloat aa = wvec_length_sq(a), bb = wvec_length_sq(b), ab = wvec_dot(a, b);
-    return closest_from_guess(p,
-                              wfma(wvec_dot(p->to[2], a), bb, -(wvec_dot(p->to[2], b) * ab)) / wfma(aa, bb, -(ab * ab)))
-        .offset;
+    wfloat guess = wfma(wvec_dot(p->to[2], a), bb, -(wvec_dot(p->to[2], b) * ab)) / wfma(aa, bb, -(ab * ab));
+    return offset_from_guess(p, guess);
 }
 
-DAT_FN wclosest closest_points(dat_pair_kind kind, const wpoints *points) {
-    return kind == DAT_PAIR_EDGE_EDGE ? closest_edge_edge(points) : closest_vertex_triangle(points);
+// From B's closest point to A's.
+DAT_FN wvec closest_offset(dat_pair_kind kind, const wpoints *points) {
+    return kind == DAT_PAIR_EDGE_EDGE ? edge_offset(points) : closest_vertex_triangle(points).offset;
 }
 
 #endif

@@ -128,7 +128,7 @@ DAT_FN float unflown(float shortfall, float x) { return fabsf(shortfall) <= DAT_
 DAT_FN void kernel_finish(const dat_sim *s, dat_pass pass, int64_t v) {
     if (s->control->not_finite != DAT_NO_ONE) return;
     kernel_note_shortfall(s, pass, v);
-    vec x = vec_of(s->x[v]), moved = vec_sub(x, vec_of(s->start[v])), left = s->travel[v].shortfall;
+    vec x = vec_of(s->x[v]), moved = vec_of(s->moved[v]), left = s->travel[v].shortfall;
     if (v < s->soft_count && !is_pinned(s, (int32_t)v))
         moved = vec_add(moved, vec_make(unflown(left.x, x.x), unflown(left.y, x.y), unflown(left.z, x.z)));
     s->velocity[v] = row_of(vec_scale(moved, s->per_dt), 0);

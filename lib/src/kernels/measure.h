@@ -64,7 +64,7 @@ DAT_FN void count_contacts(dat_figures *figures, const dat_sim *s, dat_pair_kind
                       ((items.corner == 0) | (items.corner == side_a_count(kind)));
         if (!wany(counts)) continue;
         wpoints points = gather_points(s->x, corners);
-        wfloat gap = wsqrt(wvec_length_sq(closest_points(kind, &points).offset));
+        wfloat gap = wsqrt(wvec_length_sq(closest_offset(kind, &points)));
         FOR_EACH_BIT(lane, wballot(counts & (gap < s->contact_radius)))
             note_neighbour(figures, s, (int32_t)bits_of(wat(wfrom_bits(others), lane)), wat(gap, lane));
     }
@@ -107,7 +107,7 @@ DAT_FN void kernel_least_distance(const dat_sim *s, dat_pass pass, int64_t bin) 
         wint slot = wcount_up(count - first) + first;
         FOR_ALL_LANES(lane) LANE(slot, lane) = slot_in_bin(LANE(slot, lane), pairs->close_counts[bin]);
         wpoints points = gather_points(s->x, wgather_corners(pairs->corners + bin * DAT_BIN, slot));
-        least_sq = wmin(wvec_length_sq(closest_points(kind, &points).offset), least_sq);
+        least_sq = wmin(wvec_length_sq(closest_offset(kind, &points)), least_sq);
     }
     float distance = sqrtf(wleast(least_sq));
     if (IS_FIRST_LANE && distance < s->query_radius) atomic_lower(&s->control->distance_bits, bits_of(distance));

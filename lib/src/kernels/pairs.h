@@ -85,7 +85,7 @@ DAT_FN wint is_excluded_at_rest(const dat_sim *s, dat_pair_kind kind, wcorners c
     wint one_body = gather_bodies(s, corners.at[0]) == gather_bodies(s, corners.at[3]);
     if (!wany(one_body)) return one_body;
     wpoints rest = gather_points(s->rest, corners);
-    return one_body & (wvec_length_sq(closest_points(kind, &rest).offset) < s->rest_exclusion * s->rest_exclusion);
+    return one_body & (wvec_length_sq(closest_offset(kind, &rest)) < s->rest_exclusion * s->rest_exclusion);
 }
 
 // Edges push only where they cross, and there the offset between their closest points is square to both. Until then,
@@ -158,7 +158,7 @@ DAT_FN void list_pairs(const dat_sim *s, dat_pair_kind kind, int64_t bin) {
         wsifted batch[DAT_BATCH];
         for (int32_t g = 0; g < groups; g++) batch[g].candidates = load_candidates(s, kind, first + g);
         for (int32_t g = 0; g < groups; g++) batch[g].points = gather_points(s->x, batch[g].candidates.corners);
-        for (int32_t g = 0; g < groups; g++) batch[g].found.offset = closest_points(kind, &batch[g].points).offset;
+        for (int32_t g = 0; g < groups; g++) batch[g].found.offset = closest_offset(kind, &batch[g].points);
         prefetch_ahead(s->lists[kind].pairs.axes + bin * DAT_BIN, DAT_BIN * sizeof(dat_float4), 1);
         for (int32_t g = 0; g < groups; g++)
             find_axis(&batch[g].found, kind, s->x, &batch[g].candidates.corners, &batch[g].points, s->query_radius);

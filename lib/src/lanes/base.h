@@ -22,8 +22,10 @@ DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
 DAT_FN uint32_t lowest_wide_bit(uint64_t bits) { return __ffsll(bits) - 1; }
 DAT_FN int32_t bit_count(uint64_t bits) { return __popcll(bits); }
 DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
-DAT_FN void atomic_raise(uint32_t *place, uint32_t value) { atomicMax(place, value); }
 DAT_FN uint32_t atomic_read(const uint32_t *place) { return *(const volatile uint32_t *)place; }
+DAT_FN void atomic_raise(uint32_t *place, uint32_t value) {
+    if (value > atomic_read(place)) atomicMax(place, value);
+}
 DAT_FN void raise_flag(uint8_t *flag) { *(volatile uint8_t *)flag = 1; }
 DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
 #else

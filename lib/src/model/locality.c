@@ -21,11 +21,9 @@ typedef struct {
 static grid grid_of(const dat_topology *topology) {
     const float *positions = topology->scene->positions;
     const int32_t *corners = topology->triangles.corners[0].at;
-    grid g = {dvec_of(vec_at(positions, corners[0])), {dvec_between(positions, corners[0], corners[1])}};
-    g.axes[2] = dvec_cross(g.axes[0], dvec_between(positions, corners[0], corners[2]));
-    g.axes[1] = dvec_cross(g.axes[2], g.axes[0]);
-    for (int k = 0; k < 3; k++)
-        g.axes[k] = dvec_scale(g.axes[k], 1 / (dvec_length(g.axes[k]) * EDGES_IN_A_CELL * topology->typical_edge));
+    grid g = {.origin = dvec_of(vec_at(positions, corners[0]))};
+    axes_of(g.origin, dvec_of(vec_at(positions, corners[1])), dvec_of(vec_at(positions, corners[2])), g.axes);
+    for (int k = 0; k < 3; k++) g.axes[k] = dvec_scale(g.axes[k], 1 / (EDGES_IN_A_CELL * topology->typical_edge));
     return g;
 }
 

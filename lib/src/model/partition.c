@@ -40,10 +40,9 @@ static void place(grower *g, growing_patch *patch, int32_t t) {
     g->placed[t] = true;
     g->partition->triangles[g->placed_count++] = t;
     for (int k = 0; k < 3; k++) {
-        int32_t edge = edges->corners[t].at[k];
-        g->partition->owned[t] |= !g->vertex_patch[g->topology->triangles.corners[t].at[k]] << k | !g->edge_patch[edge]
-                                                                                                       << (3 + k);
-        g->vertex_patch[g->topology->triangles.corners[t].at[k]] = g->edge_patch[edge] = 1 + g->partition->patch_count;
+        int32_t vertex = g->topology->triangles.corners[t].at[k], edge = edges->corners[t].at[k];
+        g->partition->owned[t] |= !g->vertex_patch[vertex] << k | !g->edge_patch[edge] << (3 + k);
+        g->vertex_patch[vertex] = g->edge_patch[edge] = 1 + g->partition->patch_count;
         for (int64_t at = edges->first[edge]; at < edges->first[edge + 1]; at++) {
             if (g->placed[item_element(edges->items[at])]) continue;
             patch->neighbours[patch->neighbour_count++] = item_element(edges->items[at]);

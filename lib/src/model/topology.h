@@ -62,6 +62,13 @@ static inline int32_t wing_of(const dat_topology *topology, int32_t edge, int64_
     return topology->triangles.corners[item_element(item)].at[item_corner(item)];
 }
 
+// Right-handed unit axes, from three points.
+static inline void axes_of(dvec origin, dvec ahead, dvec aside, dvec axes[3]) {
+    axes[0] = dvec_sub(ahead, origin), axes[2] = dvec_cross(axes[0], dvec_sub(aside, origin));
+    axes[1] = dvec_cross(axes[2], axes[0]);
+    for (int k = 0; k < 3; k++) axes[k] = dvec_scale(axes[k], 1 / dvec_length(axes[k]));
+}
+
 // Takes and fills stencils->first and ->items.
 dat_status dat_take_items(dat_pool *pool, dat_stencils *stencils, int64_t count, int32_t vertex_count);
 

@@ -149,13 +149,6 @@ static dat_status replace_state(dat_world *world, const state *old, const state 
     return status;
 }
 
-// Right-handed unit axes, from three points.
-static void axes_of(dvec origin, dvec ahead, dvec aside, dvec axes[3]) {
-    axes[0] = dvec_sub(ahead, origin), axes[2] = dvec_cross(axes[0], dvec_sub(aside, origin));
-    axes[1] = dvec_cross(axes[2], axes[0]);
-    for (int k = 0; k < 3; k++) axes[k] = dvec_scale(axes[k], 1 / dvec_length(axes[k]));
-}
-
 // The turn from the standard axes to these. Each row is the quaternion times one of its parts; the longest is safest.
 static dat_rotation rotation_to(const dvec a[3]) {
     dvec skew = {a[1].z - a[2].y, a[2].x - a[0].z, a[0].y - a[1].x};
