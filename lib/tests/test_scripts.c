@@ -73,16 +73,19 @@ static void friction_carries_a_patch_on_an_accelerating_plate(void **state) {
     for (int rough = 0; rough < 2; rough++) {
         rig r = rig_make();
         r.def.friction = rough ? 0.5f : 0, r.def.contact_stiffness = 1, r.def.contact_damping = 0.01f;
+        r.def.iterations = 30; // What 10 sweeps leave of the prediction weighs 5% of the patch.
         rig_add_sheet(&r, 3, 3, 0.01, rig_at(0.1, 0.3, 0.0024));
         r.body.type = DAT_BODY_SCRIPTED;
         rig_add_sheet(&r, 2, 2, 1, rig_at(0, 0, 0));
         rig_script(&r, 1, 0, dvec_make(0, 0, 0), dvec_make(1, 0, 0));
         rig_start(&r);
         rig_step(&r, 300);
-        assert_near(rig_mean_velocity(&r, 0, 9).x, rough ? 0.5 : 0, 0.005);
+        // The plate's mean speed in the last step, less the creep of smoothed friction.
+        double speed = 0.5 - r.def.dt / 2 - r.def.friction_speed * (1 - sqrt(1 - 1 / (0.5 * 9.81)));
+        assert_near(rig_mean_velocity(&r, 0, 9).x, rough * speed, 1e-4);
         dat_body_stats patch = rig_body_stats(&r, 0), plate = rig_body_stats(&r, 1);
         assert_near(plate.force[0], -rough * patch.mass, 0.1 * patch.mass);
-        assert_near(plate.force[2], -9.81 * patch.mass, patch.mass);
+        assert_near(plate.force[2], -9.81 * patch.mass, 0.01 * patch.mass);
         assert_true(plate.contacts[DAT_BODY_CLOTH] == 9 && patch.contacts[DAT_BODY_SCRIPTED] == 9);
         rig_free(&r);
     }
