@@ -1,6 +1,8 @@
 // Free rigid bodies against theory.
 #include "rig.h"
 
+#include <float.h>
+
 static rig rigid_rig(float density) {
     rig r = rig_make();
     r.body.type = DAT_BODY_RIGID, r.body.density = density;
@@ -52,7 +54,9 @@ static void a_tumbling_body_keeps_its_angular_momentum_energy_and_shape(void **s
     double least_upright = 1;
     for (int step = 0; step < 1200; step++) {
         rig_step(&r, 1);
-        least_upright = fmin(least_upright, (r.x[3 * 2 + 1] - r.x[1]) / 0.2);
+        double upright = (r.x[3 * 2 + 1] - r.x[1]) / 0.2;
+        assert_between(upright, -1.001, 1.001);
+        least_upright = fmin(least_upright, upright);
     }
     dat_body_stats last = rig_body_stats(&r, 0);
     assert_between(least_upright, -1.001, -0.95);
@@ -64,6 +68,7 @@ static void a_tumbling_body_keeps_its_angular_momentum_energy_and_shape(void **s
     rig_free(&r);
 }
 
+// Five sevenths holds for a point of contact that loses nothing, so the contact is stiff and undamped.
 static void a_ball_rolls_down_a_slope_at_five_sevenths(void **state) {
     (void)state;
     const double slope = 0.3, radius = 0.05;
@@ -72,38 +77,46 @@ static void a_ball_rolls_down_a_slope_at_five_sevenths(void **state) {
         r.def.friction = rough ? 0.6f : 0, r.def.friction_speed = 1e-3f, r.def.contact_stiffness = 2000;
         r.def.iterations = 5, r.def.query_radius = 0.006f;
         rig_put(r.def.gravity, 0, dvec_make(9.81 * sin(slope), 0, -9.81 * cos(slope)));
-        rig_add_ball(&r, 20, radius, rig_at(0, 0, radius + 0.002));
+        rig_add_ball(&r, 16, radius, rig_at(0, 0, radius + 0.002));
         rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
         rig_start(&r);
-        rig_step(&r, 120);
+        rig_step(&r, 180);
         dat_body_stats ball = rig_body_stats(&r, 0);
-        double expected = (rough ? 5.0 / 7 : 1) * 9.81 * sin(slope) * 0.2;
-        assert_near(ball.velocity[0], expected, 0.02 * expected);
-        assert_near(ball.angular_velocity[1] * radius, rough * expected, 0.03 * expected);
+        double expected = (rough ? 5.0 / 7 : 1) * 9.81 * sin(slope) * 0.3;
+        // Rolling over facets can only lose energy. Without friction nothing but gravity acts along the slope.
+        assert_between(ball.velocity[0] / expected, rough ? 0.98 : 0.9999, 1.0001);
+        assert_near(ball.angular_velocity[1] * radius, rough * ball.velocity[0], 0.01 * expected);
         assert_true(ball.contacts[DAT_BODY_PLANE] > 0 && ball.nearest_body == 1);
         assert_true(rig_is_clean(&r));
         rig_free(&r);
     }
 }
 
+// Only a converged step keeps momentum. Two rigid bodies step at once, so a sweep removes just a fifth of their error.
 static void colliding_bodies_keep_their_momentum(void **state) {
     (void)state;
-    for (int kind = 0; kind < 3; kind++) {
+    enum { RIGID, SOFT, STIFF };
+    const struct {
+        int32_t target, iterations;
+        double error;
+    } cases[] = {{RIGID, 30, 1e-3}, {SOFT, 10, 2e-3}, {STIFF, 10, 0.02}, {STIFF, 30, 1e-3}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        int32_t target = cases[i].target;
         rig r = rigid_rig(800);
         r.def.gravity[2] = 0, r.def.contact_stiffness = 500, r.def.friction = 0.3f;
-        r.def.iterations = kind == 0 ? 30 : 10; // Two rigid bodies that stick converge slowly.
-        r.body.velocity[0] = 0.5f;
+        r.def.iterations = cases[i].iterations, r.body.velocity[0] = 0.5f;
         rig_add_block(&r, 2, 2, 2, dvec_make(0.05, 0.05, 0.05),
                       rig_turned(rig_at(-0.065, 0.01, 0), dvec_make(0, 0.6, 0.8), 0.2));
-        if (kind > 0) rig_use_solid(&r, 1000, kind == 1 ? 1e4f : 1e8f, 2e4f);
-        r.body.velocity[0] = 0, r.body.stiff = kind == 2;
+        if (target != RIGID) rig_use_solid(&r, 1000, target == SOFT ? 1e4f : 1e8f, 2e4f);
+        r.body.velocity[0] = 0, r.body.stiff = target == STIFF;
         rig_add_block(&r, 4, 4, 4, dvec_make(0.06, 0.06, 0.06), rig_at(0, 0, 0));
         rig_start(&r);
         dat_world_stats before = rig_stats(&r);
+        assert_int_equal(rig_body_stats(&r, 0).nearest_body, -1); // Or the contact would start with energy of its own.
         rig_step(&r, 90);
         dat_world_stats after = rig_stats(&r);
         assert_near(dvec_length(dvec_sub(dvec_at(after.momentum), dvec_at(before.momentum))), 0,
-                    0.02 * before.momentum[0]);
+                    cases[i].error * before.momentum[0]);
         assert_between(rig_body_stats(&r, 1).velocity[0], 0.12, 0.4);
         assert_between(after.kinetic_energy + after.potential_energy, 0, before.kinetic_energy);
         assert_true(rig_is_clean(&r));
@@ -130,11 +143,14 @@ static void a_thin_fast_spinning_rod_stays_between_two_coarse_sheets(void **stat
         double nearest = 1, turned = 0;
         for (int step = 0; step < 30; step++) {
             rig_step(&r, 1);
-            nearest = fmin(nearest, rig_stats(&r).min_distance);
+            double distance = rig_stats(&r).min_distance;
+            assert_between(distance, method == DAT_METHOD_NONE ? 0 : DBL_MIN, r.def.query_radius);
+            nearest = fmin(nearest, distance);
             turned += dvec_length(dvec_at(rig_body_stats(&r, 0).angular_velocity)) / 600;
         }
         assert_int_equal(rig_is_clean(&r), method != DAT_METHOD_NONE);
-        assert_true(nearest < r.def.contact_radius && turned > 0.2);
+        assert_true(nearest < r.def.contact_radius);
+        assert_between(turned, 0.2, DBL_MAX);
         rig_free(&r);
     }
 }
@@ -149,10 +165,13 @@ static void a_fast_thin_rod_gains_no_energy(void **state) {
         rig_add_block(&r, 1, 1, 1, dvec_make(0.2, 0.002, 0.004),
                       rig_turned(rig_at(0, 0, 0), rig_direction(&r.random), 1));
         rig_start(&r);
-        double first = rig_stats(&r).kinetic_energy;
+        double first = rig_stats(&r).kinetic_energy, cap = r.def.gamma * r.def.query_radius / (2 * r.def.dt);
         for (int step = 0; step < 200; step++) {
             rig_step(&r, 1);
-            assert_between(rig_stats(&r).kinetic_energy, seed % 2 ? 0.999 * first : 0, 1.001 * first);
+            dat_world_stats stats = rig_stats(&r);
+            assert_between(stats.kinetic_energy, seed % 2 ? 0.999 * first : 0, 1.001 * first);
+            // Its ends cross one ball in the prediction, and at most one more in the sweeps.
+            if (r.def.method == DAT_METHOD_PLANAR) assert_between(stats.max_speed / cap, 1, 2.001);
         }
         r.def.dt *= 2;
         dat_world *refused;
