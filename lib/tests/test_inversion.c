@@ -1,6 +1,7 @@
 // No tet inverts, whatever is proposed; and a crushed solid comes back.
 #include "rig.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 static void propose_at_random(rig *r, double scale, int style) {
@@ -20,6 +21,13 @@ static void propose_at_random(rig *r, double scale, int style) {
         };
         rig_put(r->scratch, v, styles[style]);
     }
+}
+
+// Checked as it is read, since fmin would drop a NaN.
+static double least_j_of(rig *r) {
+    double least_j = rig_stats(r).least_j;
+    assert_between(least_j, r->def.method == DAT_METHOD_NONE ? -DBL_MAX : DBL_MIN, DBL_MAX);
+    return least_j;
 }
 
 static void random_and_degenerate_proposals_never_invert(void **state) {
@@ -42,7 +50,7 @@ static void random_and_degenerate_proposals_never_invert(void **state) {
                 propose_at_random(&r, scale, style);
                 rig_move(&r, r.scratch);
                 if (leg % 13 == 12) rig_step(&r, 1);
-                thinnest = fmin(thinnest, rig_stats(&r).least_j);
+                thinnest = fmin(thinnest, least_j_of(&r));
             }
             assert_int_equal(rig_is_clean(&r), method != DAT_METHOD_NONE);
             rig_free(&r);
@@ -113,14 +121,22 @@ static void a_soft_cube_hits_the_floor_at_15_m_s_and_recovers(void **state) {
         double thinnest = 1;
         for (int step = 0; step < 8; step++) {
             rig_step(&r, 1);
-            thinnest = fmin(thinnest, rig_stats(&r).least_j);
+            thinnest = fmin(thinnest, least_j_of(&r));
         }
         assert_int_equal(rig_is_clean(&r), method != DAT_METHOD_NONE);
-        if (method == DAT_METHOD_PLANAR || method == DAT_METHOD_SWEPT) assert_between(thinnest, 1e-6, 0.6);
+        if (method != DAT_METHOD_NONE) assert_between(thinnest, 1e-6, 0.6);
         assert_ok(dat_world_observe_legs(r.world, NULL, NULL));
+        // Isotropic balls change a gap by a fixed share for each detection. A crushed gap opens only if the sweeps
+        // detect more often than the prediction, which closes it again.
+        if (method == DAT_METHOD_ISOTROPIC) {
+            float *crushed = rig_copy(&r, r.x);
+            r.def.detect_every = 1;
+            rig_start(&r);
+            rig_place(&r, crushed);
+            free(crushed);
+        }
         rig_step(&r, 100);
-        // Isotropic balls can lock it flat.
-        if (method != DAT_METHOD_ISOTROPIC) assert_between(rig_stats(&r).least_j, 0.9, 1.05);
+        assert_between(rig_stats(&r).least_j, 0.9, 1.05);
         rig_free(&r);
     }
 }
