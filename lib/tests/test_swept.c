@@ -1,6 +1,10 @@
 // `swept` has no speed limit. The tests of every method's guarantee cover its safety.
 #include "rig.h"
 
+// [m/s] of a vertex that crosses its ball once in a step. `planar` has a ball for the prediction, and one for each of
+// the sweeps' two detections.
+static double speed_cap(const rig *r) { return r->def.gamma * r->def.query_radius / (2 * r->def.dt); }
+
 static void sheets_fall_freely(void **state) {
     (void)state;
     for (int sheets = 1; sheets <= 5; sheets += 4) {
@@ -12,7 +16,8 @@ static void sheets_fall_freely(void **state) {
             rig_start(&r);
             rig_step(&r, 600);
             double speed = -rig_mean_velocity(&r, 0, r.vertex_count).z;
-            assert_between(speed, swept ? 0.99 * 9.81 : 0, swept ? 1.01 * 9.81 : 3);
+            if (swept) assert_near(speed, 9.81, 0.01 * 9.81);
+            if (!swept) assert_between(speed / speed_cap(&r), 1, 3);
             assert_true(rig_is_clean(&r));
             rig_free(&r);
         }
@@ -32,7 +37,12 @@ static void every_kind_of_body_keeps_5_m_s_and_other_methods_say_that_they_do_no
         assert_int_equal(rig_stats(&r).capped_vertices > 0, i % 2 == 0);
         rig_step(&r, 20);
         double speed = dvec_length(dvec_at(rig_body_stats(&r, 0).velocity));
-        assert_between(speed, i % 2 ? 4.999 : 0, i % 2 ? 5.001 : 3);
+        bool swept = r.def.method == DAT_METHOD_SWEPT;
+        bool whole = r.body.type == DAT_BODY_RIGID || r.body.type == DAT_BODY_SCRIPTED;
+        if (swept) assert_near(speed, 5, 0.001);
+        // A body that steps as a whole crosses all three balls. Vertex by vertex, the sweeps make up only a share of
+        // what the prediction lost, so the excess over the cap dies away.
+        if (!swept) assert_near(speed / speed_cap(&r), whole ? 3 : 1, whole ? 0.001 : 0.02);
         rig_free(&r);
     }
 }
@@ -53,29 +63,58 @@ static void a_patch_slides_over_a_fine_mesh_at_2_m_s(void **state) {
     rig_free(&r);
 }
 
-// Returns the share of its move that the top of a column keeps, when it runs into its slower bottom.
-static double top_of_a_column(int32_t lock_rounds, int64_t *rounds_taken) {
+#define LAYERS 40
+#define GAP 0.0025
+#define DROP 0.012
+
+// Layers that all try to drop in one leg. The lowest few are slower; if none is, the ground stops them.
+typedef struct {
+    double stagger; // [m] sideways from each layer to the next
+    int32_t slow_layers;
+    double slow_drop; // [m]
+    int64_t rounds;   // That the locks need.
+} column;
+
+static rig dropped(column c, int32_t lock_rounds) {
     rig r = rig_make();
     r.def.method = DAT_METHOD_SWEPT, r.def.lock_rounds = lock_rounds;
-    for (int i = 0; i < 40; i++) rig_add_sheet(&r, 2, 2, 0.02, rig_at(1e-4 * i, 0, 0.0025 * (i + 1)));
+    for (int i = 0; i < LAYERS; i++) rig_add_sheet(&r, 2, 2, 0.02, rig_at(c.stagger * i, 0, GAP * (i + 1)));
+    if (c.slow_layers == 0) rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
     rig_start(&r);
     rig_audit_legs(&r);
-    for (int32_t v = 0; v < r.vertex_count; v++) rig_put(r.scratch, v, dvec_make(0, 0, v < 40 ? -0.006 : -0.012));
+    for (int32_t v = 0; v < r.vertex_count; v++)
+        r.scratch[3 * v + 2] = (float)-(v / 4 < c.slow_layers ? c.slow_drop : DROP);
     rig_move(&r, r.scratch);
+    assert_ok(dat_world_observe_legs(r.world, NULL, NULL)); // The observer points at this copy of the rig.
     assert_true(rig_is_clean(&r));
-    *rounds_taken = rig_stats(&r).lock_rounds;
-    double kept = (0.1 - rig_mean(r.x, r.vertex_count - 4, 4).z) / 0.012;
-    rig_free(&r);
-    return kept;
+    return r;
 }
+
+static double drop_of(const rig *r, int32_t layer) { return GAP * (layer + 1) - rig_mean(r->x, 4 * layer, 4).z; }
 
 static void locks_spread_only_as_far_as_needed_and_stay_safe_at_their_bound(void **state) {
     (void)state;
-    int64_t rounds;
-    assert_near(top_of_a_column(0, &rounds), 1, 1e-5);
-    assert_between((double)rounds, 1, 4);
-    assert_between(top_of_a_column(1, &rounds), 0.1, 0.25);
-    assert_int_equal(rounds, 2);
+    // Where every layer lies over the obstacle, the first round cuts them all. On stairs a layer meets only the next,
+    // so each of the four that must be cut takes a round.
+    const column columns[] = {{1e-4, 0, 0, 1}, {1e-4, 10, 0.006, 1}, {0.012, 1, 0.002, 4}};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+        column c = columns[i];
+        rig r = dropped(c, 0);
+        // A layer follows the one below, and closes gamma of their gap.
+        double closing = r.def.gamma * GAP;
+        for (int32_t layer = 0; layer < LAYERS; layer++) {
+            double room = c.slow_drop + closing * fmax(layer + 1 - c.slow_layers, 0);
+            assert_near(drop_of(&r, layer), fmin(room, DROP), room < DROP ? 5e-6 : 1e-5 * DROP);
+        }
+        assert_int_equal(rig_stats(&r).lock_rounds, c.rounds);
+        rig_free(&r);
+
+        // Once all are locked, each has only its side of a plane that stands still: at most 95% of the gap.
+        r = dropped(c, 1);
+        assert_near(drop_of(&r, LAYERS - 1), 0.95 * closing, 5e-6);
+        assert_int_equal(rig_stats(&r).lock_rounds, 2);
+        rig_free(&r);
+    }
 }
 
 int main(void) {
