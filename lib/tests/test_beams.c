@@ -1,6 +1,8 @@
 // A hanging bar and a cantilever converge to theory as their meshes are refined.
 #include "rig.h"
 
+#include <float.h>
+
 #define LENGTH 0.08
 #define SIDE 0.02
 #define DENSITY 1000
@@ -9,9 +11,11 @@
 // Stops the body whenever its kinetic energy peaks, until little is left.
 static void settle(rig *r) {
     rig_start(r);
-    for (double first_peak = 0, peak = 0;;) {
+    double first_peak = 0, peak = 0;
+    for (double time = 0; time < 1; time += 2 * r->def.dt) {
         rig_step(r, 2);
         double energy = rig_stats(r).kinetic_energy;
+        assert_between(energy, DBL_MIN, DBL_MAX);
         if (energy >= peak) {
             peak = energy;
             continue;
@@ -21,6 +25,7 @@ static void settle(rig *r) {
         rig_place(r, r->x);
         peak = 0;
     }
+    fail_msg("still moving after 1 s, which is several of its slowest periods");
 }
 
 // A square bar, held at one end. Returns how far its tip moved from the section that is `from` of the way along.
@@ -49,6 +54,7 @@ static void a_hanging_bar_stretches_by_youngs_modulus(void **state) {
     double theory = DENSITY * 20 * LENGTH * LENGTH / (8 * young), errors[3];
     for (int i = 0; i < 3; i++) errors[i] = fabs(tip_move(1 << i, lambda, dvec_make(20, 0, 0), 0.5).x / theory - 1);
     print_message("errors: %.4f, %.4f, %.4f\n", errors[0], errors[1], errors[2]);
+    assert_between(errors[1], 0, errors[0]);
     assert_true(errors[2] < errors[0]);
     assert_between(errors[2], 0, 0.015);
 }

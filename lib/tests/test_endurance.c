@@ -43,7 +43,7 @@ static void damped_cards_settle_without_gaining_energy(void **state) {
         assert_between(total_energy(&r), 0, start);
     }
     assert_true(rig_is_clean(&r));
-    assert_between(total_energy(&r), 0, 0.6 * start);
+    assert_near(total_energy(&r) / start, 0.5, 0.02); // The gaps have closed from two contact radii to one.
     assert_between(rig_stats(&r).max_speed, 0, r.def.friction_speed);
     assert_between(rig_stats(&r).kinetic_energy, 0, 1e-5 * start);
     rig_free(&r);

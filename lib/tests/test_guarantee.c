@@ -1,6 +1,7 @@
 // Nothing crosses, whatever is proposed; and truncation leaves harmless motion alone.
 #include "rig.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,15 +86,20 @@ static void sliding_does_not_wear_the_band_and_a_vertex_can_leave_it(void **stat
             if (on_plane) rig_add_plane(&r, frame.origin, frame.axes[2]);
             if (!on_plane) rig_add_sheet(&r, 2, 2, 0.1, frame);
             rig_start(&r);
-            double pressed = 0;
+            double pressed = 0, asked = 0, slid = 0;
             for (int leg = 0; leg < 20000; leg++) {
                 if (leg == 100) pressed = rig_stats(&r).min_distance;
                 if (leg % 50 == 0) assert_between(rig_stats(&r).min_distance, 0.4 * pressed, 1);
                 dvec slide = dvec_scale(rig_direction(&r.random), 1e-6);
+                dvec along = rig_direction_in(&frame, slide.x, slide.y, 0), from = rig_mean(r.x, 0, 4);
                 slide = rig_direction_in(&frame, slide.x, slide.y, leg < 100 ? -1e-3 : leg % 4 ? 2e-13 : -1e-6);
                 for (int32_t v = 0; v < 4; v++) rig_put(r.scratch, v, slide);
                 rig_move(&r, r.scratch);
+                if (leg < 100 || leg % 4 == 0) continue;
+                asked += dvec_length_sq(along), slid += dvec_dot(along, dvec_sub(rig_mean(r.x, 0, 4), from));
             }
+            // Rounding may stop each vertex in half of the level legs, and under `ccd` any of the four stops them all.
+            assert_between(slid / asked, method == DAT_METHOD_CCD ? 1.0 / 16 : 0.5, 1.01);
             assert_true(rig_is_clean(&r));
             assert_between(rig_stats(&r).min_distance, 5e-8, 4e-6);
             for (int32_t v = 0; v < 4; v++) rig_put(r.scratch, v, dvec_scale(frame.axes[2], 1e-3));
@@ -145,11 +151,14 @@ static void two_sheets_collide(dat_method method, double spacing, double speed, 
     double nearest = 1;
     for (int step = 0; step < steps; step++) {
         rig_step(&r, 1);
-        nearest = fmin(nearest, rig_stats(&r).min_distance);
+        double distance = rig_stats(&r).min_distance;
+        assert_between(distance, method == DAT_METHOD_NONE ? 0 : DBL_MIN, r.def.query_radius);
+        nearest = fmin(nearest, distance);
     }
     assert_between(nearest, 0, 2e-4);
     assert_int_equal(rig_is_clean(&r), method != DAT_METHOD_NONE);
-    assert_int_equal(rig_mean(r.x, 0, 25).z < rig_mean(r.x, 25, 25).z, method != DAT_METHOD_NONE);
+    double apart = rig_mean(r.x, 25, 25).z - rig_mean(r.x, 0, 25).z;
+    assert_between(method == DAT_METHOD_NONE ? -apart : apart, DBL_MIN, 2 * speed * dt * steps);
     rig_free(&r);
 }
 

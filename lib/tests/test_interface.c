@@ -70,7 +70,8 @@ static void an_unused_vertex_stays_where_it_is(void **state) {
     rig_add_mesh(&r, (float[]){5, 5, 5, 0, 0, 0, 1, 0, 0, 0, 1, 0}, 4, (int32_t[]){1, 2, 3}, 1);
     rig_start(&r);
     rig_step(&r, 5);
-    assert_true(r.x[2] == 5 && r.x[5] < 0);
+    assert_true(r.x[2] == 5);
+    assert_near(r.x[5], -9.81 / 360000 * (1 + 2 + 3 + 4 + 5), 1e-8);
     rig_free(&r);
 }
 

@@ -1,6 +1,8 @@
 // Whole simulations against theory.
 #include "rig.h"
 
+#include <float.h>
+
 static void damping_does_not_slow_a_fall(void **state) {
     (void)state;
     rig r = rig_make();
@@ -126,6 +128,7 @@ static void more_iterations_leave_less_residual(void **state) {
         residuals[many] = rig_stats(&r).residual;
         rig_free(&r);
     }
+    assert_between(residuals[0], DBL_MIN, DBL_MAX);
     assert_between(residuals[1] / residuals[0], 0, 1e-3);
 }
 

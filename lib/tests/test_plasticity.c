@@ -1,6 +1,8 @@
 // J2 plasticity against theory.
 #include "rig.h"
 
+#include <float.h>
+
 #define MU 1e6
 #define LAMBDA 1.5e6
 #define YOUNG (MU * (3 * LAMBDA + 2 * MU) / (LAMBDA + MU))
@@ -85,7 +87,7 @@ static void a_solid_crushed_to_a_foil_stays_finite(void **state) {
     rig_add_sheet(&r, 2, 2, 1, rig_at(0.1, 0, 0.027));
     rig_start(&r);
     rig_step(&r, 150);
-    assert_between(rig_body_stats(&r, 1).elastic_energy, 0, INFINITY);
+    assert_between(rig_body_stats(&r, 1).elastic_energy, DBL_MIN, DBL_MAX);
     assert_between(rig_body_stats(&r, 1).most_plastic_strain, 2, 1e3);
     assert_true(rig_is_clean(&r));
     rig_free(&r);

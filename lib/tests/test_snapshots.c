@@ -1,6 +1,7 @@
 // A world of every kind of body: its state, and what must not change its bits.
 #include "rig.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 static char *snapshot_of(rig *r) {
@@ -15,6 +16,16 @@ static void assert_state_is(rig *r, const char *expected) {
     free(now);
 }
 
+// Equal bits prove nothing of a world that stands still, or is NaN.
+static void assert_steps_move_it(rig *r, int steps) {
+    float *before = rig_copy(r, r->x);
+    rig_step(r, steps);
+    double moved = 0;
+    for (int32_t v = 0; v < r->vertex_count; v++) moved += dvec_length(dvec_sub(rig_get(r->x, v), rig_get(before, v)));
+    free(before);
+    assert_between(moved / r->vertex_count / (steps * r->def.dt), 0.01, 10); // [m/s]; its bodies start at 0.9.
+}
+
 static void a_restored_world_goes_on_with_the_same_bits_on_any_back_end(void **state) {
     (void)state;
     for (dat_method method = 0; dat_method_name(method); method++) {
@@ -25,8 +36,8 @@ static void a_restored_world_goes_on_with_the_same_bits_on_any_back_end(void **s
         rig_audit_legs(&r);
         rig_step(&r, 4);
         char *middle = snapshot_of(&r);
-        assert_true(rig_body_stats(&r, 2).most_plastic_strain > 0);
-        rig_step(&r, 4);
+        assert_between(rig_body_stats(&r, 2).most_plastic_strain, DBL_MIN, DBL_MAX);
+        assert_steps_move_it(&r, 4);
         assert_true(method == DAT_METHOD_NONE || rig_is_clean(&r));
         char *end = snapshot_of(&r);
         for (int variant = 0; variant < 2; variant++) {
@@ -49,9 +60,9 @@ static void a_refused_state_leaves_the_world_as_it_was(void **state) {
     rig_add_body_medley(&r);
     rig_start(&r);
     char *bad = snapshot_of(&r);
-    rig_step(&r, 3);
+    assert_steps_move_it(&r, 3);
     char *good = snapshot_of(&r);
-    rig_step(&r, 1);
+    assert_steps_move_it(&r, 1);
     char *next = snapshot_of(&r);
     size_t size = dat_world_snapshot_size(r.world);
     assert_ok(dat_world_restore(r.world, good, size));
@@ -122,7 +133,7 @@ static void a_world_past_its_memory_limit_is_refused(void **state) {
     assert_refused(dat_world_create(&r.def, r.scene, &r.world), DAT_ERR_MEMORY, "memory_limit is 0.0 MiB");
     r.def.memory_limit = 2 << 20;
     rig_start(&r);
-    rig_step(&r, 2);
+    assert_steps_move_it(&r, 2);
     rig_free(&r);
 }
 

@@ -162,7 +162,7 @@ static void a_load_on_part_of_a_stiff_body_moves_it_whole(void **state) {
     }
     assert_near(speeds[1], 10 * 30 / 600.0, 1e-3);
     assert_between(strains[1], -1e-5, 1e-4);
-    assert_true(fabs(speeds[0] - 0.5) > 0.01 || strains[0] > 1e-3);
+    assert_between(speeds[0], 0.01, 0.49); // Sweeps alone move it, but lose momentum.
 }
 
 static void a_stiff_body_spins_without_strain(void **state) {
