@@ -1,6 +1,6 @@
 #include "lattice.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "long_step.h"
 
-#include "run/failure.h"
-#include "run/interrupt.h"
+#include "base/failure.h"
+#include "base/interrupt.h"
 
 #include <stdio.h>
 #include <stdlib.h>

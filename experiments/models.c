@@ -1,8 +1,8 @@
 #include "models.h"
 
+#include "base/failure.h"
 #include "lattice.h"
 #include "mesh/locate.h"
-#include "run/failure.h"
 
 #include <math.h>
 

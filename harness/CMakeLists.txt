@@ -3,6 +3,11 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
-foreach(part audit run_file render run mesh import gpu_check report timings truncate view)
+foreach(part base values audit run_file mesh scene_file view setup run
+             tools truncate gpu_check import render report timings)
   add_subdirectory(${part})
 endforeach()
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

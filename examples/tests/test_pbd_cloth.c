@@ -1,6 +1,6 @@
 // Runs the example itself, with an audit around each of its legs.
 #include "dat/truncate.h"
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,9 @@
 #include "retention/plan.h"
 
-#include "run/failure.h"
-#include "run/settings.h"
-#include "run/value.h"
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "setup/settings.h"
+#include "values/value.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -70,7 +71,7 @@ static int read_other_setting(const dat_setting *setting, dat_plan *plan) {
     if (strcmp(setting->key, "protocol") == 0) return read_protocol(setting->value, plan);
     if (strcmp(setting->key, "threads") == 0) {
         int64_t threads = 0;
-        DAT_RETURN_IF_FAILED(dat_options_parse_count("threads", setting->value, 0, DAT_MAX_THREADS, &threads));
+        DAT_RETURN_IF_FAILED(dat_parse_count_flag("threads", setting->value, 0, DAT_MAX_THREADS, &threads));
         plan->threads = (int32_t)threads;
         return DAT_EXIT_DONE;
     }

@@ -2,7 +2,7 @@
 #ifndef DAT_RETENTION_PLAN_H
 #define DAT_RETENTION_PLAN_H
 
-#include "run/options.h"
+#include "setup/options.h"
 
 typedef enum { DAT_LINEAR, DAT_ROTATION, DAT_PROTOCOLS } dat_protocol;
 extern const char *const dat_protocol_names[DAT_PROTOCOLS];

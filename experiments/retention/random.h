@@ -2,7 +2,7 @@
 #ifndef DAT_RETENTION_RANDOM_H
 #define DAT_RETENTION_RANDOM_H
 
-#include "random_bits.h"
+#include "base/random_bits.h"
 
 #include <math.h>
 

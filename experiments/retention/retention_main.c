@@ -1,15 +1,15 @@
 // dat-retention: the motion that each method keeps, the paper's Table 2.
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "base/git_commit.h"
+#include "base/hardware.h"
+#include "base/interrupt.h"
 #include "retention/datasets.h"
 #include "retention/printout.h"
 #include "retention/study.h"
-#include "run/earlier_run.h"
-#include "run/failure.h"
-#include "run/git_commit.h"
-#include "run/hardware.h"
-#include "run/help.h"
-#include "run/interrupt.h"
-#include "run/output_path.h"
 #include "run/summary.h"
+#include "run_file/earlier_run.h"
+#include "run_file/output_path.h"
 
 #include <omp.h>
 #include <stdio.h>

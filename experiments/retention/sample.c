@@ -1,6 +1,6 @@
 #include "retention/sample.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <omp.h>
 #include <stdlib.h>

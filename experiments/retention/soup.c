@@ -2,7 +2,7 @@
 
 #include "audit/audit.h"
 #include "audit/box_pairs.h"
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "retention/study.h"
 
-#include "run/failure.h"
-#include "run/interrupt.h"
+#include "base/failure.h"
+#include "base/interrupt.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

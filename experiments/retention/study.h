@@ -2,8 +2,8 @@
 #ifndef DAT_RETENTION_STUDY_H
 #define DAT_RETENTION_STUDY_H
 
+#include "base/progress.h"
 #include "retention/tally.h"
-#include "run/progress.h"
 
 typedef struct {
     const dat_plan *plan;

@@ -1,6 +1,6 @@
 // The bullet's meshes against their geometry, and its smoke runs against mechanics.
 #include "bullet_shapes.h"
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // The smoke runs: each has real contact, and only truncation keeps it clean.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // The crusher and the drop at smoke size: the event happens, and the findings tell when it does not.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // What the studies are made of: --start, dat-convergence and the collision, on small meshes.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include "run_file/writer.h"
 

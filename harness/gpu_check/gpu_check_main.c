@@ -1,10 +1,10 @@
 // dat-gpu-check: compares a back end with `cpu`, stage by stage and bit for bit.
+#include "base/command_line.h"
+#include "base/failure.h"
 #include "gpu_check/check_scene.h"
 #include "gpu_check/stages.h"
-#include "run/failure.h"
-#include "run/help.h"
-#include "run/options.h"
-#include "run/value.h"
+#include "values/value.h"
+#include "values/world_parameters.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -44,10 +44,9 @@ static int parse_flags(int argc, char **argv, check_options *options) {
             return DAT_FAIL(DAT_EXIT_INPUT, "--method is '%s', expected %s", optarg,
                             dat_value_expected(DAT_VALUE_METHOD).text);
         if (flag == 't')
-            DAT_RETURN_IF_FAILED(dat_options_parse_count("threads", optarg, 0, DAT_MAX_THREADS, &options->threads));
-        if (flag == 'n')
-            DAT_RETURN_IF_FAILED(dat_options_parse_count("steps", optarg, 1, DAT_MAX_STEPS, &options->steps));
-        if (flag == 's') DAT_RETURN_IF_FAILED(dat_options_parse_count("seed", optarg, 0, UINT32_MAX, &options->seed));
+            DAT_RETURN_IF_FAILED(dat_parse_count_flag("threads", optarg, 0, DAT_MAX_THREADS, &options->threads));
+        if (flag == 'n') DAT_RETURN_IF_FAILED(dat_parse_count_flag("steps", optarg, 1, DAT_MAX_STEPS, &options->steps));
+        if (flag == 's') DAT_RETURN_IF_FAILED(dat_parse_count_flag("seed", optarg, 0, UINT32_MAX, &options->seed));
         options->one_method |= flag == 'm';
         options->help |= flag == 'h';
         options->version |= flag == 'v';

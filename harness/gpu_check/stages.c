@@ -1,7 +1,7 @@
 #include "gpu_check/stages.h"
 
+#include "base/list.h"
 #include "gpu_check/random.h"
-#include "run/list.h"
 
 #include <math.h>
 

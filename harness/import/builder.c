@@ -1,8 +1,8 @@
 #include "import/builder.h"
 
+#include "base/failure.h"
 #include "mesh/check.h"
 #include "mesh/polygon.h"
-#include "run/failure.h"
 
 #include <inttypes.h>
 #include <math.h>

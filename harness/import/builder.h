@@ -2,8 +2,8 @@
 #ifndef DAT_HARNESS_IMPORT_BUILDER_H
 #define DAT_HARNESS_IMPORT_BUILDER_H
 
+#include "base/list.h"
 #include "mesh/mesh.h"
-#include "run/list.h"
 
 typedef enum { DAT_ELEMENT_POINT, DAT_ELEMENT_LINE, DAT_ELEMENT_FACE, DAT_ELEMENT_TET } dat_element_kind;
 

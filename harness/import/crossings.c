@@ -1,7 +1,7 @@
 #include "import/crossings.h"
 
 #include "audit/audit.h"
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // From a closed surface to tets. The work is done about the origin, in units of the element size.
 #include "import/fill.h"
 
+#include "base/failure.h"
 #include "import/crossings.h"
 #include "import/guard.h"
 #include "import/interior.h"
@@ -8,7 +9,6 @@
 #include "import/remesh.h"
 #include "import/slivers.h"
 #include "mesh/check.h"
-#include "run/failure.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "import/gmsh.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

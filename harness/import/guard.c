@@ -1,6 +1,6 @@
 #include "import/guard.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <limits.h>
 #include <signal.h>

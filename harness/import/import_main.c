@@ -1,14 +1,14 @@
 // dat-import: any usual mesh file to an HDF5 mesh file.
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "base/number.h"
 #include "import/fill.h"
 #include "import/quality.h"
 #include "import/read.h"
 #include "mesh/check.h"
 #include "mesh/mesh_file.h"
 #include "mesh/weld.h"
-#include "run/failure.h"
-#include "run/help.h"
-#include "run/number.h"
-#include "run/output_path.h"
+#include "run_file/output_path.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,8 +1,8 @@
 #include "import/interior.h"
 
+#include "base/failure.h"
 #include "import/gmsh.h"
 #include "import/point.h"
-#include "run/failure.h"
 
 #include <stdlib.h>
 

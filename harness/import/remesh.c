@@ -1,6 +1,6 @@
 #include "import/remesh.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 enum { SETTLING_ROUNDS = 10 };
 static const double LONGEST = 4.0 / 3, SHORTEST = 0.75; // Of the size.

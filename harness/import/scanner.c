@@ -1,6 +1,6 @@
 #include "import/scanner.h"
 
-#include "run/number.h"
+#include "base/number.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_IMPORT_SCANNER_H
 #define DAT_HARNESS_IMPORT_SCANNER_H
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 #include "import/slivers.h"
 
+#include "base/failure.h"
 #include "import/point.h"
 #include "import/quality.h"
-#include "run/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

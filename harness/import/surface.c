@@ -1,6 +1,6 @@
 #include "import/surface.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

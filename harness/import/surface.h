@@ -2,9 +2,9 @@
 #ifndef DAT_HARNESS_IMPORT_SURFACE_H
 #define DAT_HARNESS_IMPORT_SURFACE_H
 
+#include "base/list.h"
 #include "import/point.h"
 #include "mesh/mesh.h"
-#include "run/list.h"
 
 typedef struct {
     int32_t from; // -1 once its triangle is gone.

@@ -1,6 +1,6 @@
 #include "mesh/check.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "mesh/format.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <errno.h>
 #include <stdint.h>

@@ -1,11 +1,11 @@
 // Loads a mesh: OBJ and HDF5 in this process, and the rest by running dat-import.
+#include "base/failure.h"
 #include "mesh/check.h"
 #include "mesh/format.h"
 #include "mesh/locate.h"
 #include "mesh/mesh_file.h"
 #include "mesh/obj.h"
 #include "mesh/weld.h"
-#include "run/failure.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "mesh/mesh_file.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 #include "run_file/dataset.h"
 #include "run_file/error.h"
 

@@ -1,11 +1,11 @@
 #include "mesh/obj.h"
 
+#include "base/failure.h"
+#include "base/list.h"
+#include "base/number.h"
+#include "base/text_file.h"
 #include "mesh/check.h"
 #include "mesh/polygon.h"
-#include "run/failure.h"
-#include "run/list.h"
-#include "run/number.h"
-#include "run/text_file.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 // dat-render: a frame of a run file or a grid of frames as a PNG, or all frames as a video.
+#include "base/failure.h"
 #include "render/tracer.h"
 #include "render/video.h"
-#include "run/failure.h"
-#include "run/output_path.h"
+#include "run_file/output_path.h"
 
 #include <errno.h>
 #include <png.h>

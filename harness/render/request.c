@@ -1,9 +1,9 @@
 #include "render/request.h"
 
+#include "base/failure.h"
+#include "base/number.h"
+#include "base/suggestion.h"
 #include "render/video.h"
-#include "run/failure.h"
-#include "run/number.h"
-#include "run/suggestion.h"
 
 #include <getopt.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_RENDER_REQUEST_H
 #define DAT_HARNESS_RENDER_REQUEST_H
 
-#include "run/list.h"
+#include "base/list.h"
 #include "view/playback.h"
 
 enum { MAX_STRIP = 64 };

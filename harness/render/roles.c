@@ -1,7 +1,7 @@
 #include "render/roles.h"
 
-#include "run/failure.h"
-#include "run/number.h"
+#include "base/failure.h"
+#include "base/number.h"
 
 #include <stdio.h>
 #include <string.h>

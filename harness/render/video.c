@@ -1,7 +1,7 @@
 #define _GNU_SOURCE
 #include "render/video.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #define DAT_HARNESS_REPORT_FORMULA_H
 
 #include "report/series.h"
-#include "run/json_node.h"
+#include "values/json_node.h"
 
 enum { DAT_FORMULA_ALL_COLUMNS = -1 };
 

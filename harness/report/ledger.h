@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_REPORT_LEDGER_H
 #define DAT_HARNESS_REPORT_LEDGER_H
 
-#include "run/experiment.h"
+#include "setup/experiment_def.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_REPORT_NEED_H
 #define DAT_HARNESS_REPORT_NEED_H
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 static inline void *dat_need(void *allocated) {
     if (!allocated) errx(DAT_EXIT_RESOURCE, "out of memory");

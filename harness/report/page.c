@@ -1,9 +1,9 @@
 // report.html: one page that needs no other file.
 #include "report/report.h"
 
+#include "base/git_commit.h"
 #include "report/html.h"
 #include "report/section.h"
-#include "run/git_commit.h"
 
 #include <math.h>
 #include <string.h>

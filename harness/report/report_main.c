@@ -1,9 +1,9 @@
 // dat-report: judges the ledger's claims from the run files, and writes the report.
+#include "base/command_line.h"
 #include "report/need.h"
 #include "report/report.h"
 #include "report/table.h"
 #include "report/text.h"
-#include "run/help.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "report/need.h"
 #include "report/text.h"
-#include "run/options.h"
+#include "setup/options.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

@@ -2,8 +2,8 @@
 #ifndef DAT_HARNESS_REPORT_RESULTS_H
 #define DAT_HARNESS_REPORT_RESULTS_H
 
-#include "run/experiment.h"
 #include "run_file/reader.h"
+#include "setup/experiment_def.h"
 
 #include <jansson.h>
 

@@ -3,7 +3,7 @@
 #include "report/html.h"
 #include "report/table.h"
 #include "report/text.h"
-#include "run/options.h"
+#include "setup/options.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "report/table.h"
 
+#include "base/number_text.h"
 #include "report/need.h"
 #include "report/text.h"
-#include "run_file/number_text.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "report/unpack.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_REPORT_UNPACK_H
 #define DAT_HARNESS_REPORT_UNPACK_H
 
-#include "run/json_node.h"
+#include "values/json_node.h"
 
 // Each returns an exit status, and names the place of an error.
 

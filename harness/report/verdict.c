@@ -1,7 +1,7 @@
 #include "report/verdict.h"
 
 #include "report/text.h"
-#include "run/options.h"
+#include "setup/options.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // The verdicts for a terminal and for a spreadsheet.
 #include "report/report.h"
 
+#include "base/number_text.h"
 #include "report/text.h"
-#include "run_file/number_text.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "run/memory.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <limits.h>
 #include <math.h>

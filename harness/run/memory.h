@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_MEMORY_H
 #define DAT_HARNESS_MEMORY_H
 
-#include "run/experiment.h"
+#include "setup/experiment_def.h"
 
 // [bytes] that this process may yet take: the least of what the system has available, its control group's limit and its
 // own limit on address space. INFINITY if none can be read.

@@ -1,12 +1,13 @@
-// All that comes before a run's first step.
-#include "run/earlier_run.h"
-#include "run/failure.h"
-#include "run/interrupt.h"
+#include "run/prepare.h"
+
+#include "base/failure.h"
+#include "base/interrupt.h"
 #include "run/memory.h"
-#include "run/output_path.h"
 #include "run/resume.h"
 #include "run/run_log.h"
 #include "run/start_frame.h"
+#include "run_file/earlier_run.h"
+#include "run_file/output_path.h"
 #include "view/rest_shape.h"
 
 #include <inttypes.h>
@@ -21,13 +22,6 @@ static void choose_path(dat_run_state *run) {
     snprintf(run->default_path, sizeof run->default_path, "%s-%s.h5", run->plan->experiment->name,
              dat_method_name(run->plan->setup->world.method));
     run->path = run->plan->options->out ? run->plan->options->out : run->default_path;
-}
-
-int64_t dat_count_moving_vertices(const dat_scene *scene) {
-    int64_t count = 0;
-    for (int32_t body = 0; body < dat_scene_body_count(scene); ++body)
-        if (dat_body_moves(dat_scene_body(scene, body)->type)) count += dat_scene_body(scene, body)->vertex_count;
-    return count;
 }
 
 static int describe_mesh(dat_run_state *run) {
@@ -50,7 +44,7 @@ static int describe_mesh(dat_run_state *run) {
         memcpy(run->bodies[body].point, def->point, sizeof def->point);
         memcpy(run->bodies[body].normal, def->normal, sizeof def->normal);
     }
-    return dat_count_moving_vertices(scene) > 0
+    return dat_run_plan_moving_vertices(run->plan) > 0
                ? DAT_EXIT_DONE
                : DAT_FAIL(DAT_EXIT_INPUT, "the scene has no cloth or other moving body");
 }
@@ -65,7 +59,7 @@ static int allocate_arrays(dat_run_state *run) {
     run->body_stats = calloc((size_t)run->mesh.body_count, sizeof *run->body_stats);
     run->warnings = (dat_warnings){
         .plan = run->plan, .progress = &run->progress, .told_lag = calloc((size_t)run->mesh.body_count, sizeof(bool))};
-    bool plastic = dat_run_log_has_strains(run->plan);
+    bool plastic = dat_run_plan_has_strains(run->plan);
     if (plastic) run->strains = calloc((size_t)run->mesh.tet_count, sizeof *run->strains);
     if (!run->positions || !run->next_positions || !run->row || !run->findings || !run->body_stats ||
         !run->warnings.told_lag || (plastic && !run->strains))

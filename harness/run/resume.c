@@ -1,10 +1,10 @@
 #include "run/resume.h"
 
-#include "run/earlier_run.h"
-#include "run/failure.h"
-#include "run/git_commit.h"
-#include "run/hardware.h"
+#include "base/failure.h"
+#include "base/git_commit.h"
+#include "base/hardware.h"
 #include "run/run_log.h"
+#include "run_file/earlier_run.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef DAT_HARNESS_RESUME_H
 #define DAT_HARNESS_RESUME_H
 
-#include "run/checkpoint.h"
 #include "run/run_state.h"
+#include "run_file/checkpoint.h"
 
 // Between steps, both write a checkpoint: the first only if one is due. A failure is a warning, since the run can go
 // on.

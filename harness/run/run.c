@@ -1,8 +1,9 @@
 #include "run/run.h"
 
-#include "run/failure.h"
-#include "run/hardware.h"
-#include "run/interrupt.h"
+#include "base/failure.h"
+#include "base/hardware.h"
+#include "base/interrupt.h"
+#include "run/prepare.h"
 #include "run/resume.h"
 #include "run/run_log.h"
 #include "view/xdmf.h"
@@ -62,13 +63,6 @@ static void measure_metrics(const dat_run_state *run, const dat_world_stats *sta
         (const double *)run->metrics.items + (run->metrics.count - 1) * (size_t)experiment->metric_count;
     for (int i = 0; i < experiment->metric_count; ++i)
         if (experiment->metrics[i].cumulative) metrics[i] += earlier[i];
-}
-
-bool dat_run_remember_step(dat_run_state *run, const dat_world_stats *stats, const double *metrics) {
-    size_t metric_bytes = (size_t)run->plan->experiment->metric_count * sizeof *metrics;
-    return dat_summary_add_step(&run->summary, stats) &&
-           dat_list_append(&run->times, &stats->time, sizeof stats->time) &&
-           (metric_bytes == 0 || dat_list_append(&run->metrics, metrics, metric_bytes));
 }
 
 static int log_step(dat_run_state *run, const dat_world_stats *stats) {

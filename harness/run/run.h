@@ -2,26 +2,9 @@
 #ifndef DAT_HARNESS_RUN_H
 #define DAT_HARNESS_RUN_H
 
-#include "run/auditor.h"
-#include "run/options.h"
+#include "audit/auditor.h"
+#include "run/plan.h"
 #include "run_file/writer.h"
-
-#include <jansson.h>
-
-typedef struct {
-    const dat_options *options;
-    const dat_experiment *experiment; // For a scene file, only a name.
-    const dat_setup *setup;
-    const dat_scene *scene;
-    const char *const *body_names; // NULL, or a name or NULL for each body; the type stands in for a missing one.
-    json_t *parameters;            // An object of what the run file should record beside the world's and the flags'.
-    int64_t first_step;            // 0, but for --start.
-    int64_t steps, save_every;     // Both count from first_step.
-    bool check_findings;
-    const char *remarks; // NULL if there are none.
-} dat_run_plan;
-
-int64_t dat_count_moving_vertices(const dat_scene *scene);
 
 // A run whose steps are done and whose file is still open. What its auditor finds decides the run's status.
 struct dat_run_end {

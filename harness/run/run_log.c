@@ -1,13 +1,12 @@
 #include "run/run_log.h"
 
-#include "run/failure.h"
-#include "run/git_commit.h"
-#include "run/hardware.h"
-#include "run/world_parameters.h"
+#include "base/failure.h"
+#include "base/git_commit.h"
+#include "base/hardware.h"
 #include "run_file/reader.h"
+#include "values/world_parameters.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,22 +92,9 @@ static dat_run_column *list_columns(const dat_run_plan *plan, int *count) {
     return columns;
 }
 
-bool dat_run_log_has_strains(const dat_run_plan *plan) {
-    for (int32_t body = 0; body < dat_scene_body_count(plan->scene); ++body) {
-        const dat_body_def *def = dat_scene_body(plan->scene, body);
-        if (def->type == DAT_BODY_SOLID && isfinite(def->yield_stress)) return true;
-    }
-    return false;
-}
-
-const char *dat_run_log_body_name(const dat_run_plan *plan, int32_t body) {
-    const char *given = plan->body_names ? plan->body_names[body] : NULL;
-    return given ? given : dat_body_type_name(dat_scene_body(plan->scene, body)->type);
-}
-
 static const char **list_body_names(const dat_run_plan *plan, const dat_mesh *mesh) {
     const char **names = calloc((size_t)mesh->body_count, sizeof *names);
-    for (int32_t body = 0; names && body < mesh->body_count; ++body) names[body] = dat_run_log_body_name(plan, body);
+    for (int32_t body = 0; names && body < mesh->body_count; ++body) names[body] = dat_run_plan_body_name(plan, body);
     return names;
 }
 
@@ -157,7 +143,7 @@ int dat_run_log_create(const char *path, const dat_run_plan *plan, const dat_wor
             .columns = columns,
             .column_count = column_count,
             .remarks = plan->remarks,
-            .plastic = dat_run_log_has_strains(plan),
+            .plastic = dat_run_plan_has_strains(plan),
         };
         *writer = dat_run_writer_create(path, &header);
         if (!*writer) status = DAT_FAIL(DAT_EXIT_RESOURCE, "%s", dat_run_file_error());
@@ -169,7 +155,7 @@ int dat_run_log_create(const char *path, const dat_run_plan *plan, const dat_wor
 
 int dat_run_log_reopen(const char *path, const dat_run_plan *plan, const dat_mesh *mesh, dat_bytes bookmark,
                        dat_run_writer **writer) {
-    dat_run_header header = {.mesh = mesh, .plastic = dat_run_log_has_strains(plan)};
+    dat_run_header header = {.mesh = mesh, .plastic = dat_run_plan_has_strains(plan)};
     dat_run_column *columns = list_columns(plan, &header.column_count);
     if (!columns) return DAT_FAIL_MEMORY();
     header.columns = columns;

@@ -2,14 +2,11 @@
 #ifndef DAT_HARNESS_RUN_LOG_H
 #define DAT_HARNESS_RUN_LOG_H
 
-#include "run/run.h"
+#include "run/plan.h"
 #include "run_file/writer.h"
 
 // A row holds this many values from dat_world_stats, then the experiment's metrics.
 int dat_run_log_stats_width(const dat_run_plan *plan);
-
-bool dat_run_log_has_strains(const dat_run_plan *plan); // Whether some body is plastic.
-const char *dat_run_log_body_name(const dat_run_plan *plan, int32_t body);
 
 // The attribute `parameters` of a run that starts at `positions`; NULL when out of memory. The caller frees it.
 char *dat_run_log_parameters(const dat_run_plan *plan, const dat_mesh *mesh, const float *positions);

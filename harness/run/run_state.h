@@ -1,10 +1,11 @@
-// A run under way. Private to run.c, which takes its steps, prepare.c and resume.c.
+// A run under way. Private to this folder.
 #ifndef DAT_HARNESS_RUN_STATE_H
 #define DAT_HARNESS_RUN_STATE_H
 
-#include "run/run.h"
+#include "run/plan.h"
 #include "run/summary.h"
 #include "run/warnings.h"
+#include "run_file/writer.h"
 
 #include <limits.h>
 
@@ -37,9 +38,6 @@ typedef struct {
     double checkpoint_due;   // [s] of omp_get_wtime, for a run with no --checkpoint-every
     bool told_checkpoint_failure;
 } dat_run_state;
-
-// Checks all input, and ends with a world and an open run file. Returns an exit status.
-int dat_run_prepare(dat_run_state *run);
 
 // Adds a step to the summary and the history. Returns false when out of memory.
 bool dat_run_remember_step(dat_run_state *run, const dat_world_stats *stats, const double *metrics);

@@ -1,6 +1,6 @@
 #include "run/start_frame.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 #include "run_file/reader.h"
 
 #include <inttypes.h>

@@ -2,9 +2,9 @@
 #ifndef DAT_HARNESS_SUMMARY_H
 #define DAT_HARNESS_SUMMARY_H
 
-#include "run/auditor.h"
-#include "run/experiment.h"
-#include "run/list.h"
+#include "audit/auditor.h"
+#include "base/list.h"
+#include "setup/experiment_def.h"
 
 // Starts zeroed.
 typedef struct {

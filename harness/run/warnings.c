@@ -1,13 +1,13 @@
 #include "run/warnings.h"
 
-#include "run/run_log.h"
+#include "audit/audit.h"
 
 #include <err.h>
 #include <inttypes.h>
 
 void dat_warn_of_radius_cap(dat_warnings *warnings, const dat_world_stats *stats) {
     if (warnings->told_radius_cap || stats->capped_vertices == 0) return;
-    int64_t moving = dat_count_moving_vertices(warnings->plan->scene);
+    int64_t moving = dat_run_plan_moving_vertices(warnings->plan);
     if (100 * stats->capped_vertices <= moving) return;
     warnings->told_radius_cap = true;
     const dat_world_def *world = &warnings->plan->setup->world;
@@ -39,11 +39,11 @@ void dat_warn_of_lag(dat_warnings *warnings, int64_t step, const dat_body_stats 
         if (warnings->told_lag[body] || bodies[body].lag <= plan->setup->world.query_radius) continue;
         warnings->told_lag[body] = true;
         dat_progress_erase(warnings->progress);
-        const char *name = dat_run_log_body_name(plan, body);
+        const char *name = dat_run_plan_body_name(plan, body);
         int32_t holder = bodies[body].nearest_body;
         if (holder >= 0)
             warnx(LAG "body %" PRId32 " (%s) holds it back.", step, body, name, bodies[body].lag, holder,
-                  dat_run_log_body_name(plan, holder));
+                  dat_run_plan_body_name(plan, holder));
         else
             warnx(LAG "no other body touches it, so the radius cap or its own mesh holds it back. Use --set to raise "
                       "predict_legs or query_radius, or to lower dt.",

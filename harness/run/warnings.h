@@ -2,8 +2,8 @@
 #ifndef DAT_HARNESS_WARNINGS_H
 #define DAT_HARNESS_WARNINGS_H
 
-#include "run/progress.h"
-#include "run/run.h"
+#include "base/progress.h"
+#include "run/plan.h"
 
 typedef struct {
     const dat_run_plan *plan;

@@ -3,7 +3,7 @@
 #define DAT_HARNESS_RUN_FILE_PREAMBLE_H
 
 #include "run_file/format.h"
-#include "run_file/writer.h"
+#include "run_file/run_header.h"
 
 bool dat_write_preamble(const char *path, hid_t file, const dat_run_header *header);
 

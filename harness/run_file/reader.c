@@ -1,7 +1,7 @@
 #include "run_file/reader.h"
 
+#include "base/number_text.h"
 #include "run_file/format.h"
-#include "run_file/number_text.h"
 
 #include <math.h>
 #include <stdio.h>

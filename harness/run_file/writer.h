@@ -3,32 +3,11 @@
 #ifndef DAT_HARNESS_RUN_FILE_WRITER_H
 #define DAT_HARNESS_RUN_FILE_WRITER_H
 
-#include "audit/audit.h"
 #include "run_file/bookmark.h"
 #include "run_file/error.h"
+#include "run_file/run_header.h"
 
 typedef struct dat_run_writer dat_run_writer;
-
-// A dataset under /steps.
-typedef struct {
-    const char *name;
-    const char *units; // "1" for a pure number.
-    int width;         // Values in a row: 1 makes an [S] dataset, more an [S, width] one.
-    bool integer;      // Stored as int64 rather than double.
-} dat_run_column;
-
-typedef struct {
-    // The root attributes.
-    const char *experiment, *method, *backend, *device, *git_commit, *command;
-    const char *parameters; // JSON
-
-    const dat_mesh *mesh;          // NULL for a study, whose file has tables and findings but no frames.
-    const char *const *body_names; // [mesh->body_count]
-    const dat_run_column *columns;
-    int column_count;
-    const char *remarks; // A root attribute, unless NULL.
-    bool plastic;        // Each frame has the plastic strain of every tet.
-} dat_run_header;
 
 // On failure each call returns NULL or false, and dat_run_file_error names the file and the cause.
 

@@ -2,8 +2,8 @@
 
 #include "report/need.h"
 #include "report/text.h"
-#include "run/json_node.h"
 #include "run_file/reader.h"
+#include "values/json_node.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "timings/timings.h"
 
 #include "report/need.h"
-#include "run/json_node.h"
+#include "values/json_node.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // dat-timings: writes, shows and compares the timings of scripts/bench.
+#include "base/command_line.h"
+#include "base/failure.h"
 #include "report/text.h"
-#include "run/failure.h"
-#include "run/help.h"
 #include "timings/collect.h"
 
 #include <stdbool.h>

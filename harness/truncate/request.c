@@ -1,8 +1,8 @@
 #include "truncate/request.h"
 
-#include "run/failure.h"
-#include "run/options.h"
-#include "run/value.h"
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "values/value.h"
 
 #include <getopt.h>
 #include <math.h>

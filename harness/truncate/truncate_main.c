@@ -1,16 +1,16 @@
 // dat-truncate: one leg on another solver's proposal.
-#include "run/earlier_run.h"
-#include "run/failure.h"
-#include "run/git_commit.h"
-#include "run/hardware.h"
-#include "run/help.h"
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "base/git_commit.h"
+#include "base/hardware.h"
 #include "run/memory.h"
-#include "run/output_path.h"
 #include "run/summary.h"
-#include "run/value.h"
+#include "run_file/earlier_run.h"
+#include "run_file/output_path.h"
 #include "run_file/reader.h"
 #include "run_file/writer.h"
 #include "truncate/request.h"
+#include "values/value.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "view/rest_shape.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <stdlib.h>
 

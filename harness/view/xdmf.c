@@ -1,7 +1,7 @@
 #define _GNU_SOURCE
 #include "view/xdmf.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 #include "run_file/format.h"
 #include "view/playback.h"
 

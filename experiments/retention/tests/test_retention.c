@@ -1,4 +1,4 @@
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <math.h>
 #include <signal.h>

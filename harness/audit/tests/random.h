@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_AUDIT_TESTS_RANDOM_H
 #define DAT_HARNESS_AUDIT_TESTS_RANDOM_H
 
-#include "random_bits.h"
+#include "base/random_bits.h"
 
 static inline int random_integer(uint64_t *seed, int least, int most) {
     return least + (int)(dat_random_bits(seed) % (uint64_t)(most - least + 1));

@@ -1,7 +1,7 @@
 // What the audit asks of solids, and of scripted and rigid bodies.
 #include "audit/audit.h"
+#include "audit/auditor.h"
 #include "audit/tests/random.h"
-#include "run/auditor.h"
 #include "run_file/tests/fixture.h"
 
 #include <math.h>

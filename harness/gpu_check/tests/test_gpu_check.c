@@ -1,5 +1,5 @@
 // dat-gpu-check passes on the checking back end, and each of its stages can fail.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include "gpu_check/check_scene.h"
 #include "gpu_check/stages.h"

@@ -1,6 +1,6 @@
 #include "import/tests/samples.h"
 
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // From closed surfaces to tets.
-#include "run/tests/scenes.h"
+#include "tests/scenes.h"
 
 #include "import/quality.h"
 

@@ -1,5 +1,5 @@
 // Mesh files, through the loader and dat-import.
-#include "run/tests/scenes.h"
+#include "tests/scenes.h"
 
 #include "import/tests/samples.h"
 #include "mesh/mesh.h"

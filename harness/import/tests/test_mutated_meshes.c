@@ -1,13 +1,13 @@
 // Our own parsers on damaged files: each gives a usable mesh, or exit status 2 and a message that names the file. The
 // sanitizers do the rest. DAT_MUTATIONS sets the number of tries for each sample.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
+#include "base/random_bits.h"
 #include "import/readers.h"
 #include "import/tests/samples.h"
 #include "mesh/check.h"
 #include "mesh/obj.h"
 #include "mesh/weld.h"
-#include "random_bits.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The forms of OBJ that must be read, and read alike.
-#include "run/tests/scenes.h"
+#include "tests/scenes.h"
 
 #include "mesh/obj.h"
 #include "mesh/polygon.h"

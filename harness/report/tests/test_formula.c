@@ -1,5 +1,5 @@
 // The ledger's arithmetic, against values worked out separately.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include "report/formula.h"
 

@@ -1,5 +1,5 @@
 // dat-report, on a ledger and run files that the test writes.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include "run_file/writer.h"
 

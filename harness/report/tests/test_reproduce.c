@@ -1,5 +1,5 @@
 // Drives scripts/reproduce at smoke size, with the real ledger and outline.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

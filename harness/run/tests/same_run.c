@@ -1,7 +1,7 @@
 #include "run/tests/same_run.h"
 
-#include "run/tests/support.h"
 #include "run_file/bookmark.h"
+#include "tests/support.h"
 
 #include <hdf5.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // An experiment with every type of body: what it is given, what it logs, and how it resumes.
-#include "random_bits.h"
+#include "base/failure.h"
+#include "base/random_bits.h"
 #include "run/experiment.h"
-#include "run/failure.h"
 #include "run/tests/same_run.h"
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 // dat_experiment_main, on an experiment that drops one triangle.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include "run/experiment.h"
 

@@ -1,8 +1,8 @@
 // Checkpoints, --resume and --force, through dat-run.
-#include "random_bits.h"
+#include "base/random_bits.h"
 #include "run/tests/same_run.h"
-#include "run/tests/scenes.h"
 #include "run_file/dataset.h"
+#include "tests/scenes.h"
 
 #include <fcntl.h>
 #include <signal.h>

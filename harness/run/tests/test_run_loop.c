@@ -1,5 +1,5 @@
 // A run's audit, warning, endings and file, seen through dat-run.
-#include "run/tests/scenes.h"
+#include "tests/scenes.h"
 
 #include <signal.h>
 #include <stdio.h>

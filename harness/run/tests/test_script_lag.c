@@ -1,5 +1,5 @@
 // Scripts that cannot be kept to, through dat-run.
-#include "run/tests/scenes.h"
+#include "tests/scenes.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef DAT_HARNESS_RUN_FILE_TESTS_FIXTURE_H
 #define DAT_HARNESS_RUN_FILE_TESTS_FIXTURE_H
 
-#include "run/tests/support.h"
 #include "run_file/writer.h"
+#include "tests/support.h"
 
 // Two cloth triangles, one above the other, over a ground plane. The columns are time [s], pairs and momentum.
 enum { SAMPLE_VERTICES = 6 };

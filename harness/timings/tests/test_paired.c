@@ -1,5 +1,5 @@
 // The judgement of paired timings, on synthetic and recorded ones. Nothing here is timed.
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include "gpu_check/random.h"
 #include "timings/paired.h"

@@ -1,4 +1,4 @@
-#include "random_bits.h"
+#include "base/random_bits.h"
 #include "view/playback.h"
 #include "view/stretch.h"
 #include "view/tests/mixed_sample.h"

@@ -1,0 +1,16 @@
+# Runs at every build. OUTPUT is rewritten only when its text changes, so a commit costs one small file and the links.
+set(commit unknown)
+# Without this test, sources unpacked inside another repository would take its commit.
+if(EXISTS "${SOURCE_DIR}/.git")
+  execute_process(COMMAND git -C "${SOURCE_DIR}" rev-parse HEAD
+    OUTPUT_VARIABLE head OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE failed ERROR_QUIET)
+  if(NOT failed)
+    execute_process(COMMAND git -C "${SOURCE_DIR}" --no-optional-locks status --porcelain --untracked-files=no
+      OUTPUT_VARIABLE changes)
+    set(commit ${head})
+    if(changes)
+      string(APPEND commit -dirty)
+    endif()
+  endif()
+endif()
+file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT "#include \"base/git_commit.h\"\n\nconst char dat_git_commit[] = \"${commit}\";\n")

@@ -1,0 +1,28 @@
+// What a run file is created with.
+#ifndef DAT_HARNESS_RUN_HEADER_H
+#define DAT_HARNESS_RUN_HEADER_H
+
+#include "audit/audit.h"
+
+// A dataset under /steps.
+typedef struct {
+    const char *name;
+    const char *units; // "1" for a pure number.
+    int width;         // Values in a row: 1 makes an [S] dataset, more an [S, width] one.
+    bool integer;      // Stored as int64 rather than double.
+} dat_run_column;
+
+typedef struct {
+    // The root attributes.
+    const char *experiment, *method, *backend, *device, *git_commit, *command;
+    const char *parameters; // JSON
+
+    const dat_mesh *mesh;          // NULL for a study, whose file has tables and findings but no frames.
+    const char *const *body_names; // [mesh->body_count]
+    const dat_run_column *columns;
+    int column_count;
+    const char *remarks; // A root attribute, unless NULL.
+    bool plastic;        // Each frame has the plastic strain of every tet.
+} dat_run_header;
+
+#endif

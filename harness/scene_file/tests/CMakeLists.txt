@@ -1,0 +1,2 @@
+dat_add_test(test_scene_file dat_test_support dat_scene_file)
+add_dependencies(test_scene_file dat-run)

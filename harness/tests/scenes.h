@@ -1,0 +1,42 @@
+// Tiny scene files for the tests of dat-run.
+#ifndef DAT_HARNESS_TEST_SCENES_H
+#define DAT_HARNESS_TEST_SCENES_H
+
+#include "tests/support.h"
+
+// A 10 cm square in the plane z = 0.
+#define SQUARE_VERTICES "v 0 0 0\nv 0.1 0 0\nv 0.1 0.1 0\nv 0 0.1 0\n"
+#define SQUARE_OBJ SQUARE_VERTICES "f 1 2 3\nf 1 3 4\n"
+
+// Pieces of JSON. write_scene turns their ' into ".
+#define HEAD "'format': 1, 'dt': 0.001, 'steps': 10"
+#define MATERIAL "'density': 0.2, 'mu': 10, 'lambda': 10"
+#define CLOTH "'type': 'cloth', 'mesh': 'square.obj', " MATERIAL
+#define SCENE_OF(bodies) "{" HEAD ", 'bodies': [" bodies "]}"
+
+// Writes scene.json and square.obj.
+static inline void write_scene(const char *json) {
+    char text[2048] = "";
+    for (size_t i = 0; json[i] && i + 1 < sizeof text; ++i) text[i] = json[i] == '\'' ? '"' : json[i];
+    dat_test_write("scene.json", "%s", text);
+    dat_test_write("square.obj", SQUARE_OBJ);
+}
+
+static inline const dat_test_result *run_scene(const char *flags) {
+    return dat_test_run("dat-run scene.json --out run.h5 --threads 1 --backend %s %s", dat_test_backend(), flags);
+}
+
+// One vertex of the last frame of run.h5.
+static inline void read_last_position(int32_t vertex, float position[3]) {
+    float positions[64][3];
+    dat_run_reader *reader = dat_run_reader_open("run.h5");
+    assert_non_null(reader);
+    const dat_run_geometry *geometry = dat_run_reader_geometry(reader);
+    assert_non_null(geometry);
+    assert_in_range(geometry->mesh.vertex_count, vertex + 1, 64);
+    assert_true(dat_run_reader_frame(reader, geometry->frame_count - 1, (float *)positions));
+    dat_run_reader_close(reader);
+    for (int axis = 0; axis < 3; ++axis) position[axis] = positions[vertex][axis];
+}
+
+#endif

@@ -1,0 +1,88 @@
+// dat-run SCENE.json: runs a user's scene.
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "run/run.h"
+#include "scene_file/scene_file.h"
+#include "setup/help.h"
+#include "setup/settings.h"
+#include "tools/planar_link.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DEFAULT_FRAMES = 100 };
+static const double DEFAULT_QUERY_RATIO = 1.5; // query_radius over contact_radius
+static const dat_method DEFAULT_METHOD = DAT_METHOD_SWEPT, NO_METHOD = (dat_method)-1;
+
+static const dat_experiment PROGRAM = {
+    .name = "run",
+    .summary = "Simulates the bodies of a scene file, and audits the result.",
+};
+
+// The file's name, less its folder and extension.
+static void name_after_file(const char *path, char name[NAME_MAX + 1]) {
+    const char *slash = strrchr(path, '/');
+    snprintf(name, NAME_MAX + 1, "%s", slash ? slash + 1 : path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name) *dot = '\0';
+}
+
+static int run_scene(const dat_options *options, const dat_scene_file *file, dat_setup *setup) {
+    DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, &PROGRAM, &setup->world));
+    bool names_method = setup->world.method != NO_METHOD;
+    if (!names_method) setup->world.method = DEFAULT_METHOD;
+    if (isnan(setup->world.query_radius))
+        setup->world.query_radius = (float)(DEFAULT_QUERY_RATIO * setup->world.contact_radius);
+
+    char name[NAME_MAX + 1];
+    name_after_file(options->scene, name);
+    dat_run_plan plan = {
+        .options = options,
+        .experiment = &(dat_experiment){.name = name},
+        .setup = setup,
+        .scene = file->scene,
+        .body_names = file->body_names,
+        .parameters = json_pack("{sO}", "bodies", json_object_get(file->json, "bodies")),
+        .steps = options->steps >= 0 ? options->steps : file->steps,
+        .save_every = options->save_every ? options->save_every : file->save_every,
+    };
+    if (plan.save_every == 0) plan.save_every = (plan.steps - 1) / DEFAULT_FRAMES + 1;
+    if (!options->out && setup->world.method == DAT_METHOD_PLANAR) dat_planar_link_remove(name);
+    int status = plan.parameters ? dat_run(&plan) : DAT_FAIL_MEMORY();
+    json_decref(plan.parameters);
+    if (!names_method && !options->out) dat_planar_link_make(name);
+    return status;
+}
+
+static int act_on_options(const dat_options *options) {
+    if (options->version) {
+        dat_print_version();
+        return DAT_EXIT_DONE;
+    }
+    dat_setup setup = {0};
+    dat_world_def_init(&setup.world, sizeof setup.world);
+    if (options->help) {
+        setup.world.method = DEFAULT_METHOD;
+        DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, &PROGRAM, &setup.world));
+        dat_print_help(&PROGRAM, &setup, true);
+        return DAT_EXIT_DONE;
+    }
+    if (options->list_meshes) return dat_scene_file_list_meshes(options->scene);
+    setup.world.query_radius = NAN; // Neither the file nor --set can give NaN, so it means "not given".
+    setup.world.method = NO_METHOD;
+    dat_scene_file file;
+    int status = dat_scene_file_read(options->scene, &setup.world, &file);
+    if (!status) status = run_scene(options, &file, &setup);
+    dat_scene_file_free(&file);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    dat_options options;
+    int status = dat_options_parse(argc, argv, true, &options);
+    if (!status) status = act_on_options(&options);
+    dat_options_free(&options);
+    return status;
+}

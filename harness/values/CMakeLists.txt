@@ -1,0 +1,2 @@
+add_library(dat_values STATIC json_node.c value.c world_parameters.c)
+target_link_libraries(dat_values PUBLIC dat_base PkgConfig::JANSSON)

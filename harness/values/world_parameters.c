@@ -1,0 +1,52 @@
+#include "values/world_parameters.h"
+
+#include <string.h>
+
+#define PARAMETER(field, type, section, scene_key, help) \
+    { #field, offsetof(dat_world_def, field), DAT_VALUE_##type, DAT_SECTION_##section, scene_key, help }
+
+const dat_world_parameter dat_world_parameters[] = {
+    PARAMETER(method, METHOD, TOP, "method", "how moves are truncated"),
+    PARAMETER(backend, BACKEND, NONE, NULL, "where the solver runs"),
+    PARAMETER(threads, INT32, NONE, NULL, "CPU threads; 0 takes OpenMP's default"),
+    PARAMETER(dt, DOUBLE, TOP, "dt", "time step [s]"),
+    PARAMETER(iterations, INT32, TOP, "iterations", "solver sweeps in a step"),
+    PARAMETER(detect_every, INT32, TOP, "detect_every", "sweeps between detections"),
+    PARAMETER(predict_legs, INT32, TOP, "predict_legs", "most legs that the prediction may take"),
+    PARAMETER(planar_prediction, INT32, TOP, "planar_prediction",
+              "1: planar truncates the prediction, whatever the method"),
+    PARAMETER(sweeps, INT32, TOP, "sweeps", "most sweeps of slide or dap over a vertex's planes; 0 takes 5 and 10"),
+    PARAMETER(lock_rounds, INT32, TOP, "lock_rounds",
+              "most rounds of locks on tets and swept's pairs; 0 takes 8, or 32 for swept"),
+    PARAMETER(gravity, FLOAT3, TOP, "gravity", "acceleration of gravity [m/s^2]"),
+    PARAMETER(gamma, FLOAT, TOP, "gamma", "share of its room that a vertex may use"),
+    PARAMETER(contact, CONTACT, CONTACT, "law", "the contact force: ogc, or ipc's barrier"),
+    PARAMETER(contact_radius, FLOAT, CONTACT, "radius", "contact forces act within it [m]"),
+    PARAMETER(query_radius, FLOAT, CONTACT, "query_radius", "detection lists the pairs within it [m]"),
+    PARAMETER(contact_stiffness, FLOAT, CONTACT, "stiffness", "of each contact [N/m]"),
+    PARAMETER(contact_damping, FLOAT, CONTACT, "damping", "viscosity of a gap over its stiffness [s]"),
+    PARAMETER(friction, FLOAT, CONTACT, "friction", "Coulomb coefficient"),
+    PARAMETER(friction_speed, FLOAT, CONTACT, "friction_speed", "friction is smoothed below it [m/s]"),
+    PARAMETER(rest_exclusion, FLOAT, CONTACT, "rest_exclusion", "no force on a body's own pairs this near at rest [m]"),
+    PARAMETER(candidate_margin, FLOAT, TOP, "candidate_margin",
+              "broad phase's extra reach, as a share of query_radius"),
+    PARAMETER(list_capacity, INT64, TOP, "list_capacity", "entries that lists start with; 0 sizes them from the mesh"),
+    PARAMETER(memory_limit, INT64, NONE, NULL, "of the solver [bytes]; 0 takes what the machine has available"),
+};
+
+const int dat_world_parameter_count = sizeof dat_world_parameters / sizeof *dat_world_parameters;
+
+const dat_world_parameter *dat_world_parameter_find(const char *name) {
+    for (int i = 0; i < dat_world_parameter_count; ++i)
+        if (strcmp(name, dat_world_parameters[i].name) == 0) return &dat_world_parameters[i];
+    return NULL;
+}
+
+bool dat_world_parameters_to_json(const dat_world_def *world, json_t *object) {
+    for (int i = 0; i < dat_world_parameter_count; ++i) {
+        const dat_world_parameter *parameter = &dat_world_parameters[i];
+        json_t *value = dat_value_to_json(parameter->type, (const char *)world + parameter->offset);
+        if (json_object_set_new(object, parameter->name, value) != 0) return false;
+    }
+    return true;
+}
