@@ -1,5 +1,5 @@
 # The programs that are one file each. A larger one has a folder of its own.
-add_executable(dat-run planar_link.c run_main.c)
+add_executable(dat-run run_main.c)
 target_link_libraries(dat-run PRIVATE dat_harness dat_scene_file)
 
 # These only read run files, so they link no solver.

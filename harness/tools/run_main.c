@@ -5,7 +5,6 @@
 #include "scene_file/scene_file.h"
 #include "setup/help.h"
 #include "setup/settings.h"
-#include "tools/planar_link.h"
 
 #include <limits.h>
 #include <math.h>
@@ -14,7 +13,7 @@
 
 enum { DEFAULT_FRAMES = 100 };
 static const double DEFAULT_QUERY_RATIO = 1.5; // query_radius over contact_radius
-static const dat_method DEFAULT_METHOD = DAT_METHOD_SWEPT, NO_METHOD = (dat_method)-1;
+static const dat_method DEFAULT_METHOD = DAT_METHOD_SWEPT;
 
 static const dat_experiment PROGRAM = {
     .name = "run",
@@ -31,8 +30,6 @@ static void name_after_file(const char *path, char name[NAME_MAX + 1]) {
 
 static int run_scene(const dat_options *options, const dat_scene_file *file, dat_setup *setup) {
     DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, &PROGRAM, &setup->world));
-    bool names_method = setup->world.method != NO_METHOD;
-    if (!names_method) setup->world.method = DEFAULT_METHOD;
     if (isnan(setup->world.query_radius))
         setup->world.query_radius = (float)(DEFAULT_QUERY_RATIO * setup->world.contact_radius);
 
@@ -49,10 +46,8 @@ static int run_scene(const dat_options *options, const dat_scene_file *file, dat
         .save_every = options->save_every ? options->save_every : file->save_every,
     };
     if (plan.save_every == 0) plan.save_every = (plan.steps - 1) / DEFAULT_FRAMES + 1;
-    if (!options->out && setup->world.method == DAT_METHOD_PLANAR) dat_planar_link_remove(name);
     int status = plan.parameters ? dat_run(&plan) : DAT_FAIL_MEMORY();
     json_decref(plan.parameters);
-    if (!names_method && !options->out) dat_planar_link_make(name);
     return status;
 }
 
@@ -63,15 +58,14 @@ static int act_on_options(const dat_options *options) {
     }
     dat_setup setup = {0};
     dat_world_def_init(&setup.world, sizeof setup.world);
+    setup.world.method = DEFAULT_METHOD;
     if (options->help) {
-        setup.world.method = DEFAULT_METHOD;
         DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, &PROGRAM, &setup.world));
         dat_print_help(&PROGRAM, &setup, true);
         return DAT_EXIT_DONE;
     }
     if (options->list_meshes) return dat_scene_file_list_meshes(options->scene);
     setup.world.query_radius = NAN; // Neither the file nor --set can give NaN, so it means "not given".
-    setup.world.method = NO_METHOD;
     dat_scene_file file;
     int status = dat_scene_file_read(options->scene, &setup.world, &file);
     if (!status) status = run_scene(options, &file, &setup);

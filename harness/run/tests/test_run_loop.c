@@ -153,16 +153,13 @@ static void a_run_too_large_for_the_memory_is_refused(void **state) {
     dat_assert_exit(run_scene("--backend cpu --set memory_limit=1000000"), 0, "complete");
 }
 
-static void a_command_with_no_method_still_leads_to_the_planar_name(void **state) {
+static void the_default_file_is_named_for_its_method_alone(void **state) {
     (void)state;
     write_scene("{" HEAD ", 'bodies': [{" CLOTH "}]}");
-    for (int again = 0; again < 2; again++) {
-        dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu"), 0, "scene-swept.h5 (complete)");
-        assert_string_equal(dat_test_attribute("scene-planar.h5", "method"), "swept");
-    }
-    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu --method planar --force"), 0, "complete");
+    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu"), 0, "scene-swept.h5 (complete)");
+    assert_false(dat_test_exists("scene-planar.h5"));
+    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu --method planar"), 0, "scene-planar.h5 (complete)");
     assert_string_equal(dat_test_attribute("scene-swept.h5", "method"), "swept");
-    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu"), 0, "scene-planar.h5 is another file");
     assert_string_equal(dat_test_attribute("scene-planar.h5", "method"), "planar");
 }
 
@@ -229,7 +226,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(a_failed_step_leaves_the_last_good_state),
         DAT_TEST_IN_FOLDER(a_scene_too_far_out_for_floats_is_refused),
         DAT_TEST_IN_FOLDER(a_run_too_large_for_the_memory_is_refused),
-        DAT_TEST_IN_FOLDER(a_command_with_no_method_still_leads_to_the_planar_name),
+        DAT_TEST_IN_FOLDER(the_default_file_is_named_for_its_method_alone),
         DAT_TEST_IN_FOLDER(the_file_holds_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
