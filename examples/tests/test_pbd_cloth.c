@@ -56,10 +56,10 @@ static dat_status truncate_and_audit(dat_truncator *truncator, const dat_leg *le
 static int run_example(int argc, char **argv) {
     (void)argc, (void)argv;
     const int status = example_main();
-    float lowest = INFINITY, highest = -INFINITY;
+    double lowest = x[0][2], highest = x[0][2];
     for (int v = 0; v < CLOTH; v++) {
-        lowest = fminf(lowest, x[v][2]);
-        highest = fmaxf(highest, x[v][2]);
+        lowest = dat_test_least(lowest, x[v][2]);
+        highest = dat_test_most(highest, x[v][2]);
     }
     fprintf(stderr, "%d %g %g\n", legs_in_contact, lowest, highest);
     return status;

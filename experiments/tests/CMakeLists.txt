@@ -12,7 +12,7 @@ add_dependencies(test_solid_scenes dat-gear-crusher dat-multiphysics-drop dat-im
 set_target_properties(test_solid_scenes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/import-tests)
 set_tests_properties(test_solid_scenes PROPERTIES LABELS slow)
 
-dat_add_test(test_generated_bodies dat_models PkgConfig::CMOCKA)
+dat_add_test(test_generated_bodies dat_models dat_test_support)
 target_include_directories(test_generated_bodies PRIVATE ..)
 
 dat_add_test(test_bullet dat_test_support dat_shapes)

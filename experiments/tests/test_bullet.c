@@ -44,7 +44,7 @@ static void well_shaped_tets_fill_the_bullet(void **state) {
             assert_true(quality > 0.4);
         }
         double missing = 1 - volume / (M_PI * 0.0095 * 0.0095 * (0.016 + 0.01 * 2 / 3));
-        assert_float_equal(missing * rings * rings, 0.4, 0.1); // Flat facets cut off the rest.
+        assert_near(missing * rings * rings, 0.4, 0.1); // Flat facets cut off the rest.
         // Base, nose and side: tets that did not meet face to face would add more.
         assert_int_equal(dat_scene_triangle_count(scene), 12 * rings * (rings + bullet.layers));
         dat_scene_destroy(scene);
@@ -57,7 +57,7 @@ static void the_rifling_spins_and_marks_the_bullet(void **state) {
     dat_assert_exit(dat_test_run("dat-audit run.h5"), 0, "");
     assert_true(finding("/findings/muzzle_speed") > 100);
     assert_true(finding("/findings/muzzle_speed") < finding("/findings/lossless_speed"));
-    assert_float_equal(finding("/findings/spin_at_muzzle"), 0.9, 0.15);
+    assert_near(finding("/findings/spin_at_muzzle"), 0.9, 0.15);
     assert_true(finding("/findings/marks_kept") > 5e-4);
     assert_true(finding("/findings/energy_from_fit") > 100);
     assert_true(finding("/findings/most_energy_held") <= 1);
@@ -68,7 +68,7 @@ static void the_other_hand_spins_it_the_other_way_with_every_leg_clean(void **st
     (void)state;
     fire("--set twist=-6.6666667 --steps 20 --audit-legs");
     fire("--set twist=-6.6666667 --steps 270");
-    assert_float_equal(finding("/steps/spin") / finding("/steps/speed") / twist, -1, 0.2);
+    assert_near(finding("/steps/spin") / finding("/steps/speed") / twist, -1, 0.2);
 }
 
 static void an_elastic_bullet_keeps_no_marks(void **state) {
@@ -83,15 +83,15 @@ static void behind_a_throat_the_thrust_pays_for_everything(void **state) {
     fire("--set throat=6e-4");
     assert_true(finding("/findings/energy_from_fit") == 0 && finding("/findings/above_thrust_work_until") == 0);
     assert_true(finding("/steps/plastic_work") > 20 && finding("/steps/friction_work") > 100);
-    assert_float_equal(finding("/findings/numerical_loss"), 0.015, 0.015);
+    assert_near(finding("/findings/numerical_loss"), 0.015, 0.015);
 }
 
 static void in_a_wide_bore_the_thrust_alone_sets_the_speed(void **state) {
     (void)state;
     fire("--set bore_radius=0.02 --steps 100");
     double speed = finding("/steps/speed"), momentum = 2 * finding("/steps/forward_energy") / speed;
-    assert_float_equal(momentum / (2.63e4 * finding("/steps/time")), 1, 0.005);
-    assert_float_equal(momentum / speed, 0.071, 0.002);
+    assert_near(momentum / (2.63e4 * finding("/steps/time")), 1, 0.005);
+    assert_near(momentum / speed, 0.071, 0.002);
     assert_true(fabs(finding("/steps/spin")) < 0.01 * twist * speed && finding("/steps/mark_depth") < 5e-5);
     assert_true(isnan(finding("/findings/muzzle_speed")));
 }

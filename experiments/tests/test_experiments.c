@@ -1,12 +1,11 @@
 // The smoke runs: each has real contact, and only truncation keeps it clean.
 #include "tests/support.h"
 
-#include <math.h>
-
 static double least(const char *dataset) {
     const dat_run_table *table = dat_test_table("run.h5", dataset);
-    double value = INFINITY;
-    for (int64_t i = 0; i < table->rows; i++) value = fmin(value, table->values[i]);
+    assert_true(table->rows > 0);
+    double value = table->values[0];
+    for (int64_t i = 0; i < table->rows; i++) value = dat_test_least(value, table->values[i]);
     return value;
 }
 
@@ -29,7 +28,7 @@ static void layers_land_on_the_cylinder(void **state) {
         assert_true(least("/steps/min_distance") < 0.00125 && least("/steps/retention") < 0.99);
         assert_true(dat_test_last("run.h5", "/findings/fallen_at_end") > 0.1);
         assert_true(dat_test_last("run.h5", "/findings/top_at_end") > 0.8);
-        assert_float_equal(dat_test_table("run.h5", "/steps/mean_height")->values[0], 0.83 + 0.0025, 1e-4);
+        assert_near(dat_test_table("run.h5", "/steps/mean_height")->values[0], 0.83 + 0.0025, 1e-4);
     }
     run_with_audited_legs("dat-cloth-layers", "--method none", 1);
 }
@@ -39,7 +38,7 @@ static void the_twist_winds_into_contact(void **state) {
     for (int m = 0; m < SAFE_COUNT; m++) {
         run_with_audited_legs("dat-cloth-twist", SAFE_METHODS[m], 0);
         assert_true(least("/steps/min_distance") < 0.0025);
-        assert_float_equal(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.15);
+        assert_near(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.15);
     }
     run_with_audited_legs("dat-cloth-twist", "--method none", 1);
 }

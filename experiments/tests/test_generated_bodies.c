@@ -1,13 +1,8 @@
 // The gear and the lattice solids, against their volumes in closed form.
 #include "gear.h"
 #include "lattice.h"
+#include "tests/asserts.h"
 
-// cmocka.h needs these first.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
 #include <math.h>
 
 static dat_body_def body_of_unit_density(dat_body_type type, dat_scene **scene) {
@@ -50,8 +45,8 @@ static void a_gear_has_the_area_of_its_profile(void **state) {
     double pitch = 2 * M_PI / 16;
     double tooth =
         (0.4 * 0.4 * sin(0.7 * pitch) + 2 * 0.4 * 0.36 * sin(0.05 * pitch) + 0.36 * 0.36 * sin(0.2 * pitch)) / 2;
-    assert_float_equal(stats.mass, 16 * tooth * 1.6, 1e-5);
-    for (int axis = 0; axis < 3; axis++) assert_float_equal(stats.center[axis], gear.center[axis], 1e-5);
+    assert_near(stats.mass, 16 * tooth * 1.6, 1e-5);
+    for (int axis = 0; axis < 3; axis++) assert_near(stats.center[axis], gear.center[axis], 1e-5);
 }
 
 static void a_cube_is_filled(void **state) {
@@ -59,7 +54,7 @@ static void a_cube_is_filled(void **state) {
     dat_mesh_data mesh;
     assert_int_equal(dat_lattice_cube(3, &mesh), 0);
     assert_int_equal(mesh.vertex_count, 64);
-    assert_float_equal(volume_of_solid(&mesh), 1, 1e-5);
+    assert_near(volume_of_solid(&mesh), 1, 1e-5);
 }
 
 // This one reaches into two corners of the region that capsules may fill.
@@ -70,7 +65,7 @@ static void a_capsule_nears_its_volume_as_the_tets_shrink(void **state) {
     for (int fine = 0; fine < 2; fine++) {
         dat_mesh_data mesh;
         assert_int_equal(dat_lattice_capsules(&capsule, 1, fine ? 0.04 : 0.1, &mesh), 0);
-        assert_float_equal(volume_of_solid(&mesh) / exact, 1, fine ? 0.02 : 0.08);
+        assert_near(volume_of_solid(&mesh) / exact, 1, fine ? 0.02 : 0.08);
     }
 }
 

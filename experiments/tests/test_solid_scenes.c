@@ -24,7 +24,7 @@ static void the_armadillo_is_crushed_and_recovers(void **state) {
     assert_non_null(strstr(dat_test_attribute("run.h5", "remarks"), "stand-in"));
     assert_true(finding("passed_at_end") == 1 && finding("most_astray") == 0);
     assert_true(finding("least_volume") < 0.97 && finding("most_torque") > 100 && finding("most_gear_lag") < 1);
-    assert_float_equal(finding("volume_at_end"), 1, 0.02);
+    assert_near(finding("volume_at_end"), 1, 0.02);
     assert_true(finding("elastic_energy_left") < 0.05);
 }
 
@@ -53,7 +53,7 @@ static void the_sheet_holds_all_three_bodies(void **state) {
     dat_assert_exit(dat_test_run("dat-audit run.h5"), 0, "");
     assert_true(finding("kinds_of_contact") == 4 && finding("lowest_body") > 0.6);
     assert_true(finding("highest_body_at_end") < 1.4);
-    assert_float_equal(finding("carried_at_end"), 1, 0.3);
+    assert_near(finding("carried_at_end"), 1, 0.3);
 
     // The gear lands first.
     dat_assert_exit(run("dat-multiphysics-drop", "--set duration=0.22"), 0, "clean");
@@ -79,9 +79,9 @@ static void a_users_surface_stands_upright_at_the_scenes_height(void **state) {
     write_pyramid("own.obj");
     dat_assert_exit(run("dat-gear-crusher", "--mesh own.obj --steps 1"), 0, "own.obj takes the place of the armadillo");
     const dat_run_table *frames = dat_test_table("run.h5", "/steps/volume");
-    assert_float_equal(frames->values[0], 1, 1e-3);
+    assert_near(frames->values[0], 1, 1e-3);
     // Its weight times the height of its centre of mass, a quarter of the way up from 0.41 m.
-    assert_float_equal(dat_test_last("run.h5", "/steps/potential_energy") / (120 * 9.81 * 0.66), 1, 0.03);
+    assert_near(dat_test_last("run.h5", "/steps/potential_energy") / (120 * 9.81 * 0.66), 1, 0.03);
 
     dat_assert_exit(run("dat-multiphysics-drop", "--mesh own.obj --steps 1"), 0, "the place of the bunny");
     dat_test_write("open.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");

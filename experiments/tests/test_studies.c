@@ -29,15 +29,15 @@ static void a_start_goes_on_with_the_clock_and_the_pins(void **state) {
     dat_assert_exit(twist("--start first.h5 --start-time 0.05 --set release=0.1 --set after=0 --set dt=0.001 "
                           "--save-every 99 --out second.h5"),
                     0, "50 of 50, to 0.1 s");
-    assert_float_equal(dat_test_table("second.h5", "/frames/time")->values[0], 0.05, 1e-9);
-    assert_float_equal(dat_test_table("second.h5", "/steps/time")->values[0], 0.051, 1e-9);
+    assert_near(dat_test_table("second.h5", "/frames/time")->values[0], 0.05, 1e-9);
+    assert_near(dat_test_table("second.h5", "/steps/time")->values[0], 0.051, 1e-9);
     float first[VERTICES][3], second[VERTICES][3];
     read_frame("first.h5", 1, first);
     read_frame("second.h5", 0, second);
     assert_memory_equal(first, second, sizeof first);
     read_frame("first.h5", 2, first);
     read_frame("second.h5", 1, second);
-    for (int axis = 0; axis < 3; ++axis) assert_float_equal(first[0][axis], second[0][axis], 1e-5); // A pin.
+    for (int axis = 0; axis < 3; ++axis) assert_near(first[0][axis], second[0][axis], 1e-5); // A pin.
 }
 
 // The mesh of first.h5, with one vertex pulled through the sheet.
@@ -93,14 +93,16 @@ static void every_method_converges_and_only_swept_predicts_its_own_way(void **st
     for (size_t m = 0; m < sizeof METHODS / sizeof *METHODS; ++m) {
         const double *residual = curve(METHODS[m], "residual", 31);
         double end = residual[30];
+        assert_true(isfinite(residual[0] / predicted));
         assert_true((fabs(residual[0] / predicted - 1) < 1e-4) == (strcmp(METHODS[m], "swept") != 0));
         assert_true(end > 0 && end < predicted / 2);
         double largest = curve(METHODS[m], "residual_max", 31)[30];
         assert_true(end < largest && largest < curve(METHODS[m], "residual_l2", 31)[30]);
         double cost = curve(METHODS[m], "iteration_ms", 1)[0];
         const double *repeats = curve(METHODS[m], "repeat_ms", 3);
-        assert_true(cost == fmax(fmin(repeats[0], repeats[1]), fmin(fmax(repeats[0], repeats[1]), repeats[2])));
-        assert_float_equal(curve(METHODS[m], "time_ms", 31)[30] / cost, 30, 1e-4);
+        assert_true(cost == dat_test_most(dat_test_least(repeats[0], repeats[1]),
+                                          dat_test_least(dat_test_most(repeats[0], repeats[1]), repeats[2])));
+        assert_near(curve(METHODS[m], "time_ms", 31)[30] / cost, 30, 1e-4);
     }
 
     // The same step as a plain run takes, were it given as many iterations.
@@ -122,7 +124,7 @@ static void a_converged_collision_keeps_its_momentum(void **state) {
                                  "contact_stiffness=100 --out run.h5"),
                     0, "clean");
     double thrown = 0.2 * 0.3 * 0.3 * 0.5; // Density, area and speed; the dome adds under 1% to the area.
-    assert_float_equal(dat_test_last("run.h5", "/steps/momentum") / thrown, 1, 0.01);
+    assert_near(dat_test_last("run.h5", "/steps/momentum") / thrown, 1, 0.01);
     assert_true(dat_test_last("run.h5", "/findings/pushed_at_end") > 0.002);
 }
 
@@ -141,7 +143,7 @@ static void the_baselines_log_what_is_theirs(void **state) {
 static double most_rounds(void) {
     const dat_run_table *rounds = dat_test_table("run.h5", "/steps/lock_rounds");
     double most = 0;
-    for (int64_t step = 0; step < rounds->rows; ++step) most = fmax(most, rounds->values[step]);
+    for (int64_t step = 0; step < rounds->rows; ++step) most = dat_test_most(most, rounds->values[step]);
     return most;
 }
 
@@ -149,7 +151,7 @@ static void swept_logs_its_rounds_and_keeps_to_their_bound(void **state) {
     (void)state;
     dat_assert_exit(twist(DAT_TEST_SWEPT " --set contact_stiffness=0 --audit-legs --out run.h5"), 0, "clean");
     assert_true(most_rounds() > 2);
-    assert_float_equal(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.25);
+    assert_near(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.25);
     dat_assert_exit(twist(DAT_TEST_SWEPT_IN_ONE_ROUND " --set contact_stiffness=0 --audit-legs --out run.h5"), 0,
                     "clean");
     assert_true(most_rounds() == 2); // The second locks everything.

@@ -4,6 +4,7 @@
 #include <fts.h>
 #include <libgen.h>
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -160,6 +161,8 @@ static void reread_table(const char *path, const char *dataset, dat_run_table *t
     bool found = dat_run_reader_table(reader, dataset, table);
     dat_run_reader_close(reader);
     if (!found) fail_msg("%s", dat_run_file_error());
+    for (int64_t i = 0; i < table->rows * table->width; i++)
+        if (isinf(table->values[i])) fail_msg("%s of %s holds %g", dataset, path, table->values[i]);
 }
 
 const dat_run_table *dat_test_table(const char *path, const char *dataset) {

@@ -2,15 +2,9 @@
 #ifndef DAT_HARNESS_TEST_SUPPORT_H
 #define DAT_HARNESS_TEST_SUPPORT_H
 
-// cmocka.h needs these first.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "run_file/reader.h"
+#include "tests/asserts.h"
 
-#include <cmocka.h>
 #include <sys/types.h>
 
 // A test that runs in a temporary folder of its own, which is removed afterwards.
@@ -47,7 +41,8 @@ const dat_test_result *dat_test_wait(void);
 #define dat_assert_exit(result, status, text) dat_test_check_exit(result, status, text, __FILE__, __LINE__)
 void dat_test_check_exit(const dat_test_result *result, int status, const char *text, const char *file, int line);
 
-// From a run file. Each result lasts until the next call of the same function.
+// From a run file. Each result lasts until the next call of the same function. An infinity fails the test, since a
+// bound on one side would pass it.
 const char *dat_test_attribute(const char *path, const char *name);
 const dat_run_table *dat_test_table(const char *path, const char *dataset);
 double dat_test_last(const char *path, const char *dataset); // The dataset's last value.

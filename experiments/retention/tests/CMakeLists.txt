@@ -1,3 +1,3 @@
-dat_add_test(test_retention_parts dat_retention)
+dat_add_test(test_retention_parts dat_retention dat_test_support)
 dat_add_test(test_retention dat_test_support)
 add_dependencies(test_retention dat-retention)

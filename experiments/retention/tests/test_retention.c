@@ -78,7 +78,7 @@ static void a_result_depends_on_the_seed_alone(void **state) {
     assert_null(strstr(alone->out, "linear proposals"));
     assert_true(value_of("rotation", "planar", "kept") == kept);
     assert_string_equal(run_smoke("--set shrink_proposals=0 --set protocol=rotation --seed 2 --quiet")->out, "");
-    assert_true(value_of("rotation", "planar", "kept") != kept);
+    assert_true(dat_test_differ(value_of("rotation", "planar", "kept"), kept));
 }
 
 static void a_control_that_stays_clean_fails_the_study(void **state) {

@@ -1,13 +1,7 @@
 #include "retention/tally.h"
+#include "tests/asserts.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
-
-#define assert_near(found, expected, tolerance) \
-    if (!(fabs((found) - (expected)) <= (tolerance))) fail_msg("%s is %.9g", #found, (double)(found))
 
 static void intervals_match_students_table(void **state) {
     (void)state;

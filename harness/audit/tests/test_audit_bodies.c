@@ -3,6 +3,7 @@
 #include "audit/auditor.h"
 #include "audit/tests/random.h"
 #include "run_file/tests/fixture.h"
+#include "tests/asserts.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,9 +65,10 @@ static void random_moves_match_sampled_volumes(void **state) {
             after[i / 3][i % 3] = random_real(&seed, 99, 101);
         }
         const double sign = copysign(1, volume_at(before, after, 0));
-        double least = INFINITY;
+        double least = sign * volume_at(before, after, 0);
         for (int sample = 0; sample <= 500; sample++)
-            least = fmin(least, sign * volume_at(before, after, sample / 500.0));
+            least = dat_test_least(least, sign * volume_at(before, after, sample / 500.0));
+        assert_false(isnan(least));
         if (least > 0 && least < 1e-3) continue; // The samples cannot tell.
         assert_int_equal(audit_leg(&tet, before, after).violations, least <= 0);
         clean += least > 0;

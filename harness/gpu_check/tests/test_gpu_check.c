@@ -59,7 +59,7 @@ static void every_kind_of_body_acts_in_the_first_step(void **state) {
     for (int32_t body = 0; body < dat_scene_body_count(scene); ++body) {
         for (int type = 0; type < DAT_BODY_TYPE_BINS; ++type) contacts[type] += bodies[body].contacts[type];
         yielding += bodies[body].plastic_work > 0;
-        loaded += bodies[body].load_work != 0;
+        loaded += dat_test_differ(bodies[body].load_work, 0);
         stiff += dat_scene_body(scene, body)->stiff && bodies[body].contact_energy > 0;
     }
     for (dat_body_type type = 0; dat_body_type_name(type); ++type)

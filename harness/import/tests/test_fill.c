@@ -68,8 +68,8 @@ static void a_box_keeps_its_edges_in_any_units(void **state) {
         const double unit = pow(10, power);
         write_boxes((double[]){50 * unit, 0, 0, 2 * unit, unit, unit}, 1);
         dat_tet_summary tets = summarise(0.25 * unit);
-        assert_float_equal(tets.volume / pow(unit, 3), 2, 1e-6);
-        assert_float_equal(tets.mean_edge / unit, 0.27, 0.04);
+        assert_near(tets.volume / pow(unit, 3), 2, 1e-6);
+        assert_near(tets.mean_edge / unit, 0.27, 0.04);
         assert_true(tets.least_quality > 0.2 && tets.mean_quality > 0.7);
     }
 }
@@ -77,13 +77,13 @@ static void a_box_keeps_its_edges_in_any_units(void **state) {
 static void a_plate_thinner_than_its_elements_keeps_its_rim(void **state) {
     (void)state;
     write_boxes((double[]){0, 0, 0, 1, 1, 0.03}, 1);
-    assert_float_equal(summarise(0.2).volume, 0.03, 1e-6);
+    assert_near(summarise(0.2).volume, 0.03, 1e-6);
 }
 
 static void parts_cavities_and_islands_are_told_apart(void **state) {
     (void)state;
     write_boxes((double[]){0, 0, 0, 2, 2, 2, 5, 0, 0, 1, 1, 1, 0, 0, 0, 3, 3, 3, 0, 0, 0, 1, 1, 1}, 4);
-    assert_float_equal(summarise(0.5).volume, 27 - 8 + 1 + 1, 1e-5);
+    assert_near(summarise(0.5).volume, 27 - 8 + 1 + 1, 1e-5);
 }
 
 static void a_torus_is_well_filled_and_the_same_every_time(void **state) {
@@ -91,7 +91,7 @@ static void a_torus_is_well_filled_and_the_same_every_time(void **state) {
     write_tori((double[]){0.4}, 1);
     dat_mesh_data first = fill(0), second = fill(0);
     dat_tet_summary tets = dat_summarise_tets(&first);
-    assert_float_equal(tets.volume / (2 * M_PI * M_PI * 0.16), 0.97, 0.03);
+    assert_near(tets.volume / (2 * M_PI * M_PI * 0.16), 0.97, 0.03);
     assert_true(tets.least_quality > 0.2 && tets.mean_quality > 0.7);
     assert_true(first.vertex_count == second.vertex_count && first.tet_count == second.tet_count);
     assert_memory_equal(first.positions, second.positions, (size_t)first.vertex_count * sizeof(double[3]));
@@ -104,7 +104,7 @@ static void a_torus_is_well_filled_and_the_same_every_time(void **state) {
 static void a_thin_wall_gets_finer_triangles(void **state) {
     (void)state;
     write_tori((double[]){0.4, 0.37}, 2);
-    assert_float_equal(summarise(0.3).volume / (2 * M_PI * M_PI * (0.16 - 0.37 * 0.37)), 1, 0.1);
+    assert_near(summarise(0.3).volume / (2 * M_PI * M_PI * (0.16 - 0.37 * 0.37)), 1, 0.1);
 }
 
 static void what_cannot_be_filled_is_refused(void **state) {

@@ -67,7 +67,7 @@ static void a_comb_is_tiled_from_any_corner_in_either_winding(void **state) {
                 assert_true(area > 0.1);
                 total += area;
             }
-            assert_float_equal(total, 8, 1e-5);
+            assert_near(total, 8, 1e-5);
         }
     }
 }

@@ -128,9 +128,10 @@ static void the_file_holds_every_body_and_the_sums(void **state) {
     dat_assert_exit(result, 0, "clean: 68 frames and ");
     assert_string_equal(dat_test_attribute("run.h5", "remarks"), "using a stand-in at size 1");
     assert_int_equal(dat_test_last("run.h5", "/steps/steps_taken"), 200);
-    assert_float_equal(dat_test_last("run.h5", "/steps/lump_mass"), 1000 * pow(0.04, 3) / 6, 1e-6);
+    assert_near(dat_test_last("run.h5", "/steps/lump_mass"), 1000 * pow(0.04, 3) / 6, 1e-6);
     assert_true(dat_test_last("run.h5", "/steps/friction_work") > 0 && dat_test_last("run.h5", "/steps/touches") > 0);
-    assert_true(dat_test_last("run.h5", "/steps/least_j") > 0.5 && dat_test_last("run.h5", "/steps/least_j") != 1);
+    assert_true(dat_test_last("run.h5", "/steps/least_j") > 0.5 &&
+                dat_test_differ(dat_test_last("run.h5", "/steps/least_j"), 1));
     const dat_run_table *strains = dat_test_table("run.h5", "/frames/plastic_strain");
     assert_true(strains->rows == 68 && strains->values[0] == 0 && strains->values[67] > 0);
     dat_assert_exit(dat_test_run("dat-audit run.h5"), 0, "tets 1, bad frames 0");

@@ -84,7 +84,7 @@ static void metrics_and_findings_are_printed_and_stored(void **state) {
     (void)state;
     // 9.81 dt^2 n (n + 1) / 2 first exceeds 1 mm at n = 14.
     dat_assert_exit(run_drop("--seed 5"), 0, " 0.014 s\n");
-    assert_float_equal(dat_test_last("drop-planar.h5", "/findings/fall_time"), 0.014, 1e-9);
+    assert_near(dat_test_last("drop-planar.h5", "/findings/fall_time"), 0.014, 1e-9);
     assert_int_equal(dat_test_last("drop-planar.h5", "/steps/seed"), 5);
     assert_string_equal(dat_test_table("drop-planar.h5", "/steps/z")->units, "m");
     assert_int_equal(dat_test_table("drop-planar.h5", "/frames/step")->rows, 5);

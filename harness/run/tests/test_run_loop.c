@@ -73,8 +73,8 @@ static void a_free_sheet_keeps_its_speed_or_the_run_warns(void **state) {
         assert_null(strstr(result->err, "warning"));
         float corner[3];
         read_last_position(0, corner);
-        assert_float_equal(dat_test_last("run.h5", "/steps/max_speed"), 5, 1e-3);
-        assert_float_equal(corner[2], 0.4, 1e-4);
+        assert_near(dat_test_last("run.h5", "/steps/max_speed"), 5, 1e-3);
+        assert_near(corner[2], 0.4, 1e-4);
     }
 }
 
@@ -133,7 +133,7 @@ static void a_failed_step_leaves_the_last_good_state(void **state) {
     assert_int_equal(dat_test_last("run.h5", "/frames/step"), 5);
     float position[3];
     read_last_position(0, position);
-    assert_float_equal(position[2], -0.005 - 15 * 9.81e-6, 1e-6);
+    assert_near(position[2], -0.005 - 15 * 9.81e-6, 1e-6);
 }
 
 static void a_scene_too_far_out_for_floats_is_refused(void **state) {
@@ -206,13 +206,13 @@ static void the_file_holds_the_run(void **state) {
     }
 
     // 2 g in free fall for 10 ms; backward Euler drops it by g dt^2 (1 + 2 + ... + 10).
-    assert_float_equal(dat_test_last("run.h5", "/frames/time"), 0.01, 1e-9);
-    assert_float_equal(dat_test_last("run.h5", "/steps/max_speed"), 0.1, 1e-4);
-    assert_float_equal(dat_test_last("run.h5", "/steps/momentum"), -2e-4, 2e-7);
-    assert_float_equal(dat_test_last("run.h5", "/steps/kinetic_energy"), 1e-5, 2e-8);
+    assert_near(dat_test_last("run.h5", "/frames/time"), 0.01, 1e-9);
+    assert_near(dat_test_last("run.h5", "/steps/max_speed"), 0.1, 1e-4);
+    assert_near(dat_test_last("run.h5", "/steps/momentum"), -2e-4, 2e-7);
+    assert_near(dat_test_last("run.h5", "/steps/kinetic_energy"), 1e-5, 2e-8);
     float position[3];
     read_last_position(4, position);
-    assert_float_equal(position[2], 0.01 - 55e-5, 1e-6);
+    assert_near(position[2], 0.01 - 55e-5, 1e-6);
 }
 
 int main(void) {

@@ -34,7 +34,7 @@ static void a_fast_ball_pushes_the_sheet_and_its_lag_is_logged(void **state) {
     read_last_position(9, tip);
     read_last_position(4, middle);
     assert_true(tip[0] > 0.02 && middle[0] > 0.02);
-    assert_float_equal(dat_test_last("run.h5", "/steps/pin_lag"), -0.01 + 20 * 0.1 - tip[0], 1e-4);
+    assert_near(dat_test_last("run.h5", "/steps/pin_lag"), -0.01 + 20 * 0.1 - tip[0], 1e-4);
 }
 
 static void write_plates(void) {
@@ -56,7 +56,7 @@ static void plates_told_to_cross_stop_and_are_named(void **state) {
     dat_assert_exit(result, 0,
                     "body 1 (hammer) lags its script by 0.004 m, more than query_radius: body 0 (anvil) holds it back");
     assert_int_equal(count(result->err, "lags its script"), 2);
-    assert_float_equal(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
+    assert_near(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
     assert_null(strstr(run_scene("--method planar --steps 27 --force")->err, "lags its script"));
 }
 
@@ -73,7 +73,7 @@ static void swept_lets_neither_script_through(void **state) {
         const dat_test_result *result = run_scene(FLAGS[i]);
         dat_assert_exit(result, 0, "clean: 101 frames and ");
         dat_assert_exit(result, 0, "body 1 (hammer) holds it back");
-        assert_float_equal(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
+        assert_near(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
     }
 }
 

@@ -122,9 +122,9 @@ static void meshes_are_found_beside_the_scene(void **state) {
 static void assert_ends_at(int32_t vertex, double x, double y, double z) {
     float position[3];
     read_last_position(vertex, position);
-    assert_float_equal(position[0], x, 1e-5);
-    assert_float_equal(position[1], y, 1e-5);
-    assert_float_equal(position[2], z, 1e-5);
+    assert_near(position[0], x, 1e-5);
+    assert_near(position[1], y, 1e-5);
+    assert_near(position[2], z, 1e-5);
 }
 
 static void translate_velocity_and_pins_act_on_their_own_body(void **state) {
@@ -202,7 +202,7 @@ static void tets_wound_the_other_way_keep_their_mass_and_take_a_load(void **stat
     write_scene("{" HEAD ", 'gravity': [0, 0, 0], 'bodies': [{" SOLID ", 'velocity': [0.1, 0, 0], 'loads': ["
                 "{'box': [[1, 1, 1], [0, 0, 0]], 'force_density': [1000, 0, 0]}]}]}");
     dat_assert_exit(run_scene(""), 0, "complete");
-    assert_float_equal(dat_test_last("run.h5", "/steps/kinetic_energy"), 0.5 * 1000 * 0.11 * 0.11, 0.03);
+    assert_near(dat_test_last("run.h5", "/steps/kinetic_energy"), 0.5 * 1000 * 0.11 * 0.11, 0.03);
 }
 
 static void boxes_phases_and_rigid_bodies_move_as_told(void **state) {

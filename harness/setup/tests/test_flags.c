@@ -76,7 +76,7 @@ static void flags_overrule_the_scene_and_are_recorded(void **state) {
                                  &mesh),
                      0);
     assert_true(steps == 4 && seed == 7 && iterations == 3 && friction == 0.3 && gravity[0] == 1 && gravity[2] == -2);
-    assert_float_equal(query_radius, 0.006, 1e-9);
+    assert_near(query_radius, 0.006, 1e-9);
     assert_string_equal(method, "isotropic");
     assert_string_equal(json_string_value(json_object_get(parameters, "contact")), "ipc");
     assert_string_equal(mesh, "square.obj");

@@ -58,9 +58,9 @@ static void each_method_stops_where_its_rule_says(void **state) {
         dat_assert_exit(run_tool(cases[c].flags), 0, "motion kept");
         const double dropped = last_height(0) - last_height(1);
         assert_true(last_height(0) == 1.125);
-        assert_float_equal(dropped / 0.125, cases[c].share_of_gap, 0.005);
-        assert_float_equal(dat_test_last("out.h5", "/steps/retention"), dropped / 0.25, 1e-4);
-        assert_float_equal(dat_test_last("out.h5", "/findings/mean_kept"), dropped / 0.25, 1e-4);
+        assert_near(dropped / 0.125, cases[c].share_of_gap, 0.005);
+        assert_near(dat_test_last("out.h5", "/steps/retention"), dropped / 0.25, 1e-4);
+        assert_near(dat_test_last("out.h5", "/findings/mean_kept"), dropped / 0.25, 1e-4);
         assert_string_equal(dat_test_attribute("out.h5", "status"), "complete");
         dat_assert_exit(dat_test_run("dat-audit out.h5"), 0, "");
     }

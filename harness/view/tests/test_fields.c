@@ -25,6 +25,7 @@ static double strain_by_search(int corner_count, const float *rest, const float 
             before += a * a, after += b * b, norm += weights[i] * weights[i];
         }
         const double strain = fabs(sqrt(after / before) - 1);
+        assert_true(isfinite(strain));
         if (strain <= most) continue;
         most = strain;
         for (int e = 0; e < 3; e++) best[e] = weights[e] / sqrt(norm);
@@ -41,8 +42,8 @@ static void strain_is_the_largest_change_of_length(void **state) {
         for (int i = 0; i < 12; i++) now[i] = 5 + rest[i / 3 * 3 + (i + 1) % 3] + 0.25F * draw(&seed); // Turned too.
         double size;
         const int corner_count = 3 + trial % 2;
-        assert_float_equal(dat_element_strain(corners, corner_count, rest, now, &size),
-                           strain_by_search(corner_count, rest, now, &seed), 1e-3);
+        assert_near(dat_element_strain(corners, corner_count, rest, now, &size),
+                    strain_by_search(corner_count, rest, now, &seed), 1e-3);
     }
 }
 
@@ -60,8 +61,7 @@ static void degenerate_elements_have_a_strain(void **state) {
 static void expect_field(dat_playback *playback, int32_t frame, dat_field field, int vertex, double expected) {
     const float *values = dat_playback_field(playback, frame, field);
     assert_non_null(values);
-    if (!(fabs(values[vertex] - expected) < 1e-6))
-        fail_msg("%g at vertex %d, not %g", values[vertex], vertex, expected);
+    assert_near(values[vertex], expected, 1e-6);
 }
 
 static void each_kind_of_body_has_its_fields(void **state) {
