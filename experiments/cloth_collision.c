@@ -1,5 +1,6 @@
 // One sheet is thrown at another in free space. No outside force acts, so momentum should be kept, and energy too
 // but for what backward Euler takes.
+#include "base/rotation.h"
 #include "run/experiment.h"
 #include "shapes.h"
 
@@ -45,8 +46,7 @@ static void target_sheet(const void *shape, double u, double v, double xyz[3]) {
 // Domed and turned, so that contact spreads from the middle and no two vertices meet head on.
 static void thrown_sheet(const void *gap, double u, double v, double xyz[3]) {
     double x = u - 0.5, y = v - 0.5;
-    xyz[0] = width * (x * cos(turn) - y * sin(turn));
-    xyz[1] = width * (x * sin(turn) + y * cos(turn));
+    vec3_store(xyz, scale(width, dat_rotate_about_z(turn, (vec3){x, y, 0})));
     xyz[2] = -*(const double *)gap - 2 * bulge * (x * x + y * y);
 }
 

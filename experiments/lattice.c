@@ -1,6 +1,7 @@
 #include "lattice.h"
 
 #include "base/failure.h"
+#include "base/vec3.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,15 +9,15 @@
 // Point (i, j, k) is number (i * side + j) * side + k, and each cell is six tets about its diagonal.
 typedef struct {
     int32_t side;
-    double basis[3][3], origin[3];
+    vec3 basis[3], origin;
 } lattice;
 
-static void locate(const lattice *grid, int32_t point, double x[3]) {
+// `shifts` is NULL, or how far each point has moved.
+static vec3 locate(const lattice *grid, int32_t point, const float *shifts) {
     const int32_t index[3] = {point / grid->side / grid->side, point / grid->side % grid->side, point % grid->side};
-    for (int axis = 0; axis < 3; axis++) {
-        x[axis] = grid->origin[axis];
-        for (int k = 0; k < 3; k++) x[axis] += index[k] * grid->basis[k][axis];
-    }
+    vec3 x = grid->origin;
+    for (int k = 0; k < 3; k++) x = advance(x, index[k], grid->basis[k]);
+    return shifts ? add(x, vec3_at_floats(shifts, point)) : x;
 }
 
 static int32_t point_count(const lattice *grid) { return grid->side * grid->side * grid->side; }
@@ -36,7 +37,7 @@ static int count_kept(const bool *kept, const int32_t corners[4]) {
     return kept[corners[0]] + kept[corners[1]] + kept[corners[2]] + kept[corners[3]];
 }
 
-// Takes the tets whose four points are kept. `shifts` is NULL, or how far each point has moved.
+// Takes the tets whose four points are kept.
 static int cut_out(const lattice *grid, const bool *kept, const float *shifts, dat_mesh_data *mesh) {
     size_t most = 1;
     for (int32_t point = 0; point < point_count(grid); point++) most += kept[point];
@@ -49,9 +50,7 @@ static int cut_out(const lattice *grid, const bool *kept, const float *shifts, d
         for (int k = 0; k < 4; k++) {
             int32_t point = corners[k];
             if (!numbers[point]) {
-                double *x = &mesh->positions[3 * (size_t)mesh->vertex_count];
-                locate(grid, point, x);
-                for (int axis = 0; shifts && axis < 3; axis++) x[axis] += shifts[3 * (size_t)point + axis];
+                vec3_store_at(mesh->positions, mesh->vertex_count, locate(grid, point, shifts));
                 numbers[point] = ++mesh->vertex_count;
             }
             mesh->tets[4 * (size_t)mesh->tet_count + k] = numbers[point] - 1;
@@ -75,39 +74,24 @@ int dat_lattice_cube(int32_t cells, dat_mesh_data *mesh) {
 }
 
 // The height of x over the nearest capsule, negative inside, and the shift that takes it to that capsule's surface.
-static double height_over(const dat_capsule *capsules, int count, const double x[3], float shift[3]) {
+static double height_over(const dat_capsule *capsules, int count, vec3 x, float shift[3]) {
     double least = INFINITY;
     for (const dat_capsule *capsule = capsules; capsule < capsules + count; capsule++) {
-        double along = 0, length_sq = 1e-30, out[3], distance_sq = 1e-30;
-        for (int axis = 0; axis < 3; axis++) {
-            double span = capsule->to[axis] - capsule->from[axis];
-            along += span * (x[axis] - capsule->from[axis]), length_sq += span * span;
-        }
-        double share = fmin(fmax(along / length_sq, 0), 1);
-        for (int axis = 0; axis < 3; axis++) {
-            out[axis] = x[axis] - (1 - share) * capsule->from[axis] - share * capsule->to[axis];
-            distance_sq += out[axis] * out[axis];
-        }
-        double distance = sqrt(distance_sq), height = distance - capsule->radius;
+        const vec3 from = vec3_of(capsule->from), to = vec3_of(capsule->to), span = between(from, to);
+        const double share = fmin(fmax(dot(span, between(from, x)) / (dot(span, span) + 1e-30), 0), 1);
+        const vec3 out = subtract(subtract(x, scale(1 - share, from)), scale(share, to));
+        const double away = sqrt(dot(out, out) + 1e-30), height = away - capsule->radius;
         if (height >= least) continue;
         least = height;
-        for (int axis = 0; axis < 3; axis++) shift[axis] = (float)(-height * out[axis] / distance);
+        vec3_store_floats(shift, divide(scale(-height, out), away));
     }
     return least;
 }
 
 static double signed_volume(const lattice *grid, const int32_t corners[4], const float *shifts) {
-    double x[4][3], sum = 0;
-    for (int k = 0; k < 4; k++) {
-        locate(grid, corners[k], x[k]);
-        for (int axis = 0; shifts && axis < 3; axis++) x[k][axis] += shifts[3 * (size_t)corners[k] + axis];
-    }
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3, k = (i + 2) % 3;
-        sum += (x[1][i] - x[0][i]) *
-               ((x[2][j] - x[0][j]) * (x[3][k] - x[0][k]) - (x[2][k] - x[0][k]) * (x[3][j] - x[0][j]));
-    }
-    return sum / 6;
+    vec3 x[4];
+    for (int k = 0; k < 4; k++) x[k] = locate(grid, corners[k], shifts);
+    return determinant(between(x[0], x[1]), between(x[0], x[2]), between(x[0], x[3])) / 6;
 }
 
 // Shortens shifts that would flatten a tet. The tets around the solid count too, so its surface cannot cross itself.
@@ -136,10 +120,8 @@ int dat_lattice_capsules(const dat_capsule *capsules, int count, double element_
     float *shifts = calloc((size_t)point_count(&grid), sizeof(float[3]));
     int status = kept && shifts ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
     for (int32_t point = 0; !status && point < point_count(&grid); point++) {
-        double x[3];
         float shift[3] = {0, 0, 0};
-        locate(&grid, point, x);
-        double height = height_over(capsules, count, x, shift);
+        double height = height_over(capsules, count, locate(&grid, point, NULL), shift);
         kept[point] = height < 0.45 * spacing;
         for (int axis = 0; kept[point] && height > -0.35 * spacing && axis < 3; axis++)
             shifts[3 * (size_t)point + axis] = shift[axis];

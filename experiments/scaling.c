@@ -1,4 +1,5 @@
 // A pile of sliding sheets, dense in contact at any size: for time and memory against size.
+#include "base/rotation.h"
 #include "run/experiment.h"
 #include "shapes.h"
 
@@ -48,8 +49,7 @@ typedef struct {
 static void turned_sheet(const void *shape, double u, double v, double xyz[3]) {
     const sheet *at = shape;
     double x = (u - 0.5) * at->width, y = (v - 0.5) * at->width;
-    xyz[0] = x * cos(at->angle) - y * sin(at->angle);
-    xyz[1] = x * sin(at->angle) + y * cos(at->angle);
+    vec3_store(xyz, dat_rotate_about_z(at->angle, (vec3){x, y, 0}));
     xyz[2] = at->height;
 }
 

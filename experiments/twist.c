@@ -1,5 +1,6 @@
 #include "twist.h"
 
+#include "base/vec3.h"
 #include "shapes.h"
 
 const dat_metric dat_twist_turns = {"turns", "turns", false};
@@ -52,32 +53,17 @@ dat_status dat_twist_build(const dat_setup *setup, dat_scene *scene) {
     return status;
 }
 
-// The signed solid angle of the triangle a, b, c, by Van Oosterom and Strackee's formula.
-static double solid_angle(const double a[3], const double b[3], const double c[3]) {
-    double volume = 0, spread = 1;
-    for (int k = 0; k < 3; k++) {
-        volume += a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3]);
-        spread += a[k] * b[k] + b[k] * c[k] + c[k] * a[k];
-    }
-    return 2 * atan2(volume, spread);
-}
-
-static void direction_between(const float *from, const float *to, double unit[3]) {
-    double length_sq = 0;
-    for (int k = 0; k < 3; k++) unit[k] = (double)to[k] - from[k], length_sq += unit[k] * unit[k];
-    for (int k = 0; k < 3; k++) unit[k] /= sqrt(length_sq);
-}
-
 // Gauss's linking integral of the sheet's two free sides: how often they wind about each other, however it crumples.
 void dat_twist_measure(const dat_setup *setup, const float *positions, double *out) {
     int64_t side = (int64_t)setup->values[DAT_TWIST_SIDE];
     double sum = 0;
     for (int64_t i = 0; i + 1 < side; i++) {
-        double seen[2][2][3]; // By the parity of j, then from each end of segment i.
+        vec3 seen[2][2]; // By the parity of j, then from each end of segment i.
         for (int64_t j = 0; j < side; j++) {
-            double(*now)[3] = seen[j % 2], (*last)[3] = seen[(j + 1) % 2];
+            vec3 *now = seen[j % 2], *last = seen[(j + 1) % 2];
             for (int end = 0; end < 2; end++)
-                direction_between(positions + 3 * (i + end) * side, positions + 3 * (j * side + side - 1), now[end]);
+                now[end] = between(vec3_of_floats(positions + 3 * (i + end) * side),
+                                   vec3_of_floats(positions + 3 * (j * side + side - 1)));
             if (j > 0) sum += solid_angle(last[0], last[1], now[1]) + solid_angle(last[0], now[1], now[0]);
         }
     }

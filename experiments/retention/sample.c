@@ -113,11 +113,11 @@ int dat_sampler_shrink(dat_sampler *sampler, double shrink) {
                     result.first);
 }
 
-void dat_sampler_propose(dat_sampler *sampler, dat_stream stream) {
+void dat_sampler_propose(dat_sampler *sampler, dat_random stream) {
     const dat_plan *plan = sampler->plan;
     if (sampler->protocol == DAT_LINEAR) {
         for (size_t v = 0; v < (size_t)sampler->mesh.vertex_count; v++)
-            dat_stream_vector(&stream, plan->move, sampler->displacements + 3 * v);
+            vec3_store_floats(sampler->displacements + 3 * v, dat_random_vector(&stream, plan->move));
     } else {
         for (int32_t t = 0; t < sampler->mesh.triangle_count; t++)
             sampler->motions[t] = dat_triangle_draw_motion(&sampler->start[t], &stream, plan->shift, plan->turn);
@@ -129,16 +129,10 @@ static double measure_moves(const dat_sampler *sampler, float *kept) {
     double progress = 0;
     for (int32_t v = 0; v < sampler->mesh.vertex_count; v++) {
         const float *from = sampler->start[v / 3].corners[v % 3], *to = sampler->end[v / 3].corners[v % 3];
-        const float *proposed = sampler->displacements + 3 * (size_t)v;
-        double accepted_sq = 0, proposed_sq = 0, along = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            const double accepted = (double)to[axis] - from[axis];
-            accepted_sq += accepted * accepted;
-            proposed_sq += (double)proposed[axis] * proposed[axis];
-            along += accepted * proposed[axis];
-        }
-        kept[v] = (float)sqrt(accepted_sq / proposed_sq);
-        progress += along / proposed_sq;
+        const vec3 accepted = between(vec3_of_floats(from), vec3_of_floats(to));
+        const vec3 proposed = vec3_at_floats(sampler->displacements, v);
+        kept[v] = (float)sqrt(dot(accepted, accepted) / dot(proposed, proposed));
+        progress += dot(accepted, proposed) / dot(proposed, proposed);
     }
     return progress;
 }

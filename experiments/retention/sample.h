@@ -25,7 +25,7 @@ const dat_truncator *dat_sampler_truncator(const dat_sampler *sampler);
 
 // Sets the start to the soup with this shrink, and audits it.
 int dat_sampler_shrink(dat_sampler *sampler, double shrink);
-void dat_sampler_propose(dat_sampler *sampler, dat_stream stream);
+void dat_sampler_propose(dat_sampler *sampler, dat_random stream);
 int dat_sampler_run(dat_sampler *sampler, int variant, dat_sample *sample);
 
 #endif

@@ -3,16 +3,17 @@
 #include "audit/audit.h"
 #include "audit/box_pairs.h"
 #include "base/failure.h"
+#include "base/rotation.h"
 
 #include <stdlib.h>
 
 enum { MAX_TRIES = 1000 }; // For one triangle.
 
-static dat_triangle draw_triangle(dat_stream *stream, double side, double sigma) {
+static dat_triangle draw_triangle(dat_random *stream, double side, double sigma) {
     dat_triangle drawn;
     for (int axis = 0; axis < 3; axis++) {
-        const double center = side * (dat_stream_uniform(stream) - 0.5);
-        for (int i = 0; i < 3; i++) drawn.corners[i][axis] = (float)(center + sigma * dat_stream_normal(stream));
+        const double center = side * (dat_random_uniform(stream) - 0.5);
+        for (int i = 0; i < 3; i++) drawn.corners[i][axis] = (float)(center + sigma * dat_random_normal(stream));
     }
     return drawn;
 }
@@ -38,7 +39,7 @@ static bool meets_earlier(const dat_triangle *soup, const dat_box *boxes, int32_
     return true;
 }
 
-static int add_triangle(dat_stream *stream, double side, double sigma, int32_t last, dat_triangle *soup,
+static int add_triangle(dat_random *stream, double side, double sigma, int32_t last, dat_triangle *soup,
                         dat_box *boxes) {
     for (int tries = 0; tries < MAX_TRIES; tries++) {
         soup[last] = draw_triangle(stream, side, sigma);
@@ -50,7 +51,7 @@ static int add_triangle(dat_stream *stream, double side, double sigma, int32_t l
     return DAT_FAIL(DAT_EXIT_INPUT, "the soup is full at %d triangles; raise side, or lower sigma or triangles", last);
 }
 
-int dat_soup_draw(dat_stream stream, double side, double sigma, int32_t count, dat_triangle *soup) {
+int dat_soup_draw(dat_random stream, double side, double sigma, int32_t count, dat_triangle *soup) {
     dat_box *boxes = malloc((size_t)count * sizeof *boxes);
     int status = boxes ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
     for (int32_t t = 0; t < count && !status; t++) status = add_triangle(&stream, side, sigma, t, soup, boxes);
@@ -72,33 +73,21 @@ dat_triangle dat_triangle_shrink(const dat_triangle *triangle, double shrink) {
     return shrunk;
 }
 
-dat_rigid_motion dat_triangle_draw_motion(const dat_triangle *triangle, dat_stream *stream, double shift, double turn) {
+dat_rigid_motion dat_triangle_draw_motion(const dat_triangle *triangle, dat_random *stream, double shift, double turn) {
     dat_rigid_motion motion;
     for (int axis = 0; axis < 3; axis++) motion.center[axis] = (float)centroid(triangle, axis);
-    dat_stream_vector(stream, shift, motion.shift);
-    dat_stream_vector(stream, turn, motion.turn);
+    vec3_store_floats(motion.shift, dat_random_vector(stream, shift));
+    vec3_store_floats(motion.turn, dat_random_vector(stream, turn));
     return motion;
 }
 
-static void cross(const double a[3], const double b[3], double product[3]) {
-    for (int i = 0; i < 3; i++) product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
-
 dat_triangle dat_triangle_pose(const dat_triangle *triangle, const dat_rigid_motion *motion, double share) {
-    const double turn[3] = {share * motion->turn[0], share * motion->turn[1], share * motion->turn[2]};
-    const double angle = sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]);
-    // Rodrigues' formula, in half angles so that a small turn loses no digits.
-    const double sinc = angle > 0 ? sin(angle / 2) / (angle / 2) : 1;
-    const double across_weight = sinc * cos(angle / 2), inward_weight = sinc * sinc / 2;
+    const dat_rotation rotation = dat_rotation_of(scale(share, vec3_of_floats(motion->turn)));
+    const vec3 center = vec3_of_floats(motion->center), moved = advance(center, share, vec3_of_floats(motion->shift));
     dat_triangle posed;
     for (int i = 0; i < 3; i++) {
-        double arm[3], across[3], inward[3];
-        for (int axis = 0; axis < 3; axis++) arm[axis] = (double)triangle->corners[i][axis] - motion->center[axis];
-        cross(turn, arm, across);
-        cross(turn, across, inward);
-        for (int axis = 0; axis < 3; axis++)
-            posed.corners[i][axis] = (float)(triangle->corners[i][axis] + share * motion->shift[axis] +
-                                             across_weight * across[axis] + inward_weight * inward[axis]);
+        const vec3 arm = between(center, vec3_of_floats(triangle->corners[i]));
+        vec3_store_floats(posed.corners[i], add(moved, dat_rotate(rotation, arm)));
     }
     return posed;
 }

@@ -17,8 +17,8 @@ typedef struct {
     dat_comparison *comparison;
 } series;
 
-static dat_stream stream_of(const dat_plan *plan, int soup, uint64_t use) {
-    return dat_stream_branch(dat_stream_branch((dat_stream){plan->seed}, (uint64_t)soup), use);
+static dat_random stream_of(const dat_plan *plan, int soup, uint64_t use) {
+    return dat_random_branch(dat_random_branch((dat_random){plan->seed}, (uint64_t)soup), use);
 }
 
 static int draw_soup(dat_retention *study, int soup) {
@@ -64,8 +64,8 @@ static void count_audit(dat_retention *study, const series *in, int proposal, in
 }
 
 static int run_proposal(dat_retention *study, const series *in, int proposal) {
-    const dat_stream proposals = stream_of(study->plan, in->soup, in->protocol);
-    dat_sampler_propose(study->sampler, dat_stream_branch(proposals, (uint64_t)proposal));
+    const dat_random proposals = stream_of(study->plan, in->soup, in->protocol);
+    dat_sampler_propose(study->sampler, dat_random_branch(proposals, (uint64_t)proposal));
     dat_sample samples[DAT_VARIANTS] = {0};
     for (int variant = 0; variant < DAT_VARIANTS; variant++) {
         if (in->of_sweep && !dat_variants[variant].in_shrink_sweep) continue;

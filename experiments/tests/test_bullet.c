@@ -1,4 +1,5 @@
 // The bullet's meshes against their geometry, and its smoke runs against mechanics.
+#include "base/vec3.h"
 #include "bullet_shapes.h"
 #include "tests/support.h"
 
@@ -16,15 +17,13 @@ static void fire(const char *flags) {
 
 // Its volume, and that over the volume of a regular tet with the same root mean square edge.
 static double measure_tet(const float *positions, const int32_t corners[4], double *quality) {
-    double to[4][3], edges_sq = 0, volume = 0;
+    vec3 x[4];
+    double edges_sq = 0;
     for (int i = 0; i < 4; i++) {
-        for (int k = 0; k < 3; k++) {
-            to[i][k] = positions[3 * corners[i] + k] - positions[3 * corners[0] + k];
-            for (int j = 0; j < i; j++) edges_sq += pow(to[i][k] - to[j][k], 2);
-        }
+        x[i] = vec3_at_floats(positions, corners[i]);
+        for (int j = 0; j < i; j++) edges_sq += distance_sq(x[i], x[j]);
     }
-    for (int k = 0; k < 3; k++)
-        volume += to[1][k] * (to[2][(k + 1) % 3] * to[3][(k + 2) % 3] - to[2][(k + 2) % 3] * to[3][(k + 1) % 3]) / 6;
+    const double volume = volume_of(x[0], x[1], x[2], x[3]);
     *quality = volume * 6 * sqrt(2) / pow(edges_sq / 6, 1.5);
     return volume;
 }

@@ -1,6 +1,7 @@
 // The checks of tets: exact in a frame, and by proof along a straight move.
 #include "audit/predicates.h"
 #include "audit/violations.h"
+#include "base/vec3.h"
 
 enum { MAX_DEPTH = 32 };
 
@@ -24,10 +25,6 @@ void dat_audit_tets(const dat_mesh *mesh, const float *first, const float *posit
         if (orientation(tet, first) * orientation(tet, positions) > 0) continue;
         DAT_ADD_VIOLATIONS(result, 1, "%s is flat or inverted", dat_name_tet(mesh, t).text);
     }
-}
-
-static double determinant(const double *a, const double *b, const double *c) {
-    return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0]);
 }
 
 // At least the sum of the sizes of a determinant's terms, for any choice of each edge from either end of the move.
@@ -79,7 +76,7 @@ static bool keeps_its_sign(const int32_t *tet, const float *before, const float 
     const int sign = orientation(tet, before);
     for (int choice = 0; choice < 8; choice++) {
         const int a = choice & 1, b = choice >> 1 & 1, c = choice >> 2;
-        volume.at[a + b + c] += sign * determinant(edges[a][0], edges[b][1], edges[c][2]);
+        volume.at[a + b + c] += sign * determinant(vec3_of(edges[a][0]), vec3_of(edges[b][1]), vec3_of(edges[c][2]));
     }
     volume.at[1] /= 3;
     volume.at[2] /= 3;

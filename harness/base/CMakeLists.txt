@@ -11,3 +11,7 @@ add_library(dat_base STATIC
 add_dependencies(dat_base dat_git_commit)
 target_include_directories(dat_base PUBLIC ..)
 target_link_libraries(dat_base PUBLIC dat m PRIVATE OpenMP::OpenMP_C)
+
+if(DAT_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -2,8 +2,8 @@
 #ifndef DAT_HARNESS_GPU_CHECK_BODIES_H
 #define DAT_HARNESS_GPU_CHECK_BODIES_H
 
+#include "base/random.h"
 #include "dat/dat.h"
-#include "gpu_check/random.h"
 
 #define DAT_CHECK_TILE_HEIGHT 0.003 // [m]
 

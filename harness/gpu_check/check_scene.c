@@ -1,5 +1,6 @@
 #include "gpu_check/check_scene.h"
 
+#include "base/rotation.h"
 #include "gpu_check/check_bodies.h"
 
 #include <math.h>
@@ -23,9 +24,8 @@ static void make_grid(dat_random *random, double spacing, double angle, double h
     for (int32_t v = 0; v < VERTICES; ++v) {
         int row = v / SIDE, column = v % SIDE;
         double x = (row - 0.5 * (SIDE - 1)) * spacing, y = (column - 0.5 * (SIDE - 1)) * spacing;
-        mesh->positions[v][0] = (float)(x * cos(angle) - y * sin(angle));
-        mesh->positions[v][1] = (float)(x * sin(angle) + y * cos(angle));
-        mesh->positions[v][2] = (float)(height + dat_random_within(random, ROUGHNESS));
+        const vec3 level = {x, y, 0}, lift = {0, 0, height + dat_random_within(random, ROUGHNESS)};
+        vec3_store_floats(mesh->positions[v], add(dat_rotate_about_z(angle, level), lift));
         if (row == SIDE - 1 || column == SIDE - 1) continue;
         const int32_t cell[2][3] = {{v, v + SIDE, v + SIDE + 1}, {v, v + SIDE + 1, v + 1}};
         for (int half = 0; half < 2; ++half, ++triangle)
@@ -136,7 +136,7 @@ static dat_status add_sheets(dat_random *random, dat_scene *scene) {
 }
 
 dat_status dat_check_scene_build(dat_check_scene kind, uint32_t seed, dat_scene *scene) {
-    dat_random random = dat_random_start(seed);
+    dat_random random = {seed};
     dat_status status = kind == DAT_CHECK_CLOTH ? add_sheets(&random, scene) : add_mixed_bodies(&random, scene);
     if (status == DAT_OK) status = add_wall(scene);
     return status == DAT_OK ? add_floor(&random, scene) : status;

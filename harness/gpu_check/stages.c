@@ -1,9 +1,10 @@
 #include "gpu_check/stages.h"
 
 #include "base/list.h"
-#include "gpu_check/random.h"
+#include "base/random.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const char *const dat_stage_names[DAT_STAGE_COUNT] = {"detection", "truncation", "forces",   "one step",
                                                       "measure",   "bodies",     "snapshot", "many steps"};
@@ -107,7 +108,7 @@ static dat_status detect(stage_run *run) {
 }
 
 static dat_status truncate_proposal(stage_run *run) {
-    dat_random random = dat_random_start(run->input->seed);
+    dat_random random = {run->input->seed};
     for (size_t i = 0; i < run->coordinates; ++i) run->scratch[i] = (float)dat_random_within(&random, PROPOSAL_BOUND);
     dat_status status = dat_world_move(run->world, run->scratch);
     return status == DAT_OK ? record_vertices(run, dat_world_get_positions) : status;
@@ -115,7 +116,7 @@ static dat_status truncate_proposal(stage_run *run) {
 
 // First of a strained state that no kernel made; then after a step, since friction and damping need motion.
 static dat_status find_forces(stage_run *run) {
-    dat_random random = dat_random_start(run->input->seed);
+    dat_random random = {run->input->seed};
     float *velocities = calloc(run->coordinates, sizeof *velocities);
     if (!velocities) return DAT_ERR_MEMORY;
     for (size_t i = 0; i < run->coordinates; ++i) {

@@ -41,8 +41,8 @@ static bool add_fine_spots(const dat_mesh_data *surface, const bool *crossed, da
     for (int32_t t = 0; t < surface->triangle_count && spots->count < MOST_FINE_SPOTS; ++t) {
         if (!crossed[t]) continue;
         const int32_t *corners = &surface->triangles[3 * (size_t)t];
-        point at = mix(mix(point_at(surface->positions, corners[0]), point_at(surface->positions, corners[1]), 0.5),
-                       point_at(surface->positions, corners[2]), 1.0 / 3);
+        vec3 at = mix(mix(vec3_at(surface->positions, corners[0]), vec3_at(surface->positions, corners[1]), 0.5),
+                      vec3_at(surface->positions, corners[2]), 1.0 / 3);
         double size = dat_size_at(&(dat_list){.items = spots->items, .count = earlier.count}, at);
         if (dat_size_at(spots, at) < 0.9 * size) continue;
         if (!dat_list_append(spots, &(dat_fine_spot){at, 0.5 * size}, sizeof(dat_fine_spot))) return false;
@@ -130,7 +130,7 @@ int dat_fill_with_tets(dat_mesh_data *mesh, double element_size, const char *nam
                         size, elements, MOST_ELEMENTS);
     double low[3], high[3];
     dat_mesh_bounds(mesh, low, high);
-    const double diagonal = distance(point_at(low, 0), point_at(high, 0));
+    const double diagonal = distance(vec3_at(low, 0), vec3_at(high, 0));
     if (size > diagonal)
         return DAT_FAIL(DAT_EXIT_INPUT, "%s: element size %g is more than the whole mesh, which is %.3g across", name,
                         size, diagonal);

@@ -1,8 +1,8 @@
 #include "import/interior.h"
 
 #include "base/failure.h"
+#include "base/vec3.h"
 #include "import/gmsh.h"
-#include "import/point.h"
 
 #include <stdlib.h>
 
@@ -46,16 +46,13 @@ static bool find_shells(shell_set *set) {
 // The solid angle that each shell fills, seen from shell `inner`: a whole sphere if it is inside, else none.
 static void measure_angles(const shell_set *set, size_t inner, double *angles) {
     const dat_mesh_data *mesh = set->surface;
-    const point eye = point_at(mesh->positions, ((shell *)set->shells.items)[inner].vertex);
+    const vec3 eye = vec3_at(mesh->positions, ((shell *)set->shells.items)[inner].vertex);
     for (size_t i = 0; i < set->shells.count; ++i) angles[i] = 0;
     for (const int32_t *t = mesh->triangles; t < mesh->triangles + 3 * (size_t)mesh->triangle_count; t += 3) {
         if ((size_t)set->shell_of[t[0]] == inner) continue;
-        const point a = between(eye, point_at(mesh->positions, t[0])),
-                    b = between(eye, point_at(mesh->positions, t[1])),
-                    c = between(eye, point_at(mesh->positions, t[2]));
-        angles[set->shell_of[t[0]]] +=
-            2 * atan2(dot(a, cross(b, c)), length(a) * length(b) * length(c) + dot(a, b) * length(c) +
-                                               dot(b, c) * length(a) + dot(c, a) * length(b));
+        const vec3 a = between(eye, vec3_at(mesh->positions, t[0])), b = between(eye, vec3_at(mesh->positions, t[1])),
+                   c = between(eye, vec3_at(mesh->positions, t[2]));
+        angles[set->shell_of[t[0]]] += solid_angle(a, b, c);
     }
 }
 
@@ -93,7 +90,7 @@ static void add_shell(const shell_set *set, int32_t number, size_t *tags, double
     size_t count = 0;
     for (int32_t v = 0; v < mesh->vertex_count; ++v) {
         if (set->shell_of[v] != number) continue;
-        store_point(coordinates, (int32_t)count, point_at(mesh->positions, v));
+        vec3_store_at(coordinates, (int32_t)count, vec3_at(mesh->positions, v));
         tags[count++] = (size_t)v + 1;
     }
     gmshModelMeshAddNodes(2, number + 1, tags, count, coordinates, 3 * count, NULL, 0, &(int){0});

@@ -1,9 +1,9 @@
 #include "import/quality.h"
 
-#include "import/point.h"
+#include "base/vec3.h"
 
-static point corner(const dat_mesh_data *mesh, int32_t tet, int k) {
-    return point_at(mesh->positions, mesh->tets[4 * (size_t)tet + k]);
+static vec3 corner(const dat_mesh_data *mesh, int32_t tet, int k) {
+    return vec3_at(mesh->positions, mesh->tets[4 * (size_t)tet + k]);
 }
 
 static double tet_volume(const dat_mesh_data *mesh, int32_t t) {

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef enum { ON_FACE, ON_CREASE, AT_CORNER } vertex_place;
 
-double dat_size_at(const dat_list *fine_spots, point p) {
+double dat_size_at(const dat_list *fine_spots, vec3 p) {
     const dat_fine_spot *spots = fine_spots->items;
     double size = 1;
     for (size_t i = 0; i < fine_spots->count; ++i)
@@ -41,15 +41,15 @@ static vertex_place place_of(const dat_surface *s, int32_t v) {
 static bool is_first_half(const dat_surface *s, int32_t h) { return EDGE(s, h).from >= 0 && h < EDGE(s, h).twin; }
 
 // 1 if equilateral, 0 if flat.
-static double quality_of(point a, point b, point c) {
+static double quality_of(vec3 a, vec3 b, vec3 c) {
     return 2 * sqrt(3) * length(normal_of(a, b, c)) / (distance_sq(a, b) + distance_sq(b, c) + distance_sq(c, a));
 }
 
 // Whether the triangles round v stay fit with v at `to`. Those that have the vertex `merged` are to vanish.
-static bool can_move(const dat_surface *s, int32_t v, point to, int32_t merged, double longest, double least_quality) {
+static bool can_move(const dat_surface *s, int32_t v, vec3 to, int32_t merged, double longest, double least_quality) {
     double worst_before = 1, worst_after = 1;
     FOR_EACH_SPOKE(s, v, h) {
-        const point b = end_point(s, h), c = apex_point(s, h);
+        const vec3 b = end_point(s, h), c = apex_point(s, h);
         double before = quality_of(VERTEX(s, v).at, b, c);
         worst_before = fmin(worst_before, before);
         if (end_of(s, h) == merged || EDGE(s, previous(h)).from == merged) continue;
@@ -60,7 +60,7 @@ static bool can_move(const dat_surface *s, int32_t v, point to, int32_t merged, 
     return worst_after >= fmin(worst_before, least_quality);
 }
 
-static dat_surface_vertex project(remesher *r, int32_t from, point near, bool onto_crease) {
+static dat_surface_vertex project(remesher *r, int32_t from, vec3 near, bool onto_crease) {
     dat_surface_vertex found = VERTEX(&r->surface, from);
     dat_shape_project(r->shape, &found, near, onto_crease, REACH * dat_size_at(r->fine_spots, near));
     return found;
@@ -80,7 +80,7 @@ static int32_t longest_nearby(const dat_surface *s, int32_t h) {
 
 static bool split(remesher *r, int32_t h) {
     dat_surface *s = &r->surface;
-    const point middle = mix(start_point(s, h), end_point(s, h), 0.5);
+    const vec3 middle = mix(start_point(s, h), end_point(s, h), 0.5);
     const dat_surface_vertex found = project(r, EDGE(s, h).from, middle, EDGE(s, h).sharp);
     const double longest = 0.75 * edge_length(s, h); // The new edges must be shorter, or splitting need not end.
     const int32_t v = (int32_t)s->vertices.count;
@@ -115,23 +115,23 @@ static bool should_collapse(const remesher *r, int32_t h) {
 static bool should_flip(const remesher *r, int32_t h) {
     const dat_surface *s = &r->surface;
     if (!is_first_half(s, h) || EDGE(s, h).sharp) return false;
-    const point a = start_point(s, h), b = end_point(s, h), c = apex_point(s, h), d = apex_point(s, EDGE(s, h).twin);
+    const vec3 a = start_point(s, h), b = end_point(s, h), c = apex_point(s, h), d = apex_point(s, EDGE(s, h).twin);
     const double before = fmin(quality_of(a, b, c), quality_of(b, a, d));
     if (fmin(quality_of(d, c, a), quality_of(c, d, b)) <= 1.01 * before) return false;
-    const point across = cross(between(a, b), between(c, d));
+    const vec3 across = cross(between(a, b), between(c, d));
     if (fabs(dot(between(a, c), across)) > FLIP_DEPTH * size_of_edge(r, h) * length(across)) return false;
     const double fold = cosine(normal_of(d, c, a), normal_of(c, d, b));
     return fold > fmin(cosine(normal_of(a, b, c), normal_of(b, a, d)), 0.5) && dat_surface_can_flip(s, h);
 }
 
 // Towards the middle of its triangles, or of its two neighbours on a crease; along the surface.
-static point relaxed_point(const dat_surface *s, int32_t v, vertex_place place) {
-    const point at = VERTEX(s, v).at;
-    point pull = {0}, normal = {0};
+static vec3 relaxed_point(const dat_surface *s, int32_t v, vertex_place place) {
+    const vec3 at = VERTEX(s, v).at;
+    vec3 pull = {0}, normal = {0};
     double weight = 0;
     FOR_EACH_SPOKE(s, v, h) {
         double own = place == ON_CREASE ? EDGE(s, h).sharp : length(face_normal(s, h));
-        point towards = place == ON_CREASE ? end_point(s, h) : mix(end_point(s, h), apex_point(s, h), 0.5);
+        vec3 towards = place == ON_CREASE ? end_point(s, h) : mix(end_point(s, h), apex_point(s, h), 0.5);
         pull = advance(pull, own, between(at, towards)), weight += own;
         normal = advance(normal, 1, face_normal(s, h));
     }

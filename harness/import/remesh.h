@@ -7,11 +7,11 @@
 
 // Edges are 1 long, but shorter near a fine spot.
 typedef struct {
-    point at;
+    vec3 at;
     double size;
 } dat_fine_spot;
 
-double dat_size_at(const dat_list *fine_spots, point p);
+double dat_size_at(const dat_list *fine_spots, vec3 p);
 
 // Creases nearer to each other than `crease_gap` edges may merge. Call dat_mesh_free whatever this returns.
 int dat_remesh(dat_shape *shape, const dat_list *fine_spots, double crease_gap, dat_mesh_data *mesh);

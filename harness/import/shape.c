@@ -12,7 +12,7 @@ static int32_t continuation(const dat_surface *s, int32_t h) {
     int32_t found = -1, count = 0;
     FOR_EACH_SPOKE(s, end_of(s, h), g) if (EDGE(s, g).sharp && g != EDGE(s, h).twin) found = g, count += 1;
     if (count != 1) return -1;
-    point along = between(start_point(s, h), end_point(s, h));
+    vec3 along = between(start_point(s, h), end_point(s, h));
     return cosine(along, between(end_point(s, h), end_point(s, found))) > CREASE_COSINE ? found : -1;
 }
 
@@ -58,29 +58,29 @@ void dat_shape_free(dat_shape *shape) {
     free(shape->searched);
 }
 
-static point nearest_on_edge(const dat_surface *s, int32_t h, point p) {
-    point a = start_point(s, h), along = between(a, end_point(s, h));
+static vec3 nearest_on_edge(const dat_surface *s, int32_t h, vec3 p) {
+    vec3 a = start_point(s, h), along = between(a, end_point(s, h));
     return advance(a, fmin(fmax(dot(between(a, p), along) / dot(along, along), 0), 1), along);
 }
 
-static bool lies_over_triangle(const dat_surface *s, int32_t triangle, point normal, point p) {
+static bool lies_over_triangle(const dat_surface *s, int32_t triangle, vec3 normal, vec3 p) {
     for (int32_t h = 3 * triangle; h < 3 * triangle + 3; ++h)
         if (dot(normal_of(start_point(s, h), end_point(s, h), p), normal) <= 0) return false;
     return true;
 }
 
 typedef struct {
-    point from;
+    vec3 from;
     double distance;
     dat_surface_vertex nearest;
 } search;
 
-static void consider(search *best, point candidate, int32_t triangle) {
+static void consider(search *best, vec3 candidate, int32_t triangle) {
     double away = distance(best->from, candidate);
     if (away < best->distance) best->distance = away, best->nearest.at = candidate, best->nearest.home = triangle;
 }
 
-void dat_shape_project(dat_shape *shape, dat_surface_vertex *vertex, point p, bool onto_crease, double reach) {
+void dat_shape_project(dat_shape *shape, dat_surface_vertex *vertex, vec3 p, bool onto_crease, double reach) {
     const dat_surface *s = &shape->surface;
     search best = {p, INFINITY, *vertex};
     const double travel = distance(vertex->at, p);
@@ -88,13 +88,13 @@ void dat_shape_project(dat_shape *shape, dat_surface_vertex *vertex, point p, bo
     shape->searched[shape->queue[0] = vertex->home] = ++shape->search;
     for (int32_t done = 0, queued = 1; done < queued; ++done) {
         const int32_t triangle = shape->queue[done];
-        const point normal = face_normal(s, 3 * triangle);
+        const vec3 normal = face_normal(s, 3 * triangle);
         if (!onto_crease && lies_over_triangle(s, triangle, normal, p))
             consider(&best,
                      advance(p, dot(between(p, start_point(s, 3 * triangle)), normal) / dot(normal, normal), normal),
                      triangle);
         for (int32_t h = 3 * triangle; h < 3 * triangle + 3; ++h) {
-            const point on_edge = nearest_on_edge(s, h, p);
+            const vec3 on_edge = nearest_on_edge(s, h, p);
             if (!onto_crease || EDGE(s, h).sharp) consider(&best, on_edge, triangle);
             nearest_edge = fmin(nearest_edge, distance(p, on_edge));
             int32_t beyond = EDGE(s, h).twin / 3;

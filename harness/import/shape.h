@@ -17,6 +17,6 @@ void dat_shape_free(dat_shape *shape);
 
 // Moves a vertex to the point of the shape, or of a crease, that is nearest to p. It searches along the surface,
 // `reach` farther from p than the vertex is, and so never jumps to the far side of a thin part.
-void dat_shape_project(dat_shape *shape, dat_surface_vertex *vertex, point p, bool onto_crease, double reach);
+void dat_shape_project(dat_shape *shape, dat_surface_vertex *vertex, vec3 p, bool onto_crease, double reach);
 
 #endif

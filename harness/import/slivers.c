@@ -1,7 +1,7 @@
 #include "import/slivers.h"
 
 #include "base/failure.h"
-#include "import/point.h"
+#include "base/vec3.h"
 #include "import/quality.h"
 
 #include <stdlib.h>
@@ -31,9 +31,9 @@ static int count_round_edge(const incidence *in, int32_t a, int32_t b, bool *clo
 }
 
 static bool faces_lie_flat(const double *positions, const int32_t tet[4], const int edge[2], const int across[2]) {
-    const point a = point_at(positions, tet[edge[0]]), b = point_at(positions, tet[edge[1]]);
-    return cosine(normal_of(a, b, point_at(positions, tet[across[0]])),
-                  normal_of(b, a, point_at(positions, tet[across[1]]))) > FLAT_COSINE;
+    const vec3 a = vec3_at(positions, tet[edge[0]]), b = vec3_at(positions, tet[edge[1]]);
+    return cosine(normal_of(a, b, vec3_at(positions, tet[across[0]])),
+                  normal_of(b, a, vec3_at(positions, tet[across[1]]))) > FLAT_COSINE;
 }
 
 // One edge is this tet's alone, and the one across from it is inside the solid.

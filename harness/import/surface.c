@@ -66,7 +66,7 @@ static int wind_alike(dat_surface *s, int32_t *queue, bool *wound, const char *n
 static int make_vertices(dat_surface *s, const double *positions, bool *made) {
     for (int32_t first = 0; first < (int32_t)s->edges.count; ++first) {
         if (made[first]) continue;
-        const dat_surface_vertex vertex = {point_at(positions, EDGE(s, first).from), first, first / 3, false};
+        const dat_surface_vertex vertex = {vec3_at(positions, EDGE(s, first).from), first, first / 3, false};
         int32_t v = (int32_t)s->vertices.count;
         if (!dat_list_append(&s->vertices, &vertex, sizeof vertex)) return DAT_FAIL_MEMORY();
         FOR_EACH_SPOKE(s, v, h) EDGE(s, h).from = v, made[h] = true;
@@ -114,7 +114,7 @@ int dat_surface_export(const dat_surface *s, dat_mesh_data *mesh) {
     int32_t *number = mesh->positions && mesh->triangles ? calloc(s->vertices.count, sizeof *number) : NULL;
     if (!number) return DAT_FAIL_MEMORY();
     for (size_t v = 0; v < s->vertices.count; ++v)
-        if (VERTEX(s, v).out >= 0) store_point(mesh->positions, number[v] = mesh->vertex_count++, VERTEX(s, v).at);
+        if (VERTEX(s, v).out >= 0) vec3_store_at(mesh->positions, number[v] = mesh->vertex_count++, VERTEX(s, v).at);
     size_t corners = 0;
     for (size_t h = 0; h < s->edges.count; ++h)
         if (EDGE(s, h).from >= 0) mesh->triangles[corners++] = number[EDGE(s, h).from];

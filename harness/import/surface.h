@@ -3,7 +3,7 @@
 #define DAT_HARNESS_IMPORT_SURFACE_H
 
 #include "base/list.h"
-#include "import/point.h"
+#include "base/vec3.h"
 #include "mesh/mesh.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 } dat_half_edge;
 
 typedef struct {
-    point at;
+    vec3 at;
     int32_t out;  // A half-edge that starts here; -1 once the vertex is gone.
     int32_t home; // A triangle of the first surface that it lies on.
     bool corner;  // A crease turns sharply here.
@@ -29,13 +29,13 @@ typedef struct {
 static inline int32_t next(int32_t h) { return h % 3 == 2 ? h - 2 : h + 1; }
 static inline int32_t previous(int32_t h) { return h % 3 == 0 ? h + 2 : h - 1; }
 static inline int32_t end_of(const dat_surface *s, int32_t h) { return EDGE(s, next(h)).from; }
-static inline point start_point(const dat_surface *s, int32_t h) { return VERTEX(s, EDGE(s, h).from).at; }
-static inline point end_point(const dat_surface *s, int32_t h) { return start_point(s, next(h)); }
-static inline point apex_point(const dat_surface *s, int32_t h) { return start_point(s, previous(h)); }
+static inline vec3 start_point(const dat_surface *s, int32_t h) { return VERTEX(s, EDGE(s, h).from).at; }
+static inline vec3 end_point(const dat_surface *s, int32_t h) { return start_point(s, next(h)); }
+static inline vec3 apex_point(const dat_surface *s, int32_t h) { return start_point(s, previous(h)); }
 static inline double edge_length(const dat_surface *s, int32_t h) {
     return distance(start_point(s, h), end_point(s, h));
 }
-static inline point face_normal(const dat_surface *s, int32_t h) {
+static inline vec3 face_normal(const dat_surface *s, int32_t h) {
     return normal_of(start_point(s, h), end_point(s, h), apex_point(s, h));
 }
 

@@ -1,6 +1,8 @@
 // A mesh in memory: moving it, and handing it to a scene.
 #include "mesh/mesh.h"
 
+#include "base/rotation.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -33,17 +35,9 @@ void dat_mesh_translate(dat_mesh_data *mesh, const double offset[3]) {
 }
 
 void dat_mesh_rotate(dat_mesh_data *mesh, const double rotation[3]) {
-    double angle = hypot(hypot(rotation[0], rotation[1]), rotation[2]);
-    if (angle == 0) return;
-    const double n[3] = {rotation[0] / angle, rotation[1] / angle, rotation[2] / angle}, c = cos(angle), s = sin(angle);
-    for (int32_t v = 0; v < mesh->vertex_count; ++v) {
-        double *position = &mesh->positions[3 * (size_t)v];
-        const double x[3] = {position[0], position[1], position[2]}, along = n[0] * x[0] + n[1] * x[1] + n[2] * x[2];
-        for (int i = 0; i < 3; ++i) {
-            int j = (i + 1) % 3, k = (i + 2) % 3;
-            position[i] = c * x[i] + s * (n[j] * x[k] - n[k] * x[j]) + (1 - c) * along * n[i];
-        }
-    }
+    const dat_rotation by = dat_rotation_of(vec3_of(rotation));
+    for (int32_t v = 0; v < mesh->vertex_count; ++v)
+        vec3_store_at(mesh->positions, v, dat_rotate(by, vec3_at(mesh->positions, v)));
 }
 
 void dat_mesh_fit(dat_mesh_data *mesh, double height, const double base[3]) {

@@ -1,5 +1,7 @@
 #include "mesh/polygon.h"
 
+#include "base/vec3.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -13,15 +15,11 @@ typedef struct {
 
 // Drops the axis that the polygon faces most, so that its outline runs anticlockwise.
 static void flatten(const double *positions, const int32_t *corners, int count, flat_corner *outline) {
-    const double *origin = &positions[3 * (size_t)corners[0]];
-    double normal[3] = {0};
-    for (int i = 1; i + 1 < count; ++i) {
-        const double *a = &positions[3 * (size_t)corners[i]], *b = &positions[3 * (size_t)corners[i + 1]];
-        for (int axis = 0; axis < 3; ++axis) {
-            int u = (axis + 1) % 3, v = (axis + 2) % 3;
-            normal[axis] += (a[u] - origin[u]) * (b[v] - origin[v]) - (a[v] - origin[v]) * (b[u] - origin[u]);
-        }
-    }
+    vec3 area = {0};
+    for (int i = 1; i + 1 < count; ++i)
+        area = add(area, normal_of(vec3_at(positions, corners[0]), vec3_at(positions, corners[i]),
+                                   vec3_at(positions, corners[i + 1])));
+    const double normal[3] = {area.x, area.y, area.z};
     int facing = 0;
     for (int axis = 1; axis < 3; ++axis)
         if (fabs(normal[axis]) > fabs(normal[facing])) facing = axis;

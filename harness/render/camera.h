@@ -2,9 +2,11 @@
 #ifndef DAT_HARNESS_RENDER_CAMERA_H
 #define DAT_HARNESS_RENDER_CAMERA_H
 
-#include "render/vector.h"
+#include "base/vec3.h"
 
 #include <stdbool.h>
+
+#define PI 3.14159265F
 
 typedef struct {
     vec3 right, up, forward;

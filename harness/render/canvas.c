@@ -29,9 +29,9 @@ static uint8_t encode_srgb(float linear) {
 
 void dat_canvas_paint(dat_canvas canvas, int x, int y, vec3 colour) {
     uint8_t *pixel = dat_canvas_pixel(canvas, x, y);
-    pixel[0] = encode_srgb(colour.x);
-    pixel[1] = encode_srgb(colour.y);
-    pixel[2] = encode_srgb(colour.z);
+    pixel[0] = encode_srgb((float)colour.x);
+    pixel[1] = encode_srgb((float)colour.y);
+    pixel[2] = encode_srgb((float)colour.z);
 }
 
 // (column, row) counts dots from the text's top left.
@@ -50,12 +50,12 @@ static void paint_text(dat_canvas canvas, int x, int y, const char *text, int co
 
 static void write_in_corner(dat_canvas canvas, const char *text, int most_dot, bool at_bottom) {
     const int columns = (int)strlen(text) * (GLYPH_WIDTH + 1) - 1 + 2 * PADDING;
-    const int dot = (int)fmax(1, fmin(most_dot, (double)canvas.width / columns));
-    const int height = dot * (GLYPH_HEIGHT + 2 * PADDING);
+    const int dot_size = (int)fmax(1, fmin(most_dot, (double)canvas.width / columns));
+    const int height = dot_size * (GLYPH_HEIGHT + 2 * PADDING);
     const int top = at_bottom && canvas.height > height ? canvas.height - height : 0;
     for (int y = 0; y < height && y < canvas.height; y++)
-        for (int x = 0; x < dot * columns && x < canvas.width; x++)
-            paint_text(canvas, x, top + y, text, x / dot - PADDING, y / dot - PADDING);
+        for (int x = 0; x < dot_size * columns && x < canvas.width; x++)
+            paint_text(canvas, x, top + y, text, x / dot_size - PADDING, y / dot_size - PADDING);
 }
 
 void dat_canvas_label(dat_canvas canvas, double seconds) {

@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_RENDER_CANVAS_H
 #define DAT_HARNESS_RENDER_CANVAS_H
 
-#include "render/vector.h"
+#include "base/vec3.h"
 
 typedef struct {
     uint8_t *pixels;

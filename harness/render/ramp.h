@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_RENDER_RAMP_H
 #define DAT_HARNESS_RENDER_RAMP_H
 
-#include "render/vector.h"
+#include "base/vec3.h"
 
 // Linear RGB for a share of the scale, which is clamped to [0, 1].
 static inline vec3 dat_ramp_colour(float share) {

@@ -55,14 +55,14 @@ static void lay_out(shoot *job) {
 }
 
 static vec3 middle_of_followed(const dat_scenery *scenery, const float *positions) {
-    double sum[3] = {0}, count = 0;
+    vec3 sum = {0};
+    double count = 0;
     for (int32_t v = 0; v < scenery->mesh->vertex_count; v++) {
         if (!scenery->roles[scenery->mesh->vertex_bodies[v]].followed) continue;
-        for (int axis = 0; axis < 3; axis++) sum[axis] += positions[3 * (size_t)v + axis];
+        sum = add(sum, vec3_at_floats(positions, v));
         count++;
     }
-    count = fmax(count, 1);
-    return (vec3){(float)(sum[0] / count), (float)(sum[1] / count), (float)(sum[2] / count)};
+    return divide(sum, fmax(count, 1));
 }
 
 static int set_scenery(shoot *job, int32_t place) {
@@ -76,7 +76,7 @@ static int set_scenery(shoot *job, int32_t place) {
 }
 
 // Fits the camera and the colour scale. It follows the triangles, since a vertex that none of them uses is not drawn.
-static int survey(shoot *job) {
+static int fit_view(shoot *job) {
     const dat_render_request *asked = job->asked;
     job->camera =
         dat_camera_aim((float)dat_render_number(asked, AZIMUTH, -60), (float)dat_render_number(asked, ELEVATION, 25),
@@ -88,7 +88,8 @@ static int survey(shoot *job) {
         for (size_t i = 0; i < 3 * job->scenery.triangles.count; i++) {
             const dat_scenery_vertex *corner = &vertices[corners[i]];
             const dat_body_role *role = &job->scenery.roles[corner->body];
-            if (role->framed) dat_camera_include(&job->camera, subtract(corner->position, job->followed));
+            if (role->framed)
+                dat_camera_include(&job->camera, subtract(vec3_of_floats(corner->position), job->followed));
             if (role->by_field && isfinite(corner->value)) job->top = fmaxf(job->top, corner->value);
         }
     }
@@ -160,12 +161,10 @@ static int render(const dat_render_request *asked, dat_playback *playback) {
     const int width = job.columns * (job.width + GUTTER) - GUTTER, height = job.rows * (job.height + GUTTER) - GUTTER;
     const dat_canvas picture = {malloc(3 * (size_t)width * (size_t)height), width, height, (size_t)width};
     dat_body_role *roles = calloc((size_t)job.run->mesh.body_count, sizeof *roles);
-    job.scenery = (dat_scenery){.mesh = &job.run->mesh,
-                                .roles = roles,
-                                .cut_normal = {(float)asked->cut[0], (float)asked->cut[1], (float)asked->cut[2]},
-                                .cut_offset = (float)asked->cut[3]};
+    job.scenery = (dat_scenery){
+        .mesh = &job.run->mesh, .roles = roles, .cut_normal = vec3_of(asked->cut), .cut_offset = (float)asked->cut[3]};
     int status = picture.pixels && roles ? dat_assign_roles(asked, playback, roles) : DAT_FAIL_MEMORY();
-    if (!status) status = survey(&job);
+    if (!status) status = fit_view(&job);
     if (!status) status = job.video ? make_video(&job, picture) : make_picture(&job, picture);
     free(job.scenery.vertices.items);
     free(job.scenery.triangles.items);

@@ -4,8 +4,10 @@ static dat_scenery_vertex *vertex(const dat_scenery *scenery, int32_t v) {
     return (dat_scenery_vertex *)scenery->vertices.items + v;
 }
 
+static vec3 position(const dat_scenery *scenery, int32_t v) { return vec3_of_floats(vertex(scenery, v)->position); }
+
 static float height_over_cut(const dat_scenery *scenery, int32_t v) {
-    return dot(vertex(scenery, v)->position, scenery->cut_normal) - scenery->cut_offset;
+    return (float)(dot(position(scenery, v), scenery->cut_normal) - scenery->cut_offset);
 }
 
 static bool is_cut_away(const dat_scenery *scenery, int32_t v) {
@@ -18,9 +20,10 @@ static int32_t add_crossing(dat_scenery *scenery, int32_t kept, int32_t gone, bo
     const dat_scenery_vertex a = *vertex(scenery, kept), b = *vertex(scenery, gone);
     const float share =
         height_over_cut(scenery, kept) / (height_over_cut(scenery, kept) - height_over_cut(scenery, gone));
-    const dat_scenery_vertex crossing = {mix(a.position, b.position, share),
-                                         on_lid ? scenery->cut_normal : mix(a.normal, b.normal, share),
-                                         a.value + share * (b.value - a.value), a.body};
+    dat_scenery_vertex crossing = {.normal = on_lid ? scenery->cut_normal : mix(a.normal, b.normal, share),
+                                   .value = a.value + share * (b.value - a.value),
+                                   .body = a.body};
+    vec3_store_floats(crossing.position, mix(position(scenery, kept), position(scenery, gone), share));
     return dat_list_append(&scenery->vertices, &crossing, sizeof crossing) ? (int32_t)scenery->vertices.count - 1 : -1;
 }
 
@@ -62,11 +65,11 @@ static bool add_lid(dat_scenery *scenery, const int32_t corners[4]) {
 static void sum_normals(const dat_scenery *scenery) {
     const dat_mesh *mesh = scenery->mesh;
     for (int32_t t = 0; t < mesh->triangle_count; t++) {
-        dat_scenery_vertex *corners[3];
-        for (int i = 0; i < 3; i++) corners[i] = vertex(scenery, mesh->triangles[3 * (size_t)t + i]);
-        const vec3 origin = corners[0]->position;
-        const vec3 area = cross(subtract(corners[1]->position, origin), subtract(corners[2]->position, origin));
-        for (int i = 0; i < 3; i++) corners[i]->normal = add(corners[i]->normal, area);
+        const int32_t *corners = mesh->triangles + 3 * (size_t)t;
+        const vec3 area =
+            normal_of(position(scenery, corners[0]), position(scenery, corners[1]), position(scenery, corners[2]));
+        for (int i = 0; i < 3; i++)
+            vertex(scenery, corners[i])->normal = add(vertex(scenery, corners[i])->normal, area);
     }
     for (int32_t v = 0; v < mesh->vertex_count; v++) vertex(scenery, v)->normal = unit(vertex(scenery, v)->normal);
 }
@@ -75,8 +78,8 @@ bool dat_scenery_build(dat_scenery *scenery, const float *positions, const float
     const dat_mesh *mesh = scenery->mesh;
     scenery->vertices.count = scenery->triangles.count = 0;
     for (int32_t v = 0; v < mesh->vertex_count; v++) {
-        const dat_scenery_vertex added = {
-            load(positions, v), {0, 0, 0}, values ? values[v] : 0, mesh->vertex_bodies[v]};
+        dat_scenery_vertex added = {.value = values ? values[v] : 0, .body = mesh->vertex_bodies[v]};
+        vec3_store_floats(added.position, vec3_at_floats(positions, v));
         if (!dat_list_append(&scenery->vertices, &added, sizeof added)) return false;
     }
     sum_normals(scenery);

@@ -2,11 +2,12 @@
 #ifndef DAT_HARNESS_RENDER_SCENERY_H
 #define DAT_HARNESS_RENDER_SCENERY_H
 
+#include "base/vec3.h"
 #include "render/roles.h"
-#include "render/vector.h"
 
 typedef struct {
-    vec3 position, normal;
+    float position[3]; // First, and in floats: Embree reads it in place.
+    vec3 normal;
     float value;
     int32_t body;
 } dat_scenery_vertex;

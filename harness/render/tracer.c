@@ -115,7 +115,7 @@ static surface hit_mesh(const stage *set, vec3 along) {
 // A plane is seen from its front only, so that a wall does not hide the scene.
 static void hit_plane(const stage *set, const dat_body_info *plane, vec3 along, surface *nearest) {
     const dat_camera *camera = set->camera;
-    const vec3 normal = unit(load(plane->normal, 0)), origin = load(plane->point, 0);
+    const vec3 normal = unit(vec3_of_floats(plane->normal)), origin = vec3_of_floats(plane->point);
     const float height = dot(subtract(camera->eye, origin), normal), distance = -height / dot(along, normal);
     if (!(height > 0 && distance > 0 && distance < nearest->distance)) return;
 
@@ -151,7 +151,7 @@ static vec3 shade(const stage *set, vec3 along, float radial, float turn) {
     const vec3 from =
         advance(advance(set->camera->eye, seen.distance - 1e-3F * size, along), 5e-4F * size, seen.facing);
     const float sunlit = dot(seen.normal, set->sun);
-    float light = fill_strength * fabsf(dot(seen.normal, along));
+    float light = fill_strength * fabs(dot(seen.normal, along));
     if (sunlit > 0 && is_open(set, from, tilt(set->sun, sun_radius * sqrtf(radial), turn), INFINITY))
         light += sun_strength * sunlit;
     const bool sees_sky = is_open(set, from, tilt(seen.normal, sqrtf(radial), turn), size);

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/git_commit.h"
 #include "base/hardware.h"
+#include "base/vec3.h"
 #include "run/memory.h"
 #include "run/summary.h"
 #include "run_file/earlier_run.h"
@@ -134,12 +135,10 @@ static void measure_motion(job *work) {
     const dat_run_proposal *in = &work->proposal;
     double accepted = 0, proposed = 0, shares = 0;
     int32_t moving = 0;
-    for (size_t v = 0; v < (size_t)in->vertex_count; v++) {
-        double accepted_sq = 0, proposed_sq = 0;
-        for (size_t i = 3 * v; i < 3 * v + 3; i++) {
-            accepted_sq += pow((double)work->ends[i] - in->positions[i], 2);
-            proposed_sq += pow(in->displacements[i], 2);
-        }
+    for (int32_t v = 0; v < in->vertex_count; v++) {
+        const vec3 move = vec3_at_floats(in->displacements, v);
+        const double accepted_sq = distance_sq(vec3_at_floats(in->positions, v), vec3_at_floats(work->ends, v));
+        const double proposed_sq = dot(move, move);
         if (proposed_sq == 0) continue;
         moving++;
         accepted += sqrt(accepted_sq);

@@ -1,5 +1,6 @@
 #include "view/playback.h"
 
+#include "base/vec3.h"
 #include "run_file/format.h"
 #include "view/stretch.h"
 
@@ -149,9 +150,8 @@ static bool sum_speeds(dat_playback *playback, int32_t frame) {
         if (other < 0 || other == run->frame_count) continue;
         if (!dat_run_reader_frame(playback->reader, other, playback->neighbour)) return false;
         for (size_t v = 0; v < (size_t)run->mesh.vertex_count; v++) {
-            const float *a = playback->positions + 3 * v, *b = playback->neighbour + 3 * v;
-            const double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];
-            playback->sums[v][0] += sqrt(x * x + y * y + z * z);
+            playback->sums[v][0] +=
+                distance(vec3_of_floats(playback->positions + 3 * v), vec3_of_floats(playback->neighbour + 3 * v));
             playback->sums[v][1] += fabs(run->times[other] - run->times[frame]);
         }
     }

@@ -52,7 +52,7 @@ static void a_soup_has_the_stated_spread(void **state) {
     (void)state;
     enum { COUNT = 2000 };
     static dat_triangle soup[COUNT];
-    assert_int_equal(dat_soup_draw((dat_stream){1}, 100, 0.25, COUNT, soup), 0); // Too sparse for rejection to bias it.
+    assert_int_equal(dat_soup_draw((dat_random){1}, 100, 0.25, COUNT, soup), 0); // Too sparse for rejection to bias it.
     double place_sq = 0, edge_sq = 0, shrunk_edge_sq = 0;
     for (int t = 0; t < COUNT; t++) {
         const dat_triangle shrunk = dat_triangle_shrink(&soup[t], 0.5);
@@ -70,7 +70,7 @@ static void a_soup_has_the_stated_spread(void **state) {
 // The study takes a body's share as its motion kept, and audits poses of its own making: both rest on this.
 static void a_pose_at_its_share_is_where_the_library_ends(void **state) {
     (void)state;
-    dat_stream stream = {7};
+    dat_random stream = {7};
     const dat_triangle start = {{{0, 0, 1}, {0.5F, 0, 1}, {0, 0.25F, 1.5F}}};
     const dat_rigid_motion motion = dat_triangle_draw_motion(&start, &stream, 0.35, 2);
     dat_truncator_def def;

@@ -1,7 +1,7 @@
 // What the audit asks of solids, and of scripted and rigid bodies.
 #include "audit/audit.h"
 #include "audit/auditor.h"
-#include "audit/tests/random.h"
+#include "base/random.h"
 #include "run_file/tests/fixture.h"
 #include "tests/asserts.h"
 
@@ -45,24 +45,22 @@ static void a_runs_auditor_checks_tets_against_their_rest_shape(void **state) {
 }
 
 static double volume_at(float before[4][3], float after[4][3], double t) {
-    double e[3][3], volume = 0;
+    double e[3][3];
     for (int i = 0; i < 9; i++)
         e[i / 3][i % 3] = (1 - t) * ((double)before[i / 3 + 1][i % 3] - before[0][i % 3]) +
                           t * ((double)after[i / 3 + 1][i % 3] - after[0][i % 3]);
-    for (int i = 0; i < 3; i++)
-        volume += e[0][i] * (e[1][(i + 1) % 3] * e[2][(i + 2) % 3] - e[1][(i + 2) % 3] * e[2][(i + 1) % 3]);
-    return volume;
+    return determinant(vec3_of(e[0]), vec3_of(e[1]), vec3_of(e[2]));
 }
 
 static void random_moves_match_sampled_volumes(void **state) {
     (void)state;
-    uint64_t seed = 7;
+    dat_random random = {7};
     int clean = 0, hidden = 0;
     for (int trial = 0; trial < 3000; trial++) {
         float before[4][3], after[4][3];
         for (int i = 0; i < 12; i++) {
-            before[i / 3][i % 3] = random_real(&seed, 99, 101);
-            after[i / 3][i % 3] = random_real(&seed, 99, 101);
+            before[i / 3][i % 3] = (float)dat_random_between(&random, 99, 101);
+            after[i / 3][i % 3] = (float)dat_random_between(&random, 99, 101);
         }
         const double sign = copysign(1, volume_at(before, after, 0));
         double least = sign * volume_at(before, after, 0);
@@ -80,16 +78,16 @@ static void random_moves_match_sampled_volumes(void **state) {
 // Whole numbers put all four corners in one tilted plane at a moment of the move, however briefly.
 static void a_flat_moment_is_never_missed(void **state) {
     (void)state;
-    uint64_t seed = 8;
+    dat_random random = {8};
     for (int trial = 0; trial < 20000; trial++) {
         const int range = trial % 2 ? 100000 : 2;
-        const int earlier = random_integer(&seed, 1, 7), later = random_integer(&seed, 0, 7);
+        const int earlier = dat_random_integer(&random, 1, 7), later = dat_random_integer(&random, 0, 7);
         float before[4][3], after[4][3];
         for (int v = 0; v < 4; v++) {
-            const int x = random_integer(&seed, -range, range), y = random_integer(&seed, -range, range);
+            const int x = dat_random_integer(&random, -range, range), y = dat_random_integer(&random, -range, range);
             const int flat[] = {x, y, 2 * x - 3 * y};
             for (int axis = 0; axis < 3; axis++) {
-                const int speed = random_integer(&seed, -2, 2);
+                const int speed = dat_random_integer(&random, -2, 2);
                 before[v][axis] = (float)(flat[axis] - earlier * speed);
                 after[v][axis] = (float)(flat[axis] + later * speed);
             }

@@ -1,7 +1,7 @@
 #include "audit/audit.h"
 #include "audit/box_pairs.h"
 #include "audit/predicates.h"
-#include "audit/tests/random.h"
+#include "base/random.h"
 #include "run_file/tests/fixture.h"
 
 #include <omp.h>
@@ -14,42 +14,44 @@ typedef struct {
 } exact_vector;
 
 static exact_vector exact(const float *p) { return (exact_vector){{(int64_t)p[0], (int64_t)p[1], (int64_t)p[2]}}; }
-static wide dot(exact_vector a, exact_vector b) { return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2]; }
+static wide exact_dot(exact_vector a, exact_vector b) {
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
 static int sign(wide x) { return (x > 0) - (x < 0); }
 
-static exact_vector minus(exact_vector a, exact_vector b) {
+static exact_vector exact_minus(exact_vector a, exact_vector b) {
     return (exact_vector){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
 }
 
-static exact_vector cross(exact_vector a, exact_vector b) {
+static exact_vector exact_cross(exact_vector a, exact_vector b) {
     exact_vector product;
     for (int i = 0; i < 3; i++)
         product.at[i] = a.at[(i + 1) % 3] * b.at[(i + 2) % 3] - a.at[(i + 2) % 3] * b.at[(i + 1) % 3];
     return product;
 }
 
-static exact_vector normal_of(const float *a, const float *b, const float *c) {
-    return cross(minus(exact(b), exact(a)), minus(exact(c), exact(a)));
+static exact_vector exact_normal(const float *a, const float *b, const float *c) {
+    return exact_cross(exact_minus(exact(b), exact(a)), exact_minus(exact(c), exact(a)));
 }
 
 // Whole points within a unit of one long line, at mixed scales, so that doubles round and the determinants are tiny.
 static void predicates_match_integer_arithmetic(void **state) {
     (void)state;
-    uint64_t seed = 1;
+    dat_random random = {1};
     int doubtful_but_not_zero = 0;
     for (int trial = 0; trial < 50000; trial++) {
         float x[4][3];
         int scale[4];
-        for (int p = 0; p < 4; p++) scale[p] = random_integer(&seed, 0, 14);
+        for (int p = 0; p < 4; p++) scale[p] = dat_random_integer(&random, 0, 14);
         for (int axis = 0; axis < 3; axis++) {
-            const int along = random_integer(&seed, -(1 << 23), 1 << 23);
+            const int along = dat_random_integer(&random, -(1 << 23), 1 << 23);
             for (int p = 0; p < 4; p++)
-                x[p][axis] = ldexpf((float)(along + (random_integer(&seed, 0, 3) == 0)), scale[p]);
+                x[p][axis] = ldexpf((float)(along + (dat_random_integer(&random, 0, 3) == 0)), scale[p]);
         }
-        const exact_vector normal = normal_of(x[0], x[1], x[2]);
-        const int side = sign(dot(normal, minus(exact(x[3]), exact(x[0]))));
-        const int height = sign(dot(exact(x[1]), minus(exact(x[2]), exact(x[0]))));
-        const int power = random_integer(&seed, -149, 89); // From the least float to the greatest.
+        const exact_vector normal = exact_normal(x[0], x[1], x[2]);
+        const int side = sign(exact_dot(normal, exact_minus(exact(x[3]), exact(x[0]))));
+        const int height = sign(exact_dot(exact(x[1]), exact_minus(exact(x[2]), exact(x[0]))));
+        const int power = dat_random_integer(&random, -149, 89); // From the least float to the greatest.
         for (int i = 0; i < 12; i++) x[i / 3][i % 3] = ldexpf(x[i / 3][i % 3], power);
 
         assert_int_equal(dat_side(x[0], x[1], x[2], x[3]), side);
@@ -66,17 +68,18 @@ static void predicates_match_integer_arithmetic(void **state) {
 
 static bool axis_separates(exact_vector axis, const float *p, const float *q, const float *const *face) {
     int sum = 0;
-    for (int i = 0; i < 6; i++) sum += sign(dot(axis, minus(exact(i < 3 ? p : q), exact(face[i % 3]))));
+    for (int i = 0; i < 6; i++) sum += sign(exact_dot(axis, exact_minus(exact(i < 3 ? p : q), exact(face[i % 3]))));
     return sum == 6 || sum == -6;
 }
 
 // By the separating axis theorem, which the audit does not use in 3D.
 static bool reference_segment_touches(const float *p, const float *q, const float *const *face) {
-    const exact_vector normal = normal_of(face[0], face[1], face[2]), along = minus(exact(q), exact(p));
-    bool apart = axis_separates(normal, p, q, face) || axis_separates(cross(normal, along), p, q, face);
+    const exact_vector normal = exact_normal(face[0], face[1], face[2]), along = exact_minus(exact(q), exact(p));
+    bool apart = axis_separates(normal, p, q, face) || axis_separates(exact_cross(normal, along), p, q, face);
     for (int i = 0; i < 3; i++) {
-        const exact_vector edge = minus(exact(face[(i + 1) % 3]), exact(face[i]));
-        apart |= axis_separates(cross(edge, along), p, q, face) || axis_separates(cross(edge, normal), p, q, face);
+        const exact_vector edge = exact_minus(exact(face[(i + 1) % 3]), exact(face[i]));
+        apart |= axis_separates(exact_cross(edge, along), p, q, face) ||
+                 axis_separates(exact_cross(edge, normal), p, q, face);
     }
     return !apart;
 }
@@ -93,8 +96,8 @@ static bool reference_edge_touches(float (*x)[3], const int32_t *owner, const in
 }
 
 static int reference_violations(float (*x)[3], const int32_t *a, const int32_t *b) {
-    const exact_vector n = normal_of(x[a[0]], x[a[1]], x[a[2]]), m = normal_of(x[b[0]], x[b[1]], x[b[2]]);
-    const int flat = (dot(n, n) == 0) + (dot(m, m) == 0);
+    const exact_vector n = exact_normal(x[a[0]], x[a[1]], x[a[2]]), m = exact_normal(x[b[0]], x[b[1]], x[b[2]]);
+    const int flat = (exact_dot(n, n) == 0) + (exact_dot(m, m) == 0);
     return flat ? flat : reference_edge_touches(x, a, b) || reference_edge_touches(x, b, a);
 }
 
@@ -102,16 +105,16 @@ static int reference_violations(float (*x)[3], const int32_t *a, const int32_t *
 // tilts the planes and makes the filters round.
 static void lattice_pairs_match_the_reference(void **state) {
     (void)state;
-    uint64_t seed = 2;
+    dat_random random = {2};
     int outcomes[3] = {0};
     for (int trial = 0; trial < 100000; trial++) {
         const int shared = trial % 3, depth = trial % 4;
         const int32_t triangles[] = {0, 1, 2, shared > 0 ? 2 : 3, 4, shared > 1 ? 1 : 5};
         float x[6][3], sheared[6][3], shear[3][3];
-        for (int i = 0; i < 18; i++) x[i / 3][i % 3] = (float)random_integer(&seed, 0, i % 3 == 2 ? depth : 4);
+        for (int i = 0; i < 18; i++) x[i / 3][i % 3] = (float)dat_random_integer(&random, 0, i % 3 == 2 ? depth : 4);
         for (int i = 0; i < 9; i++)
-            shear[i / 3][i % 3] = (float)(random_integer(&seed, -200000, 200000) + (i % 4 == 0 ? 700000 : 0));
-        for (int i = 0; i < 18; i++) sheared[i / 3][i % 3] = (float)dot(exact(shear[i % 3]), exact(x[i / 3]));
+            shear[i / 3][i % 3] = (float)(dat_random_integer(&random, -200000, 200000) + (i % 4 == 0 ? 700000 : 0));
+        for (int i = 0; i < 18; i++) sheared[i / 3][i % 3] = (float)exact_dot(exact(shear[i % 3]), exact(x[i / 3]));
 
         const dat_mesh mesh = {6, 2, 1, triangles, (int32_t[6]){0}, &(dat_body_info){0}, 0, NULL};
         const int expected = reference_violations(x, triangles, triangles + 3);
@@ -135,12 +138,12 @@ static void box_pairs_match_all_pairs(void **state) {
     (void)state;
     enum { COUNT = 6000 };
     static dat_box_item items[COUNT];
-    uint64_t seed = 3;
+    dat_random random = {3};
     for (int i = 0; i < COUNT; i++) {
         items[i].id = i;
         for (int axis = 0; axis < 3; axis++) {
-            const float low = (float)random_integer(&seed, 0, 40);
-            const float size = (float)random_integer(&seed, 0, i % 500 == 499 ? 10000 : 2);
+            const float low = (float)dat_random_integer(&random, 0, 40);
+            const float size = (float)dat_random_integer(&random, 0, i % 500 == 499 ? 10000 : 2);
             const float tiny = ldexpf(1, -(i % 149)); // Halving sizes make the deepest tree.
             items[i].box.low[axis] = i < 5500 ? low : tiny;
             items[i].box.high[axis] = i < 5500 ? low + size : tiny;

@@ -1,7 +1,7 @@
 #include "audit/audit.h"
 #include "audit/separation.h"
-#include "audit/tests/random.h"
 #include "audit/violations.h"
+#include "base/random.h"
 #include "run_file/tests/fixture.h"
 
 #include <math.h>
@@ -16,19 +16,20 @@ static bool stays_apart(bool edges, float before[4][3], float after[4][3]) {
 // Whole numbers, so the touch is exact. Small ranges make it a graze, coplanar or parallel; large ones make it round.
 static void a_touch_at_any_time_is_never_missed(void **state) {
     (void)state;
-    uint64_t seed = 4;
+    dat_random random = {4};
     for (int trial = 0; trial < 20000; trial++) {
         const bool edges = trial % 2;
         const int range = trial % 3 == 0 ? 100000 : trial % 3;
-        const int earlier = random_integer(&seed, 0, 7), later = random_integer(&seed, 0, 7);
-        const int s = random_integer(&seed, 0, 3), t = random_integer(&seed, 0, 3);
+        const int earlier = dat_random_integer(&random, 0, 7), later = dat_random_integer(&random, 0, 7);
+        const int s = dat_random_integer(&random, 0, 3), t = dat_random_integer(&random, 0, 3);
         float before[4][3], after[4][3];
         for (int axis = 0; axis < 3; axis++) {
-            const int at = random_integer(&seed, -range, range);
-            const int u = random_integer(&seed, -range, range), v = random_integer(&seed, -range, range);
+            const int at = dat_random_integer(&random, -range, range);
+            const int u = dat_random_integer(&random, -range, range), v = dat_random_integer(&random, -range, range);
             const int on_edges[] = {s * u, -u, t * v, -v}, on_face[] = {0, u, v, -s * u - t * v};
             for (int p = 0; p < 4; p++) {
-                const int touch = at + (edges ? on_edges : on_face)[p], speed = random_integer(&seed, -range, range);
+                const int touch = at + (edges ? on_edges : on_face)[p],
+                          speed = dat_random_integer(&random, -range, range);
                 before[p][axis] = (float)(touch - earlier * speed);
                 after[p][axis] = (float)(touch + later * speed);
             }
@@ -41,18 +42,20 @@ static void a_touch_at_any_time_is_never_missed(void **state) {
 // Both lie near the line x = 0, where floats leave room for gaps of 1e-9 m between edges 100 m long.
 static void narrow_gaps_between_nearly_parallel_edges_are_proved(void **state) {
     (void)state;
-    uint64_t seed = 5;
+    dat_random random = {5};
     for (int trial = 0; trial < 50000; trial++) {
         const bool edges = trial % 2;
-        const double length = pow(10, random_real(&seed, -2, 2)), width = length * pow(10, random_real(&seed, -9, 0));
-        const float gap = (float)pow(10, random_real(&seed, -9, -6));
+        const double length = pow(10, (float)dat_random_between(&random, -2, 2)),
+                     width = length * pow(10, (float)dat_random_between(&random, -9, 0));
+        const float gap = (float)pow(10, (float)dat_random_between(&random, -9, -6));
         float x[2][4][3];
         for (int i = 0; i < 8; i++) {
             float *point = x[i / 4][i % 4];
             const float side = i % 4 < (edges ? 2 : 1) ? 1 : -1;
-            point[0] = random_real(&seed, -width, width);
-            point[1] = random_real(&seed, -length, length);
-            point[2] = nextafterf(point[0] / 2 + side * gap * (float)random_integer(&seed, 1, 2), side * INFINITY);
+            point[0] = (float)dat_random_between(&random, -width, width);
+            point[1] = (float)dat_random_between(&random, -length, length);
+            point[2] =
+                nextafterf(point[0] / 2 + side * gap * (float)dat_random_integer(&random, 1, 2), side * INFINITY);
         }
         assert_true(stays_apart(edges, x[0], x[1]));
     }
@@ -143,17 +146,18 @@ static void a_crumpling_sheet_matches_all_pairs(void **state) {
         triangles[t][2] = t % 2 ? corner + 1 : corner + SIDE;
     }
     const dat_mesh mesh = {VERTICES, TRIANGLES, 1, *triangles, (int32_t[VERTICES]){0}, &(dat_body_info){0}, 0, NULL};
-    uint64_t seed = 6;
+    dat_random random = {6};
     int clean_legs = 0, bad_legs = 0;
     for (int trial = 0; trial < 30; trial++) {
         float before[VERTICES][3], after[VERTICES][3];
         bool moves[VERTICES];
         for (int v = 0; v < VERTICES; v++) {
             const int grid[3] = {v % SIDE, v / SIDE, 0};
-            moves[v] = random_integer(&seed, 0, 3) == 0;
+            moves[v] = dat_random_integer(&random, 0, 3) == 0;
             for (int axis = 0; axis < 3; axis++) {
-                before[v][axis] = (float)grid[axis] + random_real(&seed, -0.2, 0.2);
-                after[v][axis] = before[v][axis] + (moves[v] ? random_real(&seed, -0.1, 0.1) * (float)(trial + 1) : 0);
+                before[v][axis] = (float)grid[axis] + (float)dat_random_between(&random, -0.2, 0.2);
+                after[v][axis] = before[v][axis] +
+                                 (moves[v] ? (float)dat_random_between(&random, -0.1, 0.1) * (float)(trial + 1) : 0);
             }
         }
         dat_audit_result result;

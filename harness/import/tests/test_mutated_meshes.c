@@ -2,7 +2,7 @@
 // sanitizers do the rest. DAT_MUTATIONS sets the number of tries for each sample.
 #include "tests/support.h"
 
-#include "base/random_bits.h"
+#include "base/random.h"
 #include "import/readers.h"
 #include "import/tests/samples.h"
 #include "mesh/check.h"
@@ -13,9 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t below(uint64_t *seed, size_t limit) { return (size_t)(dat_random_bits(seed) % limit); }
-
-static size_t mutate(char bytes[DAT_SAMPLE_SIZE], size_t size, uint64_t *seed) {
+static size_t mutate(char bytes[DAT_SAMPLE_SIZE], size_t size, dat_random *random) {
     static const char *const WORDS[] = {" ",
                                         "\n",
                                         "\\\n",
@@ -36,17 +34,18 @@ static size_t mutate(char bytes[DAT_SAMPLE_SIZE], size_t size, uint64_t *seed) {
                                         "2147483648",
                                         "9223372036854775807",
                                         "\xFF\xFF\xFF"};
-    const size_t at = below(seed, size), kind = below(seed, 8), room = size - at;
-    size_t length = 1 + below(seed, room < 24 ? room : 24);
+    const size_t at = dat_random_below(random, size), kind = dat_random_below(random, 8), room = size - at;
+    size_t length = 1 + dat_random_below(random, room < 24 ? room : 24);
     if (kind == 0) return at + 1;
-    if (kind <= 2) bytes[at] = (char)dat_random_bits(seed);
-    if (kind == 3) bytes[at] = (char)('0' + below(seed, 10));
+    if (kind <= 2) bytes[at] = (char)dat_random_bits(random);
+    if (kind == 3) bytes[at] = (char)('0' + dat_random_below(random, 10));
     if (kind <= 3) return size;
     if (kind == 4) {
         memmove(&bytes[at + 1], &bytes[at + length], room - length);
         return size - length + 1;
     }
-    const char *word = kind == 5 ? NULL : WORDS[below(seed, sizeof WORDS / sizeof *WORDS)]; // Or a stretch is repeated.
+    const char *word =
+        kind == 5 ? NULL : WORDS[dat_random_below(random, sizeof WORDS / sizeof *WORDS)]; // Or a stretch is repeated.
     if (word) length = strlen(word);
     memmove(&bytes[at + length], &bytes[at], room);
     if (word) memcpy(&bytes[at], word, length);
@@ -96,7 +95,7 @@ static void damage_is_refused_or_harmless(void **state) {
     (void)state;
     const char *given = getenv("DAT_MUTATIONS");
     const long tries = given ? strtol(given, NULL, 10) : 2000;
-    uint64_t seed = 1;
+    dat_random random = {1};
     for (const dat_sample *sample = dat_samples; sample < dat_samples + dat_sample_count; ++sample) {
         if (!reader_of(sample->name) && !strstr(sample->name, ".obj")) continue;
         long accepted = 0;
@@ -105,7 +104,8 @@ static void damage_is_refused_or_harmless(void **state) {
         for (long i = 0; i < tries; ++i) {
             size_t size = clean_size;
             memcpy(bytes, clean, size);
-            for (size_t changes = 1 + below(&seed, 3); changes > 0; --changes) size = mutate(bytes, size, &seed);
+            for (size_t changes = 1 + dat_random_below(&random, 3); changes > 0; --changes)
+                size = mutate(bytes, size, &random);
             accepted += is_accepted(sample->name, bytes, size);
         }
         assert_in_range(accepted, tries / 50, tries / 2); // Both ends of the parser were reached.

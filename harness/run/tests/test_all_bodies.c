@@ -1,6 +1,6 @@
 // An experiment with every type of body: what it is given, what it logs, and how it resumes.
 #include "base/failure.h"
-#include "base/random_bits.h"
+#include "base/random.h"
 #include "run/experiment.h"
 #include "run/tests/same_run.h"
 #include "tests/support.h"
@@ -199,12 +199,12 @@ static void kills_at_random_moments_resume_to_the_same_bits(void **state) {
     const char *wanted = getenv("DAT_TEST_KILLS");
     long kills = wanted ? strtol(wanted, NULL, 10) : 3, readable = 0;
     dat_assert_exit(run(BUSY " --out whole.h5"), 0, "complete");
-    uint64_t seed = 1;
+    dat_random random = {1};
     for (long killed = 0; killed < kills;) {
         unlink("run.h5");
         pid_t child = start(BUSY);
         dat_test_await_file("run.h5.checkpoint");
-        usleep((useconds_t)(dat_random_bits(&seed) % 200000));
+        usleep((useconds_t)dat_random_below(&random, 200000));
         kill(child, SIGKILL);
         int status = dat_test_wait()->status;
         assert_true(status == -SIGKILL || status == 0);

@@ -1,5 +1,5 @@
 // Checkpoints, --resume and --force, through dat-run.
-#include "base/random_bits.h"
+#include "base/random.h"
 #include "run/tests/same_run.h"
 #include "run_file/dataset.h"
 #include "tests/scenes.h"
@@ -107,10 +107,10 @@ static void flip_byte(const char *path, off_t offset) {
 static void a_damaged_checkpoint_or_frame_is_refused(void **state) {
     (void)state;
     leave_a_checkpoint();
-    uint64_t seed = 1;
+    dat_random random = {1};
     off_t size = size_of("run.h5.checkpoint");
     for (off_t trial = 0; trial < 18; ++trial) { // Each word of its head, and then any.
-        off_t offset = trial < 12 ? 4 * trial : (off_t)(dat_random_bits(&seed) % (uint64_t)size);
+        off_t offset = trial < 12 ? 4 * trial : (off_t)dat_random_below(&random, (uint64_t)size);
         flip_byte("run.h5.checkpoint", offset);
         dat_assert_exit(run_scene(ENDLESS " --resume"), 2,
                         offset == 16 ? "has format 3, and this version reads format 1" : "run.h5.checkpoint");

@@ -1,11 +1,12 @@
 // The judgement of paired timings, on synthetic and recorded ones. Nothing here is timed.
 #include "tests/support.h"
 
-#include "gpu_check/random.h"
+#include "base/random.h"
 #include "timings/paired.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { BENCHMARKS = 20, FIRST_LOOK = 12, PAIRS = FIRST_LOOK << (DAT_PAIRED_LOOKS - 1) };
 
@@ -71,7 +72,7 @@ static benchmark invent(dat_random *random) {
 
 static void drift_raises_no_alarm_and_hides_no_slowdown(void **state) {
     (void)state;
-    dat_random random = dat_random_start(1);
+    dat_random random = {1};
     int alarms = 0, caught = 0;
     for (int attempt = 0; attempt < 50; ++attempt) {
         bool alarm = false;

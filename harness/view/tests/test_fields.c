@@ -1,4 +1,4 @@
-#include "base/random_bits.h"
+#include "base/random.h"
 #include "view/playback.h"
 #include "view/stretch.h"
 #include "view/tests/mixed_sample.h"
@@ -7,15 +7,15 @@
 
 static const int32_t corners[] = {0, 1, 2, 3};
 
-static float draw(uint64_t *seed) { return (float)(dat_random_bits(seed) >> 40) / (1 << 23) - 1; }
+static float draw(dat_random *random) { return (float)dat_random_within(random, 1); }
 
 // The most that any of many directions in the element changes its length.
-static double strain_by_search(int corner_count, const float *rest, const float *now, uint64_t *seed) {
+static double strain_by_search(int corner_count, const float *rest, const float *now, dat_random *random) {
     double most = 0, best[3] = {0};
     for (int trial = 0; trial < 4000; trial++) {
         const double reach = trial < 2000 ? 0 : 5 * pow(1.003, trial - 2000); // Later trials stay near the best.
         double weights[3], before = 0, after = 0, norm = 0;
-        for (int e = 0; e < 3; e++) weights[e] = e < corner_count - 1 ? reach * best[e] + draw(seed) : 0;
+        for (int e = 0; e < 3; e++) weights[e] = e < corner_count - 1 ? reach * best[e] + draw(random) : 0;
         for (int i = 0; i < 3; i++) {
             double a = 0, b = 0;
             for (int e = 0; e < 3; e++) {
@@ -35,15 +35,15 @@ static double strain_by_search(int corner_count, const float *rest, const float 
 
 static void strain_is_the_largest_change_of_length(void **state) {
     (void)state;
-    uint64_t seed = 8;
+    dat_random random = {8};
     for (int trial = 0; trial < 60; trial++) {
         float rest[12] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, now[12];
-        for (int i = 0; i < 12; i++) rest[i] += 0.2F * draw(&seed);
-        for (int i = 0; i < 12; i++) now[i] = 5 + rest[i / 3 * 3 + (i + 1) % 3] + 0.25F * draw(&seed); // Turned too.
+        for (int i = 0; i < 12; i++) rest[i] += 0.2F * draw(&random);
+        for (int i = 0; i < 12; i++) now[i] = 5 + rest[i / 3 * 3 + (i + 1) % 3] + 0.25F * draw(&random); // Turned too.
         double size;
         const int corner_count = 3 + trial % 2;
         assert_near(dat_element_strain(corners, corner_count, rest, now, &size),
-                    strain_by_search(corner_count, rest, now, &seed), 1e-3);
+                    strain_by_search(corner_count, rest, now, &random), 1e-3);
     }
 }
 

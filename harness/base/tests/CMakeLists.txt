@@ -1,0 +1,1 @@
+dat_add_test(test_base dat_test_support)
