@@ -6,10 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Swept is first so that the paper's five give the file's last five frames.
-static const dat_method METHODS[] = {DAT_METHOD_SWEPT, DAT_METHOD_PLANAR, DAT_METHOD_ISOTROPIC,
-                                     DAT_METHOD_SLIDE, DAT_METHOD_DAP,    DAT_METHOD_CCD};
-enum { METHOD_COUNT = sizeof METHODS / sizeof *METHODS };
+static const dat_method PAPER_METHODS[] = {DAT_METHOD_PLANAR, DAT_METHOD_ISOTROPIC, DAT_METHOD_SLIDE, DAT_METHOD_DAP,
+                                           DAT_METHOD_CCD};
+enum { PAPER_COUNT = sizeof PAPER_METHODS / sizeof *PAPER_METHODS };
 
 // A value after the prediction and after each iteration.
 enum { TIME, RESIDUAL, RESIDUAL_L2, RESIDUAL_MAX, CURVE_COUNT };
@@ -18,11 +17,12 @@ static const struct {
 } CURVES[CURVE_COUNT] = {{"time_ms", "ms"}, {"residual", "N"}, {"residual_l2", "N"}, {"residual_max", "N"}};
 
 // A value for each timed repeat: the cost of an iteration, and its parts.
-enum { WHOLE, DETECT, SOLVE, TRUNCATE, COST_COUNT };
+enum { TOTAL, DETECT, SOLVE, TRUNCATE, COST_COUNT };
 static const char *const COSTS[COST_COUNT] = {"iteration_ms", "detect_ms", "solve_ms", "truncate_ms"};
 
 typedef struct {
-    const char *method;
+    dat_method method;
+    const char *name;
     dat_world *world;
     dat_status observed; // The observer's first failure.
     double curves[CURVE_COUNT][DAT_MAX_ITERATIONS + 1];
@@ -36,8 +36,27 @@ typedef struct {
     int64_t step; // The one that all methods start from, with these:
     float *positions, *velocities;
     float *end_positions;
-    trial trials[METHOD_COUNT];
+    int trial_count;
+    trial trials[];
 } study;
+
+static bool is_in_paper(dat_method method) {
+    for (int m = 0; m < PAPER_COUNT; m++)
+        if (method == PAPER_METHODS[m]) return true;
+    return false;
+}
+
+// Every method of the library but `none`. The paper's come last, so that they give the file's last five frames.
+static study *create_study(void) {
+    dat_method past_last = 0;
+    while (dat_method_name(past_last)) past_last++;
+    study *s = calloc(1, sizeof *s + past_last * sizeof *s->trials);
+    if (!s) return NULL;
+    for (dat_method method = 0; method < past_last; method++)
+        if (method != DAT_METHOD_NONE && !is_in_paper(method)) s->trials[s->trial_count++].method = method;
+    for (int m = 0; m < PAPER_COUNT; m++) s->trials[s->trial_count++].method = PAPER_METHODS[m];
+    return s;
+}
 
 static int check_library(const char *method, dat_status status) {
     if (status == DAT_OK) return DAT_EXIT_DONE;
@@ -87,19 +106,20 @@ static dat_status observe_step(const study *s, trial *t) {
 }
 
 // This also grows the world's lists, so that no timed step has to.
-static int follow_residual(study *s, trial *t, dat_method method) {
+static int follow_residual(study *s, trial *t) {
     const dat_run_end *end = s->end;
-    t->method = dat_method_name(method);
-    s->def.method = method;
-    s->def.planar_prediction = method != DAT_METHOD_SWEPT; // Its prediction is all that sets it apart from planar.
+    t->name = dat_method_name(t->method);
+    s->def.method = t->method;
+    // The paper's methods share one prediction. Another keeps its own, which may be all that sets it apart.
+    s->def.planar_prediction = is_in_paper(t->method);
     end->auditor->step = s->step + 1;
     dat_status status = dat_world_create(&s->def, end->plan->scene, &t->world);
     if (status == DAT_OK && end->plan->options->audit_legs) status = audit_legs(s, t);
     if (status == DAT_OK) status = observe_step(s, t);
     if (status == DAT_OK) status = dat_world_get_positions(t->world, s->end_positions);
-    DAT_RETURN_IF_FAILED(check_library(t->method, status));
+    DAT_RETURN_IF_FAILED(check_library(t->name, status));
     dat_auditor_check_frame(end->auditor, s->end_positions);
-    if (end->auditor->failed_part) warnx("the long step with %s is not clean", t->method);
+    if (end->auditor->failed_part) warnx("the long step with %s is not clean", t->name);
     return check_write(
         dat_run_writer_add_frame(end->writer, s->step + 1, (double)(s->step + 1) * s->def.dt, s->end_positions));
 }
@@ -107,8 +127,8 @@ static int follow_residual(study *s, trial *t, dat_method method) {
 // With no observer, which would evict the caches and, on a GPU, cut the step into pieces.
 static int time_step(const study *s, trial *t, int repeat) {
     dat_world_stats stats;
-    DAT_RETURN_IF_FAILED(check_library(t->method, take_step(s, t)));
-    DAT_RETURN_IF_FAILED(check_library(t->method, dat_world_measure(t->world, &stats, sizeof stats)));
+    DAT_RETURN_IF_FAILED(check_library(t->name, take_step(s, t)));
+    DAT_RETURN_IF_FAILED(check_library(t->name, dat_world_measure(t->world, &stats, sizeof stats)));
     const double totals[COST_COUNT] = {stats.step_ms, stats.detect_ms, stats.solve_ms, stats.truncate_ms};
     for (int cost = 0; cost < COST_COUNT; cost++) t->costs[cost][repeat] = totals[cost] / s->def.iterations;
     return DAT_EXIT_DONE;
@@ -127,14 +147,14 @@ static int place_of_median(const double *values, int count) {
 
 static int store(const study *s, const trial *t, const char *name, const char *units, int rows, const double *values) {
     char path[64];
-    snprintf(path, sizeof path, "/%s/%s", t->method, name);
+    snprintf(path, sizeof path, "/%s/%s", t->name, name);
     return check_write(dat_run_writer_add_table(s->end->writer, path, units, rows, 1, values));
 }
 
 static int store_trial(const study *s, trial *t) {
-    int last = s->def.iterations, median = place_of_median(t->costs[WHOLE], s->repeats);
-    double iteration_ms = t->costs[WHOLE][median];
-    DAT_RETURN_IF_FAILED(store(s, t, "repeat_ms", "ms", s->repeats, t->costs[WHOLE]));
+    int last = s->def.iterations, median = place_of_median(t->costs[TOTAL], s->repeats);
+    double iteration_ms = t->costs[TOTAL][median];
+    DAT_RETURN_IF_FAILED(store(s, t, "repeat_ms", "ms", s->repeats, t->costs[TOTAL]));
     // The parts are those of the median repeat, so that they add up.
     for (int cost = 0; cost < COST_COUNT; cost++)
         DAT_RETURN_IF_FAILED(store(s, t, COSTS[cost], "ms", 1, &t->costs[cost][median]));
@@ -144,7 +164,7 @@ static int store_trial(const study *s, trial *t) {
     for (int curve = 0; curve < CURVE_COUNT; curve++)
         DAT_RETURN_IF_FAILED(store(s, t, CURVES[curve].name, CURVES[curve].units, last + 1, t->curves[curve]));
     if (!s->end->plan->options->quiet)
-        printf("  %-23s %.3f ms an iteration; mean residual from %.3g N to %.3g N\n", t->method, iteration_ms,
+        printf("  %-23s %.3f ms an iteration; mean residual from %.3g N to %.3g N\n", t->name, iteration_ms,
                t->curves[RESIDUAL][0], t->curves[RESIDUAL][last]);
     return DAT_EXIT_DONE;
 }
@@ -154,20 +174,19 @@ static bool must_stop(const study *s) { return dat_interrupt() || s->end->audito
 
 static int conduct(study *s) {
     DAT_RETURN_IF_FAILED(check_library("any method", keep_start(s)));
-    for (int m = 0; m < METHOD_COUNT && !must_stop(s); m++)
-        DAT_RETURN_IF_FAILED(follow_residual(s, &s->trials[m], METHODS[m]));
+    for (int m = 0; m < s->trial_count && !must_stop(s); m++) DAT_RETURN_IF_FAILED(follow_residual(s, &s->trials[m]));
     // The methods take turns, so that a busy spell of the machine falls on them all.
     for (int repeat = 0; repeat < s->repeats; repeat++)
-        for (int m = 0; m < METHOD_COUNT && !must_stop(s); m++)
+        for (int m = 0; m < s->trial_count && !must_stop(s); m++)
             DAT_RETURN_IF_FAILED(time_step(s, &s->trials[m], repeat));
     if (must_stop(s)) return DAT_EXIT_DONE;
-    for (int m = 0; m < METHOD_COUNT; m++) DAT_RETURN_IF_FAILED(store_trial(s, &s->trials[m]));
+    for (int m = 0; m < s->trial_count; m++) DAT_RETURN_IF_FAILED(store_trial(s, &s->trials[m]));
     return DAT_EXIT_DONE;
 }
 
 int dat_long_step_study(const dat_run_end *end, int32_t iterations, int32_t detect_every, int repeats) {
     size_t coordinates = 3 * (size_t)dat_scene_vertex_count(end->plan->scene);
-    study *s = calloc(1, sizeof *s);
+    study *s = create_study();
     float *arrays = calloc(3 * coordinates, sizeof *arrays);
     int status = s && arrays ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
     if (!status) {
@@ -178,7 +197,7 @@ int dat_long_step_study(const dat_run_end *end, int32_t iterations, int32_t dete
         s->repeats = repeats;
         s->positions = arrays, s->velocities = arrays + coordinates, s->end_positions = arrays + 2 * coordinates;
         status = conduct(s);
-        for (int m = 0; m < METHOD_COUNT; m++) dat_world_destroy(s->trials[m].world);
+        for (int m = 0; m < s->trial_count; m++) dat_world_destroy(s->trials[m].world);
     }
     free(arrays);
     free(s);

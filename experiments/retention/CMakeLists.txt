@@ -1,4 +1,5 @@
-add_library(dat_retention STATIC datasets.c plan.c printout.c sample.c soup.c statistics.c study.c tally.c)
+add_library(dat_retention STATIC
+  datasets.c plan.c printout.c sample.c soup.c statistics.c study.c tally.c variants.c)
 target_include_directories(dat_retention PUBLIC ..)
 target_link_libraries(dat_retention PUBLIC dat_harness dat_audit dat_run_file OpenMP::OpenMP_C)
 

@@ -61,7 +61,7 @@ static bool put_ratios(const group *parent, const dat_comparison *comparison, in
         histogram[bin] = through - below;
         below = through;
     }
-    const group in = subgroup(parent, "to_", dat_variants[dat_references[reference]].name);
+    const group in = subgroup(parent, "to_", dat_variant_at(dat_references[reference]).name);
     return put_estimate(&in, "ratio_of_means", "1", dat_comparison_ratio_of_means(comparison, variant, reference)) &&
            put_estimate(&in, "mean_of_ratios", "1", dat_comparison_mean_of_ratios(comparison, variant, reference)) &&
            put_number(&in, "median", dat_ratios_quantile(ratios, 0.5)) &&
@@ -105,7 +105,7 @@ static bool put_shrinks(const group *sweep, const dat_comparison *by_shrink, int
         ratio_of_means[s] = dat_comparison_ratio_of_means(&by_shrink[s], variant, DAT_TO_CCD);
         mean_of_ratios[s] = dat_comparison_mean_of_ratios(&by_shrink[s], variant, DAT_TO_CCD);
     }
-    const group in = subgroup(sweep, "", dat_variants[variant].name);
+    const group in = subgroup(sweep, "", dat_variant_at(variant).name);
     return put_estimates(&in, "kept", "1", DAT_SHRINKS, kept) &&
            put_estimates(&in, "to_ccd/ratio_of_means", "1", DAT_SHRINKS, ratio_of_means) &&
            put_estimates(&in, "to_ccd/mean_of_ratios", "1", DAT_SHRINKS, mean_of_ratios);
@@ -114,13 +114,13 @@ static bool put_shrinks(const group *sweep, const dat_comparison *by_shrink, int
 bool dat_datasets_write_results(dat_run_writer *writer, dat_protocol protocol, const dat_results *results) {
     const group top = subgroup(&(group){writer, ""}, "", dat_protocol_names[protocol]);
     const group sweep = subgroup(&top, "", "shrink");
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) {
-        const group in = subgroup(&top, "", dat_variants[variant].name);
+    for (int variant = 0; variant < dat_variant_count(); variant++) {
+        const group in = subgroup(&top, "", dat_variant_at(variant).name);
         if (!put_motion(&in, &results->main, variant) ||
             !put_cost(&in, &results->main.variants[variant], results->main.soups) ||
             !put_audits(&in, &results->audits[variant]))
             return false;
-        if (dat_variants[variant].in_shrink_sweep && !put_shrinks(&sweep, results->by_shrink, variant)) return false;
+        if (dat_variant_at(variant).in_shrink_sweep && !put_shrinks(&sweep, results->by_shrink, variant)) return false;
     }
     return put(&sweep, "shrink", "1", DAT_SHRINKS, 1, dat_shrinks);
 }

@@ -9,20 +9,6 @@
 #include <string.h>
 
 const char *const dat_protocol_names[DAT_PROTOCOLS] = {"linear", "rotation"};
-
-// The authors' isotropic bound of 0.42 d is gamma / 2 of the gap, and their planar one is gamma of a vertex's room. So
-// `planar` is the variant that is as near its limit as `isotropic`.
-const dat_variant dat_variants[DAT_VARIANTS] = {
-    [DAT_ISOTROPIC] = {"isotropic", DAT_METHOD_ISOTROPIC, 0.84F, 0, false},
-    [DAT_PLANAR_AUTHORS] = {"planar_authors", DAT_METHOD_PLANAR, 0.42F, 0.45F, true},
-    [DAT_PLANAR] = {"planar", DAT_METHOD_PLANAR, 0.84F, 0, true},
-    [DAT_SLIDE] = {"slide", DAT_METHOD_SLIDE, 0.84F, 0, false},
-    [DAT_DAP] = {"dap", DAT_METHOD_DAP, 0.84F, 0, false},
-    [DAT_CCD] = {"ccd", DAT_METHOD_CCD, 0.84F, 0, true},
-    [DAT_SWEPT] = {"swept", DAT_METHOD_SWEPT, 0.84F, 0, false},
-    [DAT_CONTROL] = {"none", DAT_METHOD_NONE, 0.84F, 0, false},
-};
-const int dat_references[DAT_REFERENCES] = {DAT_ISOTROPIC, DAT_CCD};
 const double dat_shrinks[DAT_SHRINKS] = {0.9, 0.95, 0.99, 1};
 
 enum {
@@ -101,6 +87,8 @@ static char *describe(const dat_options *options, const dat_plan *plan, const do
 
 int dat_plan_read(const dat_options *options, dat_plan *plan) {
     *plan = (dat_plan){0};
+    if (dat_variant_count() > DAT_MAX_VARIANTS)
+        return DAT_FAIL(DAT_EXIT_RESOURCE, "the library has more methods than DAT_MAX_VARIANTS, %d", DAT_MAX_VARIANTS);
     if (options->mesh || options->checkpoint_every >= 0)
         return DAT_FAIL(DAT_EXIT_INPUT, "this study takes no --mesh and writes no checkpoints");
     if (options->steps >= 0 || options->save_every > 0 || options->start)

@@ -12,9 +12,9 @@ static void print_estimate(dat_estimate estimate) {
 
 static void print_motion(const dat_results *results) {
     printf("  %-15s %9s %10s %9s %9s   %s\n", "", "kept", "", "progress", "ms a leg", "failed audits");
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) {
+    for (int variant = 0; variant < dat_variant_count(); variant++) {
         const dat_tally *tally = &results->main.variants[variant];
-        printf("  %-15s", dat_variants[variant].name);
+        printf("  %-15s", dat_variant_at(variant).name);
         print_estimate(dat_comparison_kept(&results->main, variant));
         printf(" %9.4g %9.2f   %.0f of %.0f\n",
                dat_estimate_ratio(tally->progress, tally->vertices, results->main.soups).value,
@@ -24,12 +24,12 @@ static void print_motion(const dat_results *results) {
 }
 
 static void print_ratios(const dat_comparison *comparison, int reference) {
-    printf("\n  to %-12s %14s %20s %15s %9s %9s\n", dat_variants[dat_references[reference]].name, "ratio of means",
+    printf("\n  to %-12s %14s %20s %15s %9s %9s\n", dat_variant_at(dat_references[reference]).name, "ratio of means",
            "mean of ratios", "median", "99%", "max");
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) {
+    for (int variant = 0; variant < dat_variant_count(); variant++) {
         if (variant == dat_references[reference] || variant == DAT_CONTROL) continue;
         const dat_ratios *ratios = &comparison->variants[variant].ratios[reference];
-        printf("  %-15s", dat_variants[variant].name);
+        printf("  %-15s", dat_variant_at(variant).name);
         print_estimate(dat_comparison_ratio_of_means(comparison, variant, reference));
         print_estimate(dat_comparison_mean_of_ratios(comparison, variant, reference));
         printf(" %9.4g %9.4g %9.4g\n", dat_ratios_quantile(ratios, 0.5), dat_ratios_quantile(ratios, 0.99),
@@ -38,8 +38,8 @@ static void print_ratios(const dat_comparison *comparison, int reference) {
 }
 
 static void print_shrinks(const dat_comparison *by_shrink) {
-    printf("\n  %s to ccd, by shrink\n  %-15s %14s %20s\n", dat_variants[DAT_PLANAR_AUTHORS].name, "", "ratio of means",
-           "mean of ratios");
+    printf("\n  %s to ccd, by shrink\n  %-15s %14s %20s\n", dat_variant_at(DAT_PLANAR_AUTHORS).name, "",
+           "ratio of means", "mean of ratios");
     for (int s = 0; s < DAT_SHRINKS; s++) {
         printf("  %-15g", dat_shrinks[s]);
         print_estimate(dat_comparison_ratio_of_means(&by_shrink[s], DAT_PLANAR_AUTHORS, DAT_TO_CCD));

@@ -52,7 +52,7 @@ static outcome judge(const dat_retention *study, int status) {
         return (outcome){"interrupted", DAT_FAIL(DAT_EXIT_SIGNAL + dat_interrupt(), "interrupted after %lld legs",
                                                  (long long)study->legs_done)};
     for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS; protocol++)
-        for (int variant = 0; variant < DAT_VARIANTS; variant++)
+        for (int variant = 0; variant < dat_variant_count(); variant++)
             if (variant != DAT_CONTROL && study->results[protocol].audits[variant].failed_samples > 0)
                 return (outcome){"audit failed", DAT_EXIT_CHECK};
     for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS; protocol++)

@@ -10,7 +10,7 @@ struct dat_sampler {
     dat_protocol protocol;
     const dat_triangle *soup;
     dat_mesh mesh;
-    dat_truncator *truncators[DAT_VARIANTS];
+    dat_truncator *truncators[DAT_MAX_VARIANTS];
 
     // A row for each triangle.
     dat_triangle *start, *end, *pose;
@@ -20,7 +20,7 @@ struct dat_sampler {
     // A row for each vertex.
     int32_t *corners, *vertex_bodies, *vertex_triangles;
     float *displacements;
-    float *kept; // [DAT_VARIANTS][vertices]
+    float *kept; // [variants][vertices]
 };
 
 static int allocate(dat_sampler *sampler) {
@@ -34,7 +34,7 @@ static int allocate(dat_sampler *sampler) {
     sampler->vertex_bodies = calloc(vertices, sizeof *sampler->vertex_bodies);
     sampler->vertex_triangles = calloc(vertices, sizeof *sampler->vertex_triangles);
     sampler->displacements = calloc(vertices, sizeof(float[3]));
-    sampler->kept = calloc(vertices, sizeof(float[DAT_VARIANTS]));
+    sampler->kept = calloc(vertices, (size_t)dat_variant_count() * sizeof(float));
     const bool allocated = sampler->start && sampler->end && sampler->pose && sampler->motions && sampler->shares &&
                            sampler->corners && sampler->vertex_bodies && sampler->vertex_triangles &&
                            sampler->displacements && sampler->kept;
@@ -56,10 +56,10 @@ static int create_truncator(dat_sampler *sampler, int variant) {
     dat_truncator_def_init(&def, sizeof def);
     def.backend = sampler->plan->backend;
     def.threads = sampler->plan->threads;
-    def.method = dat_variants[variant].method;
+    def.method = dat_variant_at(variant).method;
     def.query_radius = (float)sampler->plan->query_radius;
-    def.gamma = dat_variants[variant].gamma;
-    def.radius_cap = dat_variants[variant].radius_cap;
+    def.gamma = dat_variant_at(variant).gamma;
+    def.radius_cap = dat_variant_at(variant).radius_cap;
     def.lock_rounds = sampler->plan->lock_rounds;
     def.guard_triangles = 0; // The paper's study has no such constraint.
     def.vertex_count = sampler->mesh.vertex_count;
@@ -81,13 +81,14 @@ int dat_sampler_create(const dat_plan *plan, dat_protocol protocol, const dat_tr
     DAT_RETURN_IF_FAILED(allocate(*sampler));
     describe_mesh(*sampler);
     DAT_RETURN_IF_FAILED(dat_sampler_shrink(*sampler, plan->shrink));
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) DAT_RETURN_IF_FAILED(create_truncator(*sampler, variant));
+    for (int variant = 0; variant < dat_variant_count(); variant++)
+        DAT_RETURN_IF_FAILED(create_truncator(*sampler, variant));
     return DAT_EXIT_DONE;
 }
 
 void dat_sampler_destroy(dat_sampler *sampler) {
     if (!sampler) return;
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) dat_truncator_destroy(sampler->truncators[variant]);
+    for (int variant = 0; variant < dat_variant_count(); variant++) dat_truncator_destroy(sampler->truncators[variant]);
     free(sampler->start);
     free(sampler->end);
     free(sampler->pose);
@@ -182,7 +183,7 @@ int dat_sampler_run(dat_sampler *sampler, int variant, dat_sample *sample) {
         status = dat_truncator_measure(sampler->truncators[variant], &sample->stats, sizeof sample->stats);
     if (status != DAT_OK)
         return DAT_FAIL(dat_exit_status(status, DAT_EXIT_CHECK), "%s failed on a %s proposal: %s",
-                        dat_variants[variant].name, dat_protocol_names[sampler->protocol], dat_last_error());
+                        dat_variant_at(variant).name, dat_protocol_names[sampler->protocol], dat_last_error());
 
     float *kept = sampler->kept + (size_t)variant * (size_t)sampler->mesh.vertex_count;
     sample->kept = kept;

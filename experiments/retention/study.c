@@ -59,16 +59,16 @@ static void count_audit(dat_retention *study, const series *in, int proposal, in
     if (++counts->failed_samples > 1 || variant == DAT_CONTROL) return;
     dat_progress_erase(&study->progress);
     warnx("audit failed for %s in %s proposal %d of soup %d at shrink %g: %s (%" PRId64 " in all)",
-          dat_variants[variant].name, dat_protocol_names[in->protocol], proposal, in->soup, in->shrink, audit->first,
+          dat_variant_at(variant).name, dat_protocol_names[in->protocol], proposal, in->soup, in->shrink, audit->first,
           audit->violations);
 }
 
 static int run_proposal(dat_retention *study, const series *in, int proposal) {
     const dat_random proposals = stream_of(study->plan, in->soup, in->protocol);
     dat_sampler_propose(study->sampler, dat_random_branch(proposals, (uint64_t)proposal));
-    dat_sample samples[DAT_VARIANTS] = {0};
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) {
-        if (in->of_sweep && !dat_variants[variant].in_shrink_sweep) continue;
+    dat_sample samples[DAT_MAX_VARIANTS] = {0};
+    for (int variant = 0; variant < dat_variant_count(); variant++) {
+        if (in->of_sweep && !dat_variant_at(variant).in_shrink_sweep) continue;
         DAT_RETURN_IF_FAILED(dat_sampler_run(study->sampler, variant, &samples[variant]));
         count_audit(study, in, proposal, variant, &samples[variant].audit);
         study->legs_done++;
@@ -103,8 +103,8 @@ static int run_soup(dat_retention *study, int soup) {
 
 static int64_t count_legs(const dat_plan *plan) {
     int64_t in_a_soup = 0;
-    for (int variant = 0; variant < DAT_VARIANTS; variant++)
-        in_a_soup += plan->proposals + dat_variants[variant].in_shrink_sweep * DAT_SHRINKS * plan->shrink_proposals;
+    for (int variant = 0; variant < dat_variant_count(); variant++)
+        in_a_soup += plan->proposals + dat_variant_at(variant).in_shrink_sweep * DAT_SHRINKS * plan->shrink_proposals;
     return in_a_soup * plan->soups * (plan->protocols[DAT_LINEAR] + plan->protocols[DAT_ROTATION]);
 }
 

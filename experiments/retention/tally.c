@@ -30,7 +30,7 @@ static void add_ratios(dat_tally *tally, int soup, int reference, int32_t vertic
 
 void dat_comparison_add(dat_comparison *comparison, int soup, int32_t vertices, const dat_sample *samples) {
     comparison->soups = soup + 1;
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) {
+    for (int variant = 0; variant < dat_variant_count(); variant++) {
         if (!samples[variant].kept) continue;
         dat_tally *tally = &comparison->variants[variant];
         add_sample(tally, soup, vertices, &samples[variant]);

@@ -21,7 +21,7 @@ typedef struct {
 // The variants on the same proposals, at one shrink.
 typedef struct {
     int soups; // That have a sample
-    dat_tally variants[DAT_VARIANTS];
+    dat_tally variants[DAT_MAX_VARIANTS];
 } dat_comparison;
 
 typedef struct {
@@ -31,10 +31,10 @@ typedef struct {
 // All of one protocol.
 typedef struct {
     dat_comparison main, by_shrink[DAT_SHRINKS];
-    dat_audit_counts audits[DAT_VARIANTS];
+    dat_audit_counts audits[DAT_MAX_VARIANTS];
 } dat_results;
 
-// Adds one proposal's samples [DAT_VARIANTS]. Soups come in order.
+// Adds one proposal's samples [DAT_MAX_VARIANTS]. Soups come in order.
 void dat_comparison_add(dat_comparison *comparison, int soup, int32_t vertices, const dat_sample *samples);
 
 dat_estimate dat_comparison_kept(const dat_comparison *comparison, int variant);

@@ -4,7 +4,7 @@ add_dependencies(test_experiments dat-cloth-layers dat-cloth-twist dat-bullet-ri
 # The longest test, so it starts first.
 set_tests_properties(test_experiments PROPERTIES LABELS slow COST 100)
 
-dat_add_test(test_studies dat_test_support)
+dat_add_test(test_studies dat dat_test_support)
 add_dependencies(test_studies dat-cloth-collision dat-cloth-twist dat-convergence dat-audit)
 
 dat_add_test(test_solid_scenes dat_test_support)

@@ -1,6 +1,7 @@
 // What the studies are made of: --start, dat-convergence and the collision, on small meshes.
 #include "tests/support.h"
 
+#include "dat/world.h"
 #include "run_file/writer.h"
 
 #include <math.h>
@@ -86,9 +87,13 @@ static const double *curve(const char *method, const char *name, int rows) {
 static void every_method_converges_and_only_swept_predicts_its_own_way(void **state) {
     (void)state;
     static const char *const METHODS[] = {"planar", "isotropic", "slide", "dap", "ccd", "swept"};
-    dat_assert_exit(run_small("dat-convergence", "--set step_iterations=30 --save-every 999 --out step.h5"), 0,
-                    "clean: 8 frames");
-    dat_assert_exit(dat_test_run("dat-audit step.h5"), 0, "frames 8");
+    int frames = 2; // The run's first and last, then one for each of the library's methods but `none`.
+    for (dat_method method = 0; dat_method_name(method); ++method) frames += method != DAT_METHOD_NONE;
+    char clean[32], audited[32];
+    snprintf(clean, sizeof clean, "clean: %d frames", frames);
+    snprintf(audited, sizeof audited, "frames %d", frames);
+    dat_assert_exit(run_small("dat-convergence", "--set step_iterations=30 --save-every 999 --out step.h5"), 0, clean);
+    dat_assert_exit(dat_test_run("dat-audit step.h5"), 0, audited);
     double predicted = curve("planar", "residual", 31)[0];
     for (size_t m = 0; m < sizeof METHODS / sizeof *METHODS; ++m) {
         const double *residual = curve(METHODS[m], "residual", 31);

@@ -40,7 +40,8 @@ static void the_two_statistics_differ_and_skip_a_still_reference(void **state) {
     (void)state;
     static dat_comparison comparison;
     const float isotropic[] = {0.125F, 0.5F, 0}, planar[] = {0.5F, 0.5F, 0.25F};
-    const dat_sample samples[DAT_VARIANTS] = {[DAT_ISOTROPIC] = {.kept = isotropic}, [DAT_PLANAR] = {.kept = planar}};
+    const dat_sample samples[DAT_MAX_VARIANTS] = {
+        [DAT_ISOTROPIC] = {.kept = isotropic}, [DAT_PLANAR] = {.kept = planar}};
     dat_comparison_add(&comparison, 0, 3, samples);
     assert_near(dat_comparison_kept(&comparison, DAT_PLANAR).value, 1.25 / 3, 1e-12);
     assert_near(dat_comparison_ratio_of_means(&comparison, DAT_PLANAR, DAT_TO_ISOTROPIC).value, 2, 1e-12);
