@@ -1,15 +1,15 @@
 // dat-retention: the motion that each method keeps, the paper's Table 2.
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "base/git_commit.h"
+#include "base/hardware.h"
+#include "base/interrupt.h"
 #include "retention/datasets.h"
 #include "retention/printout.h"
 #include "retention/study.h"
-#include "run/earlier_run.h"
-#include "run/failure.h"
-#include "run/git_commit.h"
-#include "run/hardware.h"
-#include "run/help.h"
-#include "run/interrupt.h"
-#include "run/output_path.h"
 #include "run/summary.h"
+#include "run_file/earlier_run.h"
+#include "run_file/output_path.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -52,7 +52,7 @@ static outcome judge(const dat_retention *study, int status) {
         return (outcome){"interrupted", DAT_FAIL(DAT_EXIT_SIGNAL + dat_interrupt(), "interrupted after %lld legs",
                                                  (long long)study->legs_done)};
     for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS; protocol++)
-        for (int variant = 0; variant < DAT_VARIANTS; variant++)
+        for (int variant = 0; variant < dat_variant_count(); variant++)
             if (variant != DAT_CONTROL && study->results[protocol].audits[variant].failed_samples > 0)
                 return (outcome){"audit failed", DAT_EXIT_CHECK};
     for (dat_protocol protocol = 0; protocol < DAT_PROTOCOLS; protocol++)

@@ -1,6 +1,6 @@
 #include "retention/sample.h"
 
-#include "run/failure.h"
+#include "base/failure.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@ struct dat_sampler {
     dat_protocol protocol;
     const dat_triangle *soup;
     dat_mesh mesh;
-    dat_truncator *truncators[DAT_VARIANTS];
+    dat_truncator *truncators[DAT_MAX_VARIANTS];
 
     // A row for each triangle.
     dat_triangle *start, *end, *pose;
@@ -20,7 +20,7 @@ struct dat_sampler {
     // A row for each vertex.
     int32_t *corners, *vertex_bodies, *vertex_triangles;
     float *displacements;
-    float *kept; // [DAT_VARIANTS][vertices]
+    float *kept; // [variants][vertices]
 };
 
 static int allocate(dat_sampler *sampler) {
@@ -34,7 +34,7 @@ static int allocate(dat_sampler *sampler) {
     sampler->vertex_bodies = calloc(vertices, sizeof *sampler->vertex_bodies);
     sampler->vertex_triangles = calloc(vertices, sizeof *sampler->vertex_triangles);
     sampler->displacements = calloc(vertices, sizeof(float[3]));
-    sampler->kept = calloc(vertices, sizeof(float[DAT_VARIANTS]));
+    sampler->kept = calloc(vertices, (size_t)dat_variant_count() * sizeof(float));
     const bool allocated = sampler->start && sampler->end && sampler->pose && sampler->motions && sampler->shares &&
                            sampler->corners && sampler->vertex_bodies && sampler->vertex_triangles &&
                            sampler->displacements && sampler->kept;
@@ -56,10 +56,10 @@ static int create_truncator(dat_sampler *sampler, int variant) {
     dat_truncator_def_init(&def, sizeof def);
     def.backend = sampler->plan->backend;
     def.threads = sampler->plan->threads;
-    def.method = dat_variants[variant].method;
+    def.method = dat_variant_at(variant).method;
     def.query_radius = (float)sampler->plan->query_radius;
-    def.gamma = dat_variants[variant].gamma;
-    def.radius_cap = dat_variants[variant].radius_cap;
+    def.gamma = dat_variant_at(variant).gamma;
+    def.radius_cap = dat_variant_at(variant).radius_cap;
     def.lock_rounds = sampler->plan->lock_rounds;
     def.guard_triangles = 0; // The paper's study has no such constraint.
     def.vertex_count = sampler->mesh.vertex_count;
@@ -81,13 +81,14 @@ int dat_sampler_create(const dat_plan *plan, dat_protocol protocol, const dat_tr
     DAT_RETURN_IF_FAILED(allocate(*sampler));
     describe_mesh(*sampler);
     DAT_RETURN_IF_FAILED(dat_sampler_shrink(*sampler, plan->shrink));
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) DAT_RETURN_IF_FAILED(create_truncator(*sampler, variant));
+    for (int variant = 0; variant < dat_variant_count(); variant++)
+        DAT_RETURN_IF_FAILED(create_truncator(*sampler, variant));
     return DAT_EXIT_DONE;
 }
 
 void dat_sampler_destroy(dat_sampler *sampler) {
     if (!sampler) return;
-    for (int variant = 0; variant < DAT_VARIANTS; variant++) dat_truncator_destroy(sampler->truncators[variant]);
+    for (int variant = 0; variant < dat_variant_count(); variant++) dat_truncator_destroy(sampler->truncators[variant]);
     free(sampler->start);
     free(sampler->end);
     free(sampler->pose);
@@ -113,11 +114,11 @@ int dat_sampler_shrink(dat_sampler *sampler, double shrink) {
                     result.first);
 }
 
-void dat_sampler_propose(dat_sampler *sampler, dat_stream stream) {
+void dat_sampler_propose(dat_sampler *sampler, dat_random stream) {
     const dat_plan *plan = sampler->plan;
     if (sampler->protocol == DAT_LINEAR) {
         for (size_t v = 0; v < (size_t)sampler->mesh.vertex_count; v++)
-            dat_stream_vector(&stream, plan->move, sampler->displacements + 3 * v);
+            vec3_store_floats(sampler->displacements + 3 * v, dat_random_vector(&stream, plan->move));
     } else {
         for (int32_t t = 0; t < sampler->mesh.triangle_count; t++)
             sampler->motions[t] = dat_triangle_draw_motion(&sampler->start[t], &stream, plan->shift, plan->turn);
@@ -129,16 +130,10 @@ static double measure_moves(const dat_sampler *sampler, float *kept) {
     double progress = 0;
     for (int32_t v = 0; v < sampler->mesh.vertex_count; v++) {
         const float *from = sampler->start[v / 3].corners[v % 3], *to = sampler->end[v / 3].corners[v % 3];
-        const float *proposed = sampler->displacements + 3 * (size_t)v;
-        double accepted_sq = 0, proposed_sq = 0, along = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            const double accepted = (double)to[axis] - from[axis];
-            accepted_sq += accepted * accepted;
-            proposed_sq += (double)proposed[axis] * proposed[axis];
-            along += accepted * proposed[axis];
-        }
-        kept[v] = (float)sqrt(accepted_sq / proposed_sq);
-        progress += along / proposed_sq;
+        const vec3 accepted = between(vec3_of_floats(from), vec3_of_floats(to));
+        const vec3 proposed = vec3_at_floats(sampler->displacements, v);
+        kept[v] = (float)sqrt(dot(accepted, accepted) / dot(proposed, proposed));
+        progress += dot(accepted, proposed) / dot(proposed, proposed);
     }
     return progress;
 }
@@ -188,7 +183,7 @@ int dat_sampler_run(dat_sampler *sampler, int variant, dat_sample *sample) {
         status = dat_truncator_measure(sampler->truncators[variant], &sample->stats, sizeof sample->stats);
     if (status != DAT_OK)
         return DAT_FAIL(dat_exit_status(status, DAT_EXIT_CHECK), "%s failed on a %s proposal: %s",
-                        dat_variants[variant].name, dat_protocol_names[sampler->protocol], dat_last_error());
+                        dat_variant_at(variant).name, dat_protocol_names[sampler->protocol], dat_last_error());
 
     float *kept = sampler->kept + (size_t)variant * (size_t)sampler->mesh.vertex_count;
     sample->kept = kept;

@@ -4,7 +4,7 @@ add_dependencies(test_experiments dat-cloth-layers dat-cloth-twist dat-bullet-ri
 # The longest test, so it starts first.
 set_tests_properties(test_experiments PROPERTIES LABELS slow COST 100)
 
-dat_add_test(test_studies dat_test_support)
+dat_add_test(test_studies dat dat_test_support)
 add_dependencies(test_studies dat-cloth-collision dat-cloth-twist dat-convergence dat-audit)
 
 dat_add_test(test_solid_scenes dat_test_support)
@@ -12,7 +12,7 @@ add_dependencies(test_solid_scenes dat-gear-crusher dat-multiphysics-drop dat-im
 set_target_properties(test_solid_scenes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/import-tests)
 set_tests_properties(test_solid_scenes PROPERTIES LABELS slow)
 
-dat_add_test(test_generated_bodies dat_models PkgConfig::CMOCKA)
+dat_add_test(test_generated_bodies dat_models dat_test_support)
 target_include_directories(test_generated_bodies PRIVATE ..)
 
 dat_add_test(test_bullet dat_test_support dat_shapes)

@@ -1,16 +1,17 @@
 // dat-truncate: one leg on another solver's proposal.
-#include "run/earlier_run.h"
-#include "run/failure.h"
-#include "run/git_commit.h"
-#include "run/hardware.h"
-#include "run/help.h"
+#include "base/command_line.h"
+#include "base/failure.h"
+#include "base/git_commit.h"
+#include "base/hardware.h"
+#include "base/vec3.h"
 #include "run/memory.h"
-#include "run/output_path.h"
 #include "run/summary.h"
-#include "run/value.h"
+#include "run_file/earlier_run.h"
+#include "run_file/output_path.h"
 #include "run_file/reader.h"
 #include "run_file/writer.h"
 #include "truncate/request.h"
+#include "values/value.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -124,9 +125,10 @@ static int audit_leg(job *work) {
     return DAT_EXIT_DONE;
 }
 
+// Only for the summary, which claims no cap for a method that is not known to have one.
 static double radius_cap(const dat_truncator_def *def) {
-    const bool capped =
-        def->method != DAT_METHOD_CCD && def->method != DAT_METHOD_SWEPT && def->method != DAT_METHOD_NONE;
+    const bool capped = def->method == DAT_METHOD_PLANAR || def->method == DAT_METHOD_ISOTROPIC ||
+                        def->method == DAT_METHOD_SLIDE || def->method == DAT_METHOD_DAP;
     return capped ? 0.5 * def->gamma * def->query_radius : INFINITY;
 }
 
@@ -134,12 +136,10 @@ static void measure_motion(job *work) {
     const dat_run_proposal *in = &work->proposal;
     double accepted = 0, proposed = 0, shares = 0;
     int32_t moving = 0;
-    for (size_t v = 0; v < (size_t)in->vertex_count; v++) {
-        double accepted_sq = 0, proposed_sq = 0;
-        for (size_t i = 3 * v; i < 3 * v + 3; i++) {
-            accepted_sq += pow((double)work->ends[i] - in->positions[i], 2);
-            proposed_sq += pow(in->displacements[i], 2);
-        }
+    for (int32_t v = 0; v < in->vertex_count; v++) {
+        const vec3 move = vec3_at_floats(in->displacements, v);
+        const double accepted_sq = distance_sq(vec3_at_floats(in->positions, v), vec3_at_floats(work->ends, v));
+        const double proposed_sq = dot(move, move);
         if (proposed_sq == 0) continue;
         moving++;
         accepted += sqrt(accepted_sq);

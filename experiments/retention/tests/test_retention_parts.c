@@ -1,13 +1,7 @@
 #include "retention/tally.h"
+#include "tests/asserts.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
-
-#define assert_near(found, expected, tolerance) \
-    if (!(fabs((found) - (expected)) <= (tolerance))) fail_msg("%s is %.9g", #found, (double)(found))
 
 static void intervals_match_students_table(void **state) {
     (void)state;
@@ -46,7 +40,8 @@ static void the_two_statistics_differ_and_skip_a_still_reference(void **state) {
     (void)state;
     static dat_comparison comparison;
     const float isotropic[] = {0.125F, 0.5F, 0}, planar[] = {0.5F, 0.5F, 0.25F};
-    const dat_sample samples[DAT_VARIANTS] = {[DAT_ISOTROPIC] = {.kept = isotropic}, [DAT_PLANAR] = {.kept = planar}};
+    const dat_sample samples[DAT_MAX_VARIANTS] = {
+        [DAT_ISOTROPIC] = {.kept = isotropic}, [DAT_PLANAR] = {.kept = planar}};
     dat_comparison_add(&comparison, 0, 3, samples);
     assert_near(dat_comparison_kept(&comparison, DAT_PLANAR).value, 1.25 / 3, 1e-12);
     assert_near(dat_comparison_ratio_of_means(&comparison, DAT_PLANAR, DAT_TO_ISOTROPIC).value, 2, 1e-12);
@@ -58,7 +53,7 @@ static void a_soup_has_the_stated_spread(void **state) {
     (void)state;
     enum { COUNT = 2000 };
     static dat_triangle soup[COUNT];
-    assert_int_equal(dat_soup_draw((dat_stream){1}, 100, 0.25, COUNT, soup), 0); // Too sparse for rejection to bias it.
+    assert_int_equal(dat_soup_draw((dat_random){1}, 100, 0.25, COUNT, soup), 0); // Too sparse for rejection to bias it.
     double place_sq = 0, edge_sq = 0, shrunk_edge_sq = 0;
     for (int t = 0; t < COUNT; t++) {
         const dat_triangle shrunk = dat_triangle_shrink(&soup[t], 0.5);
@@ -76,7 +71,7 @@ static void a_soup_has_the_stated_spread(void **state) {
 // The study takes a body's share as its motion kept, and audits poses of its own making: both rest on this.
 static void a_pose_at_its_share_is_where_the_library_ends(void **state) {
     (void)state;
-    dat_stream stream = {7};
+    dat_random stream = {7};
     const dat_triangle start = {{{0, 0, 1}, {0.5F, 0, 1}, {0, 0.25F, 1.5F}}};
     const dat_rigid_motion motion = dat_triangle_draw_motion(&start, &stream, 0.35, 2);
     dat_truncator_def def;

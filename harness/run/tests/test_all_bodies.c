@@ -1,9 +1,9 @@
 // An experiment with every type of body: what it is given, what it logs, and how it resumes.
-#include "random_bits.h"
+#include "base/failure.h"
+#include "base/random.h"
 #include "run/experiment.h"
-#include "run/failure.h"
 #include "run/tests/same_run.h"
-#include "run/tests/support.h"
+#include "tests/support.h"
 
 #include <math.h>
 #include <signal.h>
@@ -128,9 +128,10 @@ static void the_file_holds_every_body_and_the_sums(void **state) {
     dat_assert_exit(result, 0, "clean: 68 frames and ");
     assert_string_equal(dat_test_attribute("run.h5", "remarks"), "using a stand-in at size 1");
     assert_int_equal(dat_test_last("run.h5", "/steps/steps_taken"), 200);
-    assert_float_equal(dat_test_last("run.h5", "/steps/lump_mass"), 1000 * pow(0.04, 3) / 6, 1e-6);
+    assert_near(dat_test_last("run.h5", "/steps/lump_mass"), 1000 * pow(0.04, 3) / 6, 1e-6);
     assert_true(dat_test_last("run.h5", "/steps/friction_work") > 0 && dat_test_last("run.h5", "/steps/touches") > 0);
-    assert_true(dat_test_last("run.h5", "/steps/least_j") > 0.5 && dat_test_last("run.h5", "/steps/least_j") != 1);
+    assert_true(dat_test_last("run.h5", "/steps/least_j") > 0.5 &&
+                dat_test_differ(dat_test_last("run.h5", "/steps/least_j"), 1));
     const dat_run_table *strains = dat_test_table("run.h5", "/frames/plastic_strain");
     assert_true(strains->rows == 68 && strains->values[0] == 0 && strains->values[67] > 0);
     dat_assert_exit(dat_test_run("dat-audit run.h5"), 0, "tets 1, bad frames 0");
@@ -198,12 +199,12 @@ static void kills_at_random_moments_resume_to_the_same_bits(void **state) {
     const char *wanted = getenv("DAT_TEST_KILLS");
     long kills = wanted ? strtol(wanted, NULL, 10) : 3, readable = 0;
     dat_assert_exit(run(BUSY " --out whole.h5"), 0, "complete");
-    uint64_t seed = 1;
+    dat_random random = {1};
     for (long killed = 0; killed < kills;) {
         unlink("run.h5");
         pid_t child = start(BUSY);
         dat_test_await_file("run.h5.checkpoint");
-        usleep((useconds_t)(dat_random_bits(&seed) % 200000));
+        usleep((useconds_t)dat_random_below(&random, 200000));
         kill(child, SIGKILL);
         int status = dat_test_wait()->status;
         assert_true(status == -SIGKILL || status == 0);

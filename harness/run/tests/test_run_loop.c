@@ -1,5 +1,5 @@
 // A run's audit, warning, endings and file, seen through dat-run.
-#include "run/tests/scenes.h"
+#include "tests/scenes.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -73,8 +73,8 @@ static void a_free_sheet_keeps_its_speed_or_the_run_warns(void **state) {
         assert_null(strstr(result->err, "warning"));
         float corner[3];
         read_last_position(0, corner);
-        assert_float_equal(dat_test_last("run.h5", "/steps/max_speed"), 5, 1e-3);
-        assert_float_equal(corner[2], 0.4, 1e-4);
+        assert_near(dat_test_last("run.h5", "/steps/max_speed"), 5, 1e-3);
+        assert_near(corner[2], 0.4, 1e-4);
     }
 }
 
@@ -133,7 +133,7 @@ static void a_failed_step_leaves_the_last_good_state(void **state) {
     assert_int_equal(dat_test_last("run.h5", "/frames/step"), 5);
     float position[3];
     read_last_position(0, position);
-    assert_float_equal(position[2], -0.005 - 15 * 9.81e-6, 1e-6);
+    assert_near(position[2], -0.005 - 15 * 9.81e-6, 1e-6);
 }
 
 static void a_scene_too_far_out_for_floats_is_refused(void **state) {
@@ -153,16 +153,13 @@ static void a_run_too_large_for_the_memory_is_refused(void **state) {
     dat_assert_exit(run_scene("--backend cpu --set memory_limit=1000000"), 0, "complete");
 }
 
-static void a_command_with_no_method_still_leads_to_the_planar_name(void **state) {
+static void the_default_file_is_named_for_its_method_alone(void **state) {
     (void)state;
     write_scene("{" HEAD ", 'bodies': [{" CLOTH "}]}");
-    for (int again = 0; again < 2; again++) {
-        dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu"), 0, "scene-swept.h5 (complete)");
-        assert_string_equal(dat_test_attribute("scene-planar.h5", "method"), "swept");
-    }
-    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu --method planar --force"), 0, "complete");
+    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu"), 0, "scene-swept.h5 (complete)");
+    assert_false(dat_test_exists("scene-planar.h5"));
+    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu --method planar"), 0, "scene-planar.h5 (complete)");
     assert_string_equal(dat_test_attribute("scene-swept.h5", "method"), "swept");
-    dat_assert_exit(dat_test_run("dat-run scene.json --backend cpu"), 0, "scene-planar.h5 is another file");
     assert_string_equal(dat_test_attribute("scene-planar.h5", "method"), "planar");
 }
 
@@ -209,13 +206,13 @@ static void the_file_holds_the_run(void **state) {
     }
 
     // 2 g in free fall for 10 ms; backward Euler drops it by g dt^2 (1 + 2 + ... + 10).
-    assert_float_equal(dat_test_last("run.h5", "/frames/time"), 0.01, 1e-9);
-    assert_float_equal(dat_test_last("run.h5", "/steps/max_speed"), 0.1, 1e-4);
-    assert_float_equal(dat_test_last("run.h5", "/steps/momentum"), -2e-4, 2e-7);
-    assert_float_equal(dat_test_last("run.h5", "/steps/kinetic_energy"), 1e-5, 2e-8);
+    assert_near(dat_test_last("run.h5", "/frames/time"), 0.01, 1e-9);
+    assert_near(dat_test_last("run.h5", "/steps/max_speed"), 0.1, 1e-4);
+    assert_near(dat_test_last("run.h5", "/steps/momentum"), -2e-4, 2e-7);
+    assert_near(dat_test_last("run.h5", "/steps/kinetic_energy"), 1e-5, 2e-8);
     float position[3];
     read_last_position(4, position);
-    assert_float_equal(position[2], 0.01 - 55e-5, 1e-6);
+    assert_near(position[2], 0.01 - 55e-5, 1e-6);
 }
 
 int main(void) {
@@ -229,7 +226,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(a_failed_step_leaves_the_last_good_state),
         DAT_TEST_IN_FOLDER(a_scene_too_far_out_for_floats_is_refused),
         DAT_TEST_IN_FOLDER(a_run_too_large_for_the_memory_is_refused),
-        DAT_TEST_IN_FOLDER(a_command_with_no_method_still_leads_to_the_planar_name),
+        DAT_TEST_IN_FOLDER(the_default_file_is_named_for_its_method_alone),
         DAT_TEST_IN_FOLDER(the_file_holds_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
