@@ -1,16 +1,45 @@
-# The harness's exact audit is the judge of these tests.
-add_library(dat_rig STATIC reference.c rig.c rig_bodies.c)
-target_link_libraries(dat_rig PUBLIC dat_internal dat_audit dat_private_headers PkgConfig::CMOCKA m)
+# The harness's exact audit is the judge of these tests. Some of its folders have the names of ours, which go first.
+add_library(dat_rig_objects OBJECT reference.c rig.c rig_bodies.c)
+target_link_libraries(dat_rig_objects PUBLIC dat_private_headers dat_audit PkgConfig::CMOCKA m)
+add_library(dat_rig STATIC)
+target_link_libraries(dat_rig PUBLIC dat_rig_objects dat_internal)
 
-foreach(name arcs detection endurance forces guarantee impact interface model motion projection same_bits truncator
+foreach(name arcs detection endurance guarantee impact interface model motion projection same_bits truncator
     beams inversion plasticity rigid_bodies scripts snapshots solids swept team vicinity)
   dat_add_test(test_${name} dat_rig)
 endforeach()
+add_library(dat_stiffness STATIC stiffness.c)
+target_link_libraries(dat_stiffness PUBLIC dat_rig)
+target_compile_options(dat_stiffness PRIVATE -O1) # The kernels take long to optimise.
+dat_add_test(test_forces dat_stiffness)
+dat_add_test(test_hessians dat_stiffness)
 set_tests_properties(test_beams test_endurance test_guarantee test_inversion test_swept PROPERTIES LABELS slow)
 
 # The sanitizers cannot follow coroutines.
-if(NOT DAT_SANITIZE)
-  dat_add_test(test_lanes_as_threads dat_rig)
-  target_sources(test_lanes_as_threads PRIVATE ../src/device/host_kernels.c)
-  target_compile_definitions(test_lanes_as_threads PRIVATE DAT_LANES_AS_THREADS DAT_KERNEL_TABLE=dat_kernels_threads)
+if(DAT_SANITIZE)
+  return()
 endif()
+
+# dat_compile_for_stand_in(TARGET): its CUDA sources, wrapped as C++.
+enable_language(CXX)
+set(stand_in "${CMAKE_CURRENT_SOURCE_DIR}/cuda_stand_in")
+function(dat_compile_for_stand_in target)
+  target_include_directories(${target} PRIVATE "${stand_in}")
+  target_link_libraries(${target} PUBLIC dat_private_headers)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  # The C++ compiler must round as it is told, and leave fmaf whole. Fortified, longjmp refuses to change stacks.
+  target_compile_options(${target} PRIVATE -O1 -ffp-contract=off -fno-builtin-fmaf -U_FORTIFY_SOURCE
+    "SHELL:-include cuda_runtime.h" -Wall -Wextra -Wno-unknown-pragmas $<$<BOOL:${DAT_WERROR}>:-Werror>)
+endfunction()
+
+dat_wrap_sources(wrappers cpp "${PROJECT_SOURCE_DIR}/lib/src/device/cuda.cu" ${kernel_sources})
+add_library(dat_on_stand_in STATIC cuda_stand_in/runtime.cpp cuda_stand_in/threads.cpp ${wrappers}
+  $<TARGET_OBJECTS:dat> $<$<TARGET_EXISTS:dat_avx2>:$<TARGET_OBJECTS:dat_avx2>>)
+dat_compile_for_stand_in(dat_on_stand_in)
+target_link_libraries(dat_on_stand_in PUBLIC OpenMP::OpenMP_C m)
+add_dependencies(dat_on_stand_in dat)
+dat_add_test(test_cuda dat_rig_objects dat_on_stand_in)
+add_subdirectory(trial)
+
+# Apart from the tests that go to a GPU in the bundle.
+set_target_properties(test_cuda test_trial_method PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand_in)

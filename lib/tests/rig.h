@@ -10,7 +10,7 @@
 
 #include "audit/audit.h"
 #include "dat/dat.h"
-#include "scene.h"
+#include "geometry/simplex.h"
 
 #include <cmocka.h>
 

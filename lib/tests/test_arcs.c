@@ -1,5 +1,5 @@
 // Rigid bodies, whose vertices move on arcs.
-#include "kernels/arc.h"
+#include "geometry/arc.h"
 #include "rig.h"
 
 #include <stdlib.h>

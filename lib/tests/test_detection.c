@@ -1,7 +1,7 @@
 // The pair lists, against a search of all pairs.
-#include "kernels/closest.h"
+#include "geometry/closest.h"
 #include "reference.h"
-#include "world/world.h"
+#include "world/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -207,27 +207,27 @@ static void closest_points_on_any_triangle_match_the_reference(void **state) {
     }
 }
 
-// At 0.25 mm a step a vertex would leave its half of the margin every second step, were it surveyed where it is.
-static void a_steady_motion_is_surveyed_ahead(void **state) {
+// At 0.25 mm a step a vertex would leave its half of the margin every second step, were its reference where it is.
+static void a_steady_motion_has_its_references_ahead(void **state) {
     (void)state;
     rig r = rig_make();
     r.def.backend = DAT_BACKEND_CPU, r.def.gravity[2] = 0, r.body.velocity[0] = 0.15f;
     rig_add_sheet(&r, 3, 3, 0.01, rig_at(0, 0, 0));
     rig_start(&r);
-    int surveys = 0;
+    int searches = 0;
     for (int step = 0; step < 40; step++) {
-        float before = r.world->sim.surveyed[0].x;
+        float before = r.world->system.truncation.collision.references.at[0].x;
         rig_step(&r, 1);
-        surveys += r.world->sim.surveyed[0].x != before;
+        searches += r.world->system.truncation.collision.references.at[0].x != before;
     }
-    assert_in_range(surveys, 9, 10);
+    assert_in_range(searches, 9, 10);
     rig_free(&r);
 }
 
 // Time follows the lengths of the lists, which unlike time can be tested.
 static void a_huge_floor_is_no_more_work_than_a_small_one(void **state) {
     (void)state;
-    int64_t work[2][DAT_LIST_COUNT];
+    dat_buffer_size work[2][3];
     for (int huge = 0; huge < 2; huge++) {
         rig r = rig_make();
         r.body.velocity[2] = -0.5f;
@@ -238,11 +238,14 @@ static void a_huge_floor_is_no_more_work_than_a_small_one(void **state) {
         rig_step(&r, 90);
         assert_true(rig_is_clean(&r));
         assert_between(rig_mean(r.x, 0, 400).z, 0.002, 0.0035);
-        memcpy(work[huge], r.world->control.length, sizeof work[huge]);
+        const dat_collision *collision = &r.world->system.truncation.collision;
+        assert_ok(dat_buffer_read_size(&collision->patch_pairs.buffer, &work[huge][0]));
+        for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
+            assert_ok(dat_buffer_read_size(&collision->candidates.kinds[kind].buffer, &work[huge][1 + kind]));
         rig_free(&r);
     }
-    for (int list = 0; list < DAT_LIST_COUNT; list++)
-        assert_near((double)work[1][list] / (double)work[0][list], 1, 0.2);
+    for (int list = 0; list < 3; list++)
+        assert_near((double)work[1][list].length / (double)work[0][list].length, 1, 0.2);
 }
 
 int main(void) {
@@ -253,7 +256,7 @@ int main(void) {
         cmocka_unit_test(tiny_gaps_far_from_the_origin_have_good_axes),
         cmocka_unit_test(nearly_collinear_edges_are_apart),
         cmocka_unit_test(closest_points_on_any_triangle_match_the_reference),
-        cmocka_unit_test(a_steady_motion_is_surveyed_ahead),
+        cmocka_unit_test(a_steady_motion_has_its_references_ahead),
         cmocka_unit_test(a_huge_floor_is_no_more_work_than_a_small_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

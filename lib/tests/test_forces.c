@@ -1,7 +1,7 @@
 // Forces and Hessian blocks against finite differences, and against energies written out the obvious way.
-#include "kernels/integrate.h"
+#include "math/functions.h"
 #include "rig.h"
-#include "world/world.h"
+#include "stiffness.h"
 
 #include <stdlib.h>
 
@@ -227,40 +227,9 @@ static void the_ipc_barrier_matches_its_energy(void **state) {
     }
 }
 
-// The Hessian block times a vector, from the kernels' own assembly.
-static dvec stiffness_along(rig *r, int32_t scene_vertex, dvec d) {
-    int32_t v = 0;
-    while (r->world->scene_vertex[v] != scene_vertex) v++;
-    wblock block;
-    wenergy energy;
-    float unused;
-    dat_tile tile = tile_of_one(&r->world->sim, (dat_pass){.first = v, .last = v + 1}, v, &block, &energy);
-    add_elasticity(tile, &unused);
-    add_contacts(tile, false, &unused);
-    vec on = wvec_sum(block.diagonal), off = wvec_sum(block.off_diagonal);
-    dvec product = {on.x * d.x + off.z * d.y + off.y * d.z, off.z * d.x + on.y * d.y + off.x * d.z,
-                    off.y * d.x + off.x * d.y + on.z * d.z};
-    return dvec_add_scaled(product, d, wsum(block.isotropic));
-}
-
 static void restart_on_cpu(rig *r) {
     r->def.backend = DAT_BACKEND_CPU;
     rig_start(r);
-}
-
-static void check_block(rig *r, int32_t v, dvec direction, double step) {
-    float *x = rig_copy(r, r->x), *move = calloc((size_t)r->vertex_count, sizeof(float[3]));
-    dvec expected = stiffness_along(r, v, direction), slope = {0, 0, 0};
-    for (int sign = -1; sign <= 1; sign += 2) {
-        rig_put(move, v, dvec_scale(direction, sign * step));
-        rig_move(r, move);
-        assert_ok(dat_world_get_forces(r->world, r->scratch));
-        slope = dvec_add_scaled(slope, rig_get(r->scratch, v), -sign / (2 * step));
-        rig_place(r, x);
-    }
-    assert_between(dvec_length(dvec_sub(slope, expected)) / dvec_length(expected), 0, 0.01);
-    free(x);
-    free(move);
 }
 
 // The blocks are exact for a membrane in tension, for hinges at rest, and for damping at the start of a step.
@@ -274,7 +243,7 @@ static void hessian_blocks_match_finite_differences(void **state) {
         rig_add_sheet(&r, 4, 4, 0.1, rig_at(0, 0, 0));
         restart_on_cpu(&r);
         if (trial < 2) scatter(&r, 1.6, 0.005);
-        for (int32_t v = 0; v < 16; v++) check_block(&r, v, rig_direction(&r.random), 1e-4);
+        for (int32_t v = 0; v < 16; v++) assert_block_is_slope(&r, v, rig_direction(&r.random), 1e-4, 0.01);
         rig_free(&r);
     }
 }
@@ -286,12 +255,12 @@ static void the_contact_law_joins_smoothly(void **state) {
         rig r = touching_tent(0, 0.001f + 1e-9f * (float)side);
         restart_on_cpu(&r);
         assert_near(push_on_spike(&r), 10, 1e-4);
-        assert_near(dvec_length(stiffness_along(&r, 0, normal)), 1e4, 1);
-        check_block(&r, 0, normal, 2e-6);
+        assert_near(dvec_length(block_times(&r, 0, normal)), 1e4, 1);
+        assert_block_is_slope(&r, 0, normal, 2e-6, 0.01);
         check_forces(&r, logged_energy, NULL, 1, 5e-6f, 2e-3);
         r.def.contact = DAT_CONTACT_IPC;
         rig_start(&r);
-        check_block(&r, 0, normal, 2e-6);
+        assert_block_is_slope(&r, 0, normal, 2e-6, 0.01);
         rig_free(&r);
     }
 }

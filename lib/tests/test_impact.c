@@ -1,6 +1,6 @@
 // The CCD baseline's pair test misses no collision. Given files of Wang et al.'s Sample-Queries as arguments, this
 // program checks those instead, and counts its false alarms.
-#include "kernels/ccd.h"
+#include "geometry/impact.h"
 #include "rig.h"
 
 #include <stdio.h>

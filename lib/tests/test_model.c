@@ -1,52 +1,59 @@
 // Colours and patches, on plain and awkward meshes.
-#include "model/model.h"
 #include "rig.h"
+#include "world/parts.h"
 
-static void assert_colours_differ(const dat_model *model, const int32_t *vertices, int count) {
+static void assert_colours_differ(const dat_layout *layout, const int32_t *vertices, int count) {
     uint64_t seen = 0;
     for (int k = 0; k < count; k++) {
         int32_t colour = 0;
-        while (vertices[k] >= model->colour_first[colour + 1]) colour++;
+        while (vertices[k] >= layout->class_first[colour + 1]) colour++;
         assert_false(seen >> colour & 1);
         seen |= (uint64_t)1 << colour;
     }
 }
 
 // Each vertex has its own copy of its triangles and hinges.
-static void check_fans(const dat_model *model, int32_t hinges) {
-    int32_t triangle_copies = 0, hinge_copies = 0;
-    for (int32_t v = 0; v < model->sim.soft_count; v++) {
-        for (int32_t i = model->sim.fan_first[v] * DAT_LANES; i < model->sim.fan_first[v + 1] * DAT_LANES; i++) {
-            const dat_fan *fan = &model->sim.fans[i / DAT_LANES];
+static void check_fans(const dat_layout *layout, int32_t hinges) {
+    int32_t triangle_copies = 0, hinge_copies = 0, *fan_first;
+    dat_fan *fans;
+    assert_ok(dat_fans_build(layout, &fan_first, &fans));
+    for (int32_t v = 0; v < layout->soft_count; v++) {
+        for (int32_t i = fan_first[v] * DAT_LANES; i < fan_first[v + 1] * DAT_LANES; i++) {
+            const dat_fan *fan = &fans[i / DAT_LANES];
             int lane = i % DAT_LANES;
             triangle_copies += fan->area[lane] > 0;
             for (int which = 0; which < DAT_FAN_HINGES; which++) {
                 bool hinged = fan->wings[which][lane] != (which == DAT_SPOKE ? fan->ends[1][lane] : v);
-                assert_colours_differ(
-                    model, (int32_t[]){v, fan->ends[0][lane], fan->ends[1][lane], fan->wings[which][lane]}, 3 + hinged);
+                assert_colours_differ(layout,
+                                      (int32_t[]){v, fan->ends[0][lane], fan->ends[1][lane], fan->wings[which][lane]},
+                                      3 + hinged);
                 hinge_copies += hinged;
             }
         }
     }
-    assert_int_equal(triangle_copies, 3 * model->triangle_count);
+    assert_int_equal(triangle_copies, 3 * layout->mesh->triangle_count);
     assert_int_equal(hinge_copies, 4 * hinges);
 }
 
 static void check_model(rig *r, int32_t hinges, int32_t most_colours) {
     dat_pool pool = {0};
-    dat_model model;
-    assert_ok(dat_model_build(&pool, r->scene, &model));
-    assert_in_range(model.colour_count, 3, most_colours);
-    check_fans(&model, hinges);
-    int32_t vertices = 0, triangles = 0;
-    for (const dat_patch *patch = model.sim.patches; patch < model.sim.patches + model.sim.patch_count; patch++)
-        vertices += patch->vertex_count, triangles += patch->triangle_count;
-    assert_int_equal(vertices, r->vertex_count);
-    assert_int_equal(triangles, model.triangle_count);
-    assert_in_range(model.sim.patch_count, 1, 1 + triangles / 5);
+    dat_given_mesh mesh;
+    dat_layout layout;
+    assert_ok(dat_scene_as_mesh(&pool, r->scene, &mesh));
+    assert_ok(dat_layout_build(&pool, &mesh, true, &layout));
+    assert_in_range(layout.colour_count, 3, most_colours);
+    check_fans(&layout, hinges);
     dat_pool_free(&pool);
 
+    r->def.backend = DAT_BACKEND_CPU;
     rig_start(r);
+    const dat_patches *patches = &r->world->system.truncation.collision.patches;
+    int32_t vertices = 0, triangles = 0;
+    for (const dat_patch *patch = patches->at; patch < patches->at + patches->count; patch++)
+        vertices += patch->vertex_count, triangles += patch->triangle_count;
+    assert_int_equal(vertices, r->vertex_count);
+    assert_int_equal(triangles, r->mesh.triangle_count);
+    assert_in_range(patches->count, 1, 1 + triangles / 5);
     rig_step(r, 10);
     assert_near(rig_mean_velocity(r, 0, r->vertex_count).z, -9.81 / 60, 1e-4);
     rig_free(r);

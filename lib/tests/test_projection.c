@@ -1,6 +1,7 @@
 // `slide` and `dap` on one vertex in a pit of three planes, against an exact solution.
 #include "rig.h"
-#include "world/world.h"
+#include "truncation/exchange.h"
+#include "world/parts.h"
 
 #define WALLS 3
 #define DISTANCE 0.1
@@ -77,8 +78,18 @@ static dvec truncate_in_pit(const pit *p, dat_method method, int32_t sweeps, int
     dvec s = p->stiff;
     rig_put(metrics, 0, dvec_make(1 + s.x * s.x, 1 + s.y * s.y, 1 + s.z * s.z));
     rig_put(metrics, 1, dvec_make(s.y * s.z, s.z * s.x, s.x * s.y));
-    assert_ok(dat_memory_add_exchange(r.world));
-    assert_ok(dat_exchange_leg(r.world, &(dat_leg){sizeof(dat_leg), r.x, r.scratch, NULL, metrics, r.x, NULL}));
+    dat_truncation *t = &r.world->system.truncation;
+    dat_device *device = t->model->device;
+    dat_exchange exchange = {0};
+    dat_program program = {0};
+    assert_ok(dat_exchange_create(&exchange, t));
+    assert_ok(dat_upload(device, exchange.positions, r.x, 3, sizeof(float[3])));
+    assert_ok(dat_upload(device, exchange.displacements, r.scratch, 3, sizeof(float[3])));
+    if (exchange.metrics) assert_ok(dat_upload(device, exchange.metrics, metrics, 1, sizeof metrics));
+    dat_exchange_write_leg(&program, &exchange, t, exchange.metrics != NULL);
+    assert_ok(dat_program_run(&program, device, NULL));
+    dat_program_clear(&program, device);
+    assert_ok(dat_download(device, r.x, exchange.ends, 3, sizeof(float[3])));
     dat_world_stats stats = rig_stats(&r);
     for (*bin = DAT_SWEEP_BINS - 1; *bin > 0 && !stats.sweeps[*bin];) --*bin;
     dvec move = rig_get(r.x, 0);

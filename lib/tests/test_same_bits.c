@@ -1,6 +1,6 @@
 // What must not change a result: threads, the back end, list sizes, the candidates' age, or being watched.
 #include "rig.h"
-#include "world/world.h"
+#include "world/parts.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -79,9 +79,9 @@ static void a_step_that_outgrows_its_lists_goes_on(void **state) {
         r.def.list_capacity = 8;
         rig_start(&r);
         if (watched) rig_audit_legs(&r);
-        assert_int_equal(r.world->sim.capacity[DAT_LIST_PAIRS], 8);
+        assert_int_equal(r.world->system.truncation.collision.pairs.kinds[0].buffer.capacity, 8);
         rig_step(&r, STEPS);
-        assert_true(r.world->sim.capacity[DAT_LIST_PAIRS] > 8);
+        assert_true(r.world->system.truncation.collision.pairs.kinds[0].buffer.capacity > 8);
         assert_same_run(&r, positions, stats);
     }
     assert_true(rig_is_clean(&r) && r.legs % STEPS == 0 && r.legs >= STEPS * 41);

@@ -45,7 +45,10 @@ static void turning_or_scaling_a_scene_changes_nothing(void **state) {
                 assert_between(dvec_length(dvec_sub(moves[v], expected[v])), 0, 1e-4);
                 kept += dvec_length(moves[v]) / 0.5 / SOUP_VERTICES;
             }
-            assert_between(kept, 0.03, method == DAT_METHOD_NONE ? 1.001 : method == DAT_METHOD_SWEPT ? 0.99 : 0.7);
+            assert_between(kept, method == DAT_METHOD_SWEPT ? 0.9 : 0.03,
+                           method == DAT_METHOD_NONE    ? 1.001
+                           : method == DAT_METHOD_SWEPT ? 0.99
+                                                        : 0.7);
         }
     }
 }
@@ -92,7 +95,7 @@ static void arrays_may_be_in_the_back_ends_own_memory(void **state) {
     size_t bytes = (size_t)r.vertex_count * sizeof(float[3]);
     dat_device *device;
     void *x, *moves;
-    assert_ok(r.def.backend == DAT_BACKEND_CUDA ? dat_cuda_create(&device) : dat_cpu_create(1, &device));
+    assert_ok(r.def.backend == DAT_BACKEND_CUDA ? dat_cuda_create(&device) : dat_cpu_create(1, 1, &device));
     assert_ok(device->allocate(device, bytes, &x));
     assert_ok(device->allocate(device, bytes, &moves));
     assert_ok(device->upload(device, x, r.x, bytes));

@@ -1,7 +1,7 @@
 // The shortcuts of a calm vertex against reading all of its pairs, and each vertex's items against a plain sort.
-#include "kernels/truncate.h"
 #include "rig.h"
-#include "world/world.h"
+#include "truncation/planes.h"
+#include "world/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,13 +21,13 @@ static rig layers(int trial) {
     return r;
 }
 
-static float least_free_gap(const dat_sim *s, int32_t v) {
+static float least_free_gap(const dat_vertices *vertices, const dat_pairs *pairs, int32_t v) {
     wfloat least = wsplat(INFINITY);
     for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++) {
-        const dat_pairs *pairs = &s->lists[kind].pairs;
-        FOR_EACH_GROUP_OF_ITEMS(items, s, kind, v) {
-            wcorners corners = wgather_corners(pairs->corners, items.slot);
-            least = wmin(least, stand_in_pair(s, kind, items, corners, wgather(pairs->axes, items.slot)).free);
+        const dat_pair_list *list = &pairs->kinds[kind];
+        FOR_EACH_GROUP_OF_ITEMS(items, pairs, kind, v) {
+            wcorners corners = wgather_corners(list->incidence.corners, items.slot);
+            least = wmin(least, stand_in_pair(vertices, kind, items, corners, wgather(list->axes, items.slot)).free);
         }
     }
     return wleast(least);
@@ -35,18 +35,19 @@ static float least_free_gap(const dat_sim *s, int32_t v) {
 
 // Returns how many vertices are calm.
 static int32_t check_shortcuts(rig *r) {
-    const dat_sim *s = &r->world->sim;
+    const dat_vertices *vertices = &r->world->system.model.vertices;
+    const dat_pairs *pairs = &r->world->system.truncation.collision.pairs;
     int32_t calm = 0;
-    for (int32_t v = 0; v < s->moving_count; v++) {
-        calm += is_calm(s, v);
-        assert_between(known_clearance(s, v), 0, least_free_gap(s, v));
+    for (int32_t v = 0; v < vertices->moving_count; v++) {
+        calm += is_calm(pairs, v);
+        assert_between(known_clearance(pairs, v), 0, least_free_gap(vertices, pairs, v));
     }
     assert_ok(dat_world_get_forces(r->world, r->scratch));
     float *forces = rig_copy(r, r->scratch);
-    int32_t was = s->control->all_disturbed;
-    s->control->all_disturbed = 1;
+    int32_t was = pairs->control->all_disturbed;
+    pairs->control->all_disturbed = 1;
     assert_ok(dat_world_get_forces(r->world, r->scratch));
-    s->control->all_disturbed = was;
+    pairs->control->all_disturbed = was;
     for (int32_t i = 0; i < 3 * r->vertex_count; i++) assert_true(forces[i] == r->scratch[i]);
     free(forces);
     return calm;
@@ -56,19 +57,20 @@ static void no_far_pair_pushes_until_a_vertex_strays(void **state) {
     (void)state;
     for (int trial = 0; trial < 40; trial++) {
         rig r = layers(trial);
-        const dat_sim *s = &r.world->sim;
+        const dat_vertices *vertices = &r.world->system.model.vertices;
+        const dat_pairs *pairs = &r.world->system.truncation.collision.pairs;
         for (int attempt = 0; attempt < 6; attempt++) {
             // Each body as a whole, or each vertex on its own, goes as far as it may.
             dvec common = rig_direction(&r.random);
-            for (int32_t v = 0; v < s->moving_count; v++) {
+            for (int32_t v = 0; v < vertices->moving_count; v++) {
                 dvec way =
-                    attempt % 2 ? rig_direction(&r.random) : dvec_scale(common, s->vertices[v].body % 2 ? 1 : -1);
-                s->x[v] = row_of(vec_add_scaled(vec_of(s->anchor[v]), vec_rounded(way),
-                                                0.499f * DAT_CLOSE_SHARE * s->contact_radius),
-                                 0);
-                assert_false(begins_to_stray(s, v, vec_of(s->x[v])));
+                    attempt % 2 ? rig_direction(&r.random) : dvec_scale(common, vertices->bodies[v] % 2 ? 1 : -1);
+                vertices->x[v] = row_of(vec_add_scaled(vec_of(pairs->anchors[v]), vec_rounded(way),
+                                                       0.499f * DAT_CLOSE_SHARE * pairs->contact_radius),
+                                        0);
+                assert_false(begins_to_stray(pairs, v, vec_of(vertices->x[v])));
             }
-            assert_int_equal(check_shortcuts(&r), s->moving_count);
+            assert_int_equal(check_shortcuts(&r), vertices->moving_count);
         }
         rig_free(&r);
     }
@@ -83,7 +85,7 @@ static void check_sweep(void *context, dat_world *world, int32_t iteration) {
     (void)iteration;
     watcher *w = context;
     int32_t calm = check_shortcuts(w->r);
-    w->mixed += calm > 0 && calm < world->sim.moving_count;
+    w->mixed += calm > 0 && calm < world->system.model.vertices.moving_count;
 }
 
 static void a_vertex_that_strays_disturbs_all_its_partners(void **state) {
@@ -109,19 +111,21 @@ static void a_vertex_that_skips_its_planes_would_not_have_been_held_by_them(void
     int32_t skipped = 0, held = 0;
     for (int trial = 0; trial < 40; trial++) {
         rig r = layers(trial);
-        const dat_sim *s = &r.world->sim;
-        dat_pass pass = {.last = s->moving_count, .method = DAT_METHOD_PLANAR};
-        double longest = rig_uniform(&r.random, 0.1, 0.6) * known_clearance(s, 0) + 1e-4 * (trial % 5);
-        for (int32_t v = 0; v < s->moving_count; v++) {
-            dvec way = v % 2 ? rig_direction(&r.random) : dvec_make(0, 0, s->vertices[v].body % 2 ? 1 : -1);
-            propose(s, pass.method, v, vec_rounded(dvec_scale(way, v % 3 ? longest : longest / 20)),
-                    known_clearance(s, v), identity_factor());
+        const dat_vertices *vertices = &r.world->system.model.vertices;
+        const dat_pairs *pairs = &r.world->system.truncation.collision.pairs;
+        dat_leg_data leg = r.world->system.truncation.own_leg;
+        leg.bound = DAT_BOUND_BALL, leg.moves.range.last = vertices->moving_count;
+        double longest = rig_uniform(&r.random, 0.1, 0.6) * known_clearance(pairs, 0) + 1e-4 * (trial % 5);
+        for (int32_t v = 0; v < vertices->moving_count; v++) {
+            dvec way = v % 2 ? rig_direction(&r.random) : dvec_make(0, 0, vertices->bodies[v] % 2 ? 1 : -1);
+            propose_plainly(vertices, pairs, &leg, v, vec_rounded(dvec_scale(way, v % 3 ? longest : longest / 20)));
         }
-        for (int32_t v = 0; v < s->moving_count; v++) {
-            bool skips = clears_every_pair(s, v);
+        for (int32_t v = 0; v < vertices->moving_count; v++) {
+            bool skips = clears_every_pair(&leg, v);
             wlimit limit = {wsplat(1), wsplat_int(0)};
-            s->proposal[v].w = 0;
-            for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++) limit_by_pairs(&limit, s, kind, pass, v);
+            leg.clearances[v] = 0;
+            for (dat_pair_kind kind = 0; kind < DAT_PAIR_KINDS; kind++)
+                limit_by_pairs(&limit, vertices, pairs, &leg, kind, v);
             assert_false(skips && (wleast(limit.t) < 1 || wany(limit.in_band)));
             skipped += skips, held += wleast(limit.t) < 1;
         }
@@ -135,18 +139,20 @@ static void items_are_a_stable_sort_by_their_keys(void **state) {
     (void)state;
     for (int trial = 0; trial < 12; trial++) {
         rig r = layers(trial / 2);
-        const dat_sim *s = &r.world->sim;
-        const dat_pairs *pairs = &s->lists[trial % 2].pairs;
-        int64_t keys = DAT_TIERS * (int64_t)s->moving_count, *next = malloc((size_t)keys * sizeof *next);
-        memcpy(next, pairs->first, (size_t)keys * sizeof *next);
-        for (int64_t i = 0; i < 4 * DAT_BIN * bins_for(s->capacity[DAT_LIST_PAIRS + trial % 2]); i++) {
+        const dat_vertices *vertices = &r.world->system.model.vertices;
+        const dat_pairs *pairs = &r.world->system.truncation.collision.pairs;
+        const dat_pair_list *list = &pairs->kinds[trial % 2];
+        const dat_incidence *incidence = &list->incidence;
+        int64_t keys = DAT_TIERS * (int64_t)vertices->moving_count, *next = malloc((size_t)keys * sizeof *next);
+        memcpy(next, incidence->first, (size_t)keys * sizeof *next);
+        for (int64_t i = 0; i < 4 * DAT_BIN * list->buffer.unit_capacity; i++) {
             int32_t item;
-            uint32_t key = item_key(pairs, s->control->bin_count[trial % 2], s->moving_count, i, &item);
-            if (key < keys) assert_int_equal(pairs->items[next[key]++], item);
+            uint32_t key = item_key(incidence, list->buffer.size->units, i, &item);
+            if (key < keys) assert_int_equal(incidence->items[next[key]++], item);
         }
-        assert_memory_equal(next, pairs->first + 1, (size_t)keys * sizeof *next);
-        assert_true(pairs->first[0] == 0 && pairs->first[s->moving_count] > 0 &&
-                    pairs->first[keys] > pairs->first[s->moving_count]);
+        assert_memory_equal(next, incidence->first + 1, (size_t)keys * sizeof *next);
+        assert_true(incidence->first[0] == 0 && incidence->first[vertices->moving_count] > 0 &&
+                    incidence->first[keys] > incidence->first[vertices->moving_count]);
         free(next);
         rig_free(&r);
     }

@@ -48,7 +48,6 @@ typedef struct {
     // Planes.
     float point[3];  // [m]
     float normal[3]; // Any length but zero.
-    int32_t padding; // Never used.
 
     // Solids. The faces that only one tet has are the body's triangles.
     const int32_t *tets; // [tet_count][4], wound either way
@@ -63,7 +62,6 @@ typedef struct {
     // [rad/s], at the start: of a scripted body about `center`; of a solid or rigid one about its centre of mass.
     float angular_velocity[3];
     float center[3];   // [m] of a scripted body; it moves with the body
-    int32_t padding_2; // Never used.
 } dat_body_def;
 
 // Vertices of cloth or a solid that follow a script: they turn about `center`, which moves at `velocity`. The defaults
@@ -84,7 +82,6 @@ typedef struct {
 typedef struct {
     size_t size;
     int32_t body;
-    int32_t padding;            // Never used.
     double time;                // [s], >= 0, and later than the body's last phase
     double velocity[3];         // [m/s] of its centre, at `time`
     double acceleration[3];     // [m/s^2]

@@ -83,6 +83,7 @@ void dat_truncator_destroy(dat_truncator *truncator);                           
 
 dat_backend dat_truncator_backend(const dat_truncator *truncator);
 const char *dat_truncator_device_name(const dat_truncator *truncator);
+const char *dat_truncator_fallback_reason(const dat_truncator *truncator); // As dat_world_fallback_reason
 
 // Detects, truncates, and waits for the result. No two primitives touch on the way from positions to ends.
 // On failure it writes nothing.

@@ -69,13 +69,11 @@ typedef struct {
     dat_contact contact;
     int32_t sweeps;            // Most sweeps of `slide` or `dap` over a vertex's planes; 0 takes 5 and 10.
     int32_t planar_prediction; // Nonzero: Planar-DAT truncates the prediction, whatever the method.
-    int32_t padding;           // Never used.
 
     // [bytes] of the back end's memory, or 0 for no limit. A world that would need more fails with DAT_ERR_MEMORY.
     int64_t memory_limit;
     // Most rounds of locks, on tets and on the pairs of `swept`, before all are locked; 0 takes 8, or 32 for `swept`.
     int32_t lock_rounds;
-    int32_t padding_2; // Never used.
 } dat_world_def;
 
 // The last step, and the state that it left.
@@ -83,7 +81,8 @@ typedef struct {
     size_t size; // Set by dat_world_measure.
     int64_t step;
     double time;             // [s]
-    double step_ms;          // Wall time of the step; the next three are parts of it.
+    double step_ms;          // Wall time of the step
+    // Its parts. They are NaN on a GPU for which the driver had to compile the kernels.
     double detect_ms;        // [ms]
     double solve_ms;         // [ms] forces and Newton steps
     double truncate_ms;      // [ms]
@@ -129,7 +128,6 @@ typedef struct {
     double lag_angle;                     // [rad] of a scripted body
     int64_t contacts[DAT_BODY_TYPE_BINS]; // Pairs within contact_radius of another body, by that body's dat_body_type
     int32_t nearest_body;                 // The nearest other body within contact_radius, or -1
-    int32_t padding;                      // Never used.
 } dat_body_stats;
 
 void dat_world_def_init(dat_world_def *def, size_t size); // Pass sizeof *def.
@@ -141,6 +139,8 @@ void dat_world_destroy(dat_world *world); // Accepts NULL.
 
 dat_backend dat_world_backend(const dat_world *world);     // The one in use; never DAT_BACKEND_AUTO.
 const char *dat_world_device_name(const dat_world *world); // The GPU's name, or the CPU's vector set and threads.
+// Why DAT_BACKEND_AUTO took the CPU; NULL if it did not.
+const char *dat_world_fallback_reason(const dat_world *world);
 
 // Advances by dt. On any failure but the device's, the world keeps the state that it had before the call.
 dat_status dat_world_step(dat_world *world);

@@ -1,8 +1,8 @@
 // The checked back end finds, without a GPU, the faults that a GPU would show. Its memory starts as NaN, ends at a
 // guard page, and faults when the host touches it; its elements run in shuffled order. It cannot show a GPU's
 // rounding, stream order or speed.
+#include "base/error.h"
 #include "device/host.h"
-#include "error.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,12 +76,13 @@ static dat_status download(dat_device *device, void *to, const void *from, size_
 }
 
 // Steps through the elements by a prime that is larger than any count, from a new start each time.
-static void launch(dat_host *host, const dat_host_kernel *kernel, const dat_sim *sim, dat_pass pass, int64_t count) {
+static void launch(dat_host *host, const dat_op *op, int64_t count) {
     static const int64_t primes[] = {2147483647, 4294967291, 68719476731, 1099511627689};
     checked *self = (checked *)host;
     self->random = self->random * 6364136223846793005u + 1442695040888963407u;
     int64_t stride = primes[self->random >> 62] % count, i = (int64_t)(self->random >> 20) % count;
-    for (int64_t done = 0; done < count; done++, i = (i + stride) % count) kernel->run(sim, pass, i, i + 1);
+    for (int64_t done = 0; done < count; done++, i = (i + stride) % count)
+        op->kernel->loops[DAT_PORTABLE](op->arguments, i, i + 1);
 }
 
 static dat_status protect_all(dat_device *device, int access) {
@@ -90,9 +91,9 @@ static dat_status protect_all(dat_device *device, int access) {
     return DAT_OK;
 }
 
-static dat_status run(dat_device *device, dat_program *program, int64_t first, int64_t last, double *stage_ms) {
+static dat_status run(dat_device *device, dat_ops *ops, int64_t first, int64_t last, double *stage_ms) {
     DAT_TRY(protect_all(device, PROT_READ | PROT_WRITE));
-    dat_status status = dat_host_run(device, program, first, last, stage_ms);
+    dat_status status = dat_host_run(device, ops, first, last, stage_ms);
     DAT_TRY(protect_all(device, PROT_NONE));
     return status;
 }
@@ -107,13 +108,16 @@ static void destroy(dat_device *device) {
 dat_status dat_checked_create(dat_device **out) {
     checked *self = calloc(1, sizeof *self);
     if (!self) return DAT_FAIL_MEMORY();
-    self->host = (dat_host){{DAT_BACKEND_CHECKED, "guarded memory, shuffled order, portable vectors, 1 thread",
-                             allocate, release, upload, download, run, NULL, destroy},
-                            1,
-                            dat_kernels_portable,
-                            launch,
-                            NULL,
-                            NULL};
+    self->host = (dat_host){.device = {.backend = DAT_BACKEND_CHECKED,
+                                       .name = "guarded memory, shuffled order, portable vectors, 1 thread",
+                                       .allocate = allocate,
+                                       .release = release,
+                                       .upload = upload,
+                                       .download = download,
+                                       .run = run,
+                                       .destroy = destroy},
+                            .threads = 1,
+                            .launch = launch};
     *out = &self->host.device;
     return DAT_OK;
 }

@@ -1,6 +1,6 @@
 // The CPU back end: OpenMP threads, and the widest vectors that the processor has.
+#include "base/error.h"
 #include "device/host.h"
-#include "error.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -32,18 +32,18 @@ static dat_status copy(dat_device *device, void *to, const void *from, size_t by
 }
 
 typedef struct {
-    const dat_host_kernel *kernel;
-    const dat_sim *sim;
-    dat_pass pass;
+    dat_loop *loop;
+    const void *const *arguments;
 } launching;
 
 static void run_slice(const void *context, int64_t first, int64_t last) {
     const launching *l = context;
-    l->kernel->run(l->sim, l->pass, first, last);
+    l->loop(l->arguments, first, last);
 }
 
-static void launch(dat_host *host, const dat_host_kernel *kernel, const dat_sim *sim, dat_pass pass, int64_t count) {
-    dat_team_share(host->team, count, kernel->least_slice, run_slice, &(launching){kernel, sim, pass});
+static void launch(dat_host *host, const dat_op *op, int64_t count) {
+    dat_team_share(host->team, count, op->kernel->least_slice, run_slice,
+                   &(launching){op->kernel->loops[host->instructions], op->arguments});
 }
 
 static void destroy(dat_device *device) {
@@ -51,21 +51,24 @@ static void destroy(dat_device *device) {
     free(device);
 }
 
-dat_status dat_cpu_create(int32_t threads, dat_device **out) {
+dat_status dat_cpu_create(int32_t threads, int32_t useful_threads, dat_device **out) {
     dat_host *host = malloc(sizeof *host);
     if (!host) return DAT_FAIL_MEMORY();
-    *host = (dat_host){{DAT_BACKEND_CPU, "", allocate, release, copy, copy, dat_host_run, NULL, destroy},
-                       threads > 0 ? threads : omp_get_max_threads(),
-                       dat_kernels_portable,
-                       launch,
-                       NULL,
-                       NULL};
+    if (threads == 0) threads = omp_get_max_threads();
+    *host = (dat_host){.device = {.backend = DAT_BACKEND_CPU,
+                                  .allocate = allocate,
+                                  .release = release,
+                                  .upload = copy,
+                                  .download = copy,
+                                  .run = dat_host_run,
+                                  .destroy = destroy},
+                       .threads = threads < useful_threads ? threads : useful_threads,
+                       .launch = launch};
 #ifdef DAT_HAS_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) host->kernels = dat_kernels_avx2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) host->instructions = DAT_AVX2;
 #endif
     (void)snprintf(host->device.name, sizeof host->device.name, "%s vectors, %d thread%s",
-                   host->kernels == dat_kernels_portable ? "portable" : "AVX2", host->threads,
-                   host->threads > 1 ? "s" : "");
+                   host->instructions == DAT_AVX2 ? "AVX2" : "portable", threads, threads > 1 ? "s" : "");
     *out = &host->device;
     return DAT_OK;
 }

@@ -1,12 +1,9 @@
 #include "device/host.h"
 
-#include "error.h"
+#include "base/pool.h"
+#include "device/items.h"
 
 #include <omp.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define VERTICES_FOR_A_THREAD 48 // With fewer it would only spin.
 
 static void scan(dat_tally tally, int64_t count) {
     int64_t sum = 0;
@@ -18,27 +15,26 @@ static void scan(dat_tally tally, int64_t count) {
 }
 
 // A radix sort, a byte at a time, that leaves its input changed.
-static void sort_patches(const dat_sim *sim) {
-    uint64_t *keys[2] = {sim->keys, sim->sorted_keys};
-    int32_t *patches[2] = {sim->patch_numbers, sim->sorted_patches};
+static void sort(const dat_sorting *sorting, int64_t count) {
+    uint64_t *keys[2] = {sorting->keys, sorting->sorted_keys};
+    int32_t *values[2] = {sorting->values, sorting->sorted_values};
     const int passes = 7; // Odd, so that the last lands in the sorted arrays.
-    _Static_assert(3 * DAT_KEY_AXIS_BITS <= 56, "the passes cover the key");
+    _Static_assert(DAT_SORT_KEY_BITS <= 56, "the passes cover the key");
     for (int pass = 0; pass < passes; pass++) {
         int from = pass % 2, shift = 8 * pass;
         int32_t next[257] = {0};
-        for (int32_t i = 0; i < sim->patch_count; i++) next[(keys[from][i] >> shift & 255) + 1]++;
+        for (int64_t i = 0; i < count; i++) next[(keys[from][i] >> shift & 255) + 1]++;
         for (int digit = 0; digit < 256; digit++) next[digit + 1] += next[digit];
-        for (int32_t i = 0; i < sim->patch_count; i++) {
+        for (int64_t i = 0; i < count; i++) {
             int32_t to = next[keys[from][i] >> shift & 255]++;
             keys[1 - from][to] = keys[from][i];
-            patches[1 - from][to] = patches[from][i];
+            values[1 - from][to] = values[from][i];
         }
     }
 }
 
 typedef struct {
     dat_host *host;
-    const dat_sim *sim;
     const dat_op *first, *last;
     double *stage_ms;
 } running;
@@ -46,44 +42,31 @@ typedef struct {
 static void run_ops(dat_team *team, void *context) {
     const running *r = context;
     dat_host *host = r->host;
-    const dat_sim *sim = r->sim;
     host->team = team;
     double then = omp_get_wtime();
-    for (const dat_op *op = r->first; op < r->last; op++) {
-        if (sim->control->halt || (op->gate && !*op->gate)) continue;
-        int64_t count = op->count ? *op->count : op->limit;
-        dat_stage stage = DAT_STAGE_DETECT;
-        switch (op->type) {
-        case DAT_OP_KERNEL:
-            stage = host->kernels[op->kernel].stage;
-            if (count > 0) host->launch(host, &host->kernels[op->kernel], sim, op->pass, count);
-            break;
-        case DAT_OP_SCAN:
-            scan(op->tally, count);
-            break;
-        case DAT_OP_SORT:
-            sort_patches(sim);
-            break;
-        case DAT_OP_LIST_ITEMS:
-            dat_list_items(host, &op->pairs, count, sim->moving_count);
-            break;
-        }
+    for (const dat_op *op = r->first; op < r->last && !host->device.halt->op; op++) {
+        if (op->gate && !*op->gate) continue;
+        int64_t count = op->extent.count ? *op->extent.count : op->extent.fixed;
+        if (op->type == DAT_OP_KERNEL && count > 0) host->launch(host, op, count);
+        if (op->type == DAT_OP_SCAN) scan(*(const dat_tally *)op->arguments[0], count);
+        if (op->type == DAT_OP_SORT) sort(op->arguments[0], count);
+        if (op->type == DAT_OP_LIST_ITEMS) dat_list_items(team, host->threads, host->cursors, op->arguments[0], count);
         double now = omp_get_wtime();
-        r->stage_ms[stage] += 1e3 * (now - then);
+        r->stage_ms[op->kernel ? op->kernel->stage : DAT_STAGE_DETECT] += 1e3 * (now - then);
         then = now;
     }
     host->team = NULL;
 }
 
-dat_status dat_host_run(dat_device *device, dat_program *program, int64_t first, int64_t last, double *stage_ms) {
+dat_status dat_host_run(dat_device *device, dat_ops *ops, int64_t first, int64_t last, double *stage_ms) {
     dat_host *host = (dat_host *)device;
-    const dat_sim *sim = &program->sim;
-    // Taken before any operation runs, so that no program fails halfway. A device serves one world.
-    if (!host->cursors)
-        host->cursors = malloc((size_t)dat_cursor_count(sim->moving_count, host->threads) * sizeof *host->cursors);
-    if (!host->cursors) return DAT_FAIL_MEMORY();
-    int32_t useful = 1 + sim->vertex_count / VERTICES_FOR_A_THREAD;
-    dat_team_lead(host->threads < useful ? host->threads : useful, run_ops,
-                  &(running){host, sim, program->ops + first, program->ops + last, stage_ms});
+    // Taken before any operation runs, so that none fails halfway.
+    for (const dat_op *op = ops->at + first; op < ops->at + last; op++) {
+        int64_t count = op->type == DAT_OP_LIST_ITEMS ? dat_cursor_count(op->arguments[0], host->threads) : 0;
+        if (count <= host->cursor_count) continue;
+        if (!dat_resize(&host->cursors, count, sizeof *host->cursors)) return DAT_FAIL_MEMORY();
+        host->cursor_count = count;
+    }
+    dat_team_lead(host->threads, run_ops, &(running){host, ops->at + first, ops->at + last, stage_ms});
     return DAT_OK;
 }

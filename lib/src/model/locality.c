@@ -1,6 +1,6 @@
-// An order in which things that start near each other come together, so that a kernel meets a vertex's partners while
-// they are in the cache.
-#include "model/topology.h"
+#include "model/locality.h"
+
+#include "math/rotation.h"
 
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@ typedef struct {
 } grid;
 
 static grid grid_of(const dat_topology *topology) {
-    const float *positions = topology->scene->positions;
+    const float *positions = topology->mesh->positions;
     const int32_t *corners = topology->triangles.corners[0].at;
     grid g = {.origin = dvec_of(vec_at(positions, corners[0]))};
     axes_of(g.origin, dvec_of(vec_at(positions, corners[1])), dvec_of(vec_at(positions, corners[2])), g.axes);
@@ -45,7 +45,7 @@ dat_status dat_order_by_place(dat_pool *pool, const dat_topology *topology, cons
     if (count == 0) return DAT_OK;
     grid g = grid_of(topology);
     for (int32_t i = 0; i < count; i++)
-        keys[i] = cell_key(&g, vec_at(topology->scene->positions, vertices[i])) << 32 | (uint32_t)i;
+        keys[i] = cell_key(&g, vec_at(topology->mesh->positions, vertices[i])) << 32 | (uint32_t)i;
     qsort(keys, (size_t)count, sizeof *keys, compare);
     for (int32_t i = 0; i < count; i++) order[i] = (int32_t)(keys[i] & UINT32_MAX);
     return DAT_OK;

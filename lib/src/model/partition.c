@@ -1,5 +1,7 @@
 // Patches grow over shared edges, never by nearness: two layers that lie together at the start may part later.
-#include "model/topology.h"
+#include "model/partition.h"
+
+#include "model/locality.h"
 
 #define MOST_NEIGHBOURS (3 * DAT_PATCH_TRIANGLES)
 
@@ -22,7 +24,7 @@ typedef struct {
 static dvec centroid_of(const dat_topology *topology, int32_t t) {
     dvec sum = {0, 0, 0};
     for (int k = 0; k < 3; k++)
-        sum = dvec_add(sum, dvec_of(vec_at(topology->scene->positions, topology->triangles.corners[t].at[k])));
+        sum = dvec_add(sum, dvec_of(vec_at(topology->mesh->positions, topology->triangles.corners[t].at[k])));
     return dvec_scale(sum, 1.0 / 3);
 }
 
@@ -85,9 +87,9 @@ static void grow_patch(grower *g, int32_t seed) {
 }
 
 static void cover(grower *g, bool moving) {
-    const dat_scene *scene = g->topology->scene;
-    for (int32_t t = 0; t < scene->triangle_count; t++) {
-        if (g->placed[t] || is_moving_vertex(g->topology, scene->triangles[3 * (int64_t)t]) != moving) continue;
+    const dat_given_mesh *mesh = g->topology->mesh;
+    for (int32_t t = 0; t < mesh->triangle_count; t++) {
+        if (g->placed[t] || is_moving_vertex(g->topology, mesh->triangles[3 * (int64_t)t]) != moving) continue;
         grow_patch(g, t);
         for (; g->queue_front < g->queue_back; g->queue_front++)
             if (!g->placed[g->queue[g->queue_front]]) grow_patch(g, g->queue[g->queue_front]);
@@ -101,7 +103,7 @@ static dat_status order_patches(dat_pool *pool, const dat_topology *topology, da
     DAT_TAKE(pool, marks, grown.patch_count);
     DAT_TAKE(pool, order, grown.patch_count);
     DAT_TAKE(pool, partition->patch_first, grown.patch_count + 1);
-    DAT_TAKE(pool, partition->triangles, topology->scene->triangle_count);
+    DAT_TAKE(pool, partition->triangles, topology->mesh->triangle_count);
     for (int32_t p = 0; p < grown.patch_count; p++)
         marks[p] = topology->triangles.corners[grown.triangles[grown.patch_first[p]]].at[0];
     DAT_TRY(dat_order_by_place(pool, topology, marks, moving, order));
@@ -115,7 +117,7 @@ static dat_status order_patches(dat_pool *pool, const dat_topology *topology, da
 }
 
 dat_status dat_partition_build(dat_pool *pool, const dat_topology *topology, dat_partition *partition) {
-    int32_t triangle_count = topology->scene->triangle_count;
+    int32_t triangle_count = topology->mesh->triangle_count;
     *partition = (dat_partition){0};
     grower g = {.topology = topology, .partition = partition};
     DAT_TAKE(pool, partition->patch_first, triangle_count + 1);
@@ -124,7 +126,7 @@ dat_status dat_partition_build(dat_pool *pool, const dat_topology *topology, dat
     DAT_TAKE(pool, g.placed, triangle_count);
     DAT_TAKE(pool, g.queued, triangle_count);
     DAT_TAKE(pool, g.queue, triangle_count);
-    DAT_TAKE(pool, g.vertex_patch, topology->scene->vertex_count);
+    DAT_TAKE(pool, g.vertex_patch, topology->mesh->vertex_count);
     DAT_TAKE(pool, g.edge_patch, topology->edge_count);
     cover(&g, true);
     partition->moving_patch_count = partition->patch_count;

@@ -1,12 +1,7 @@
 // What drives a scene's bodies: pins, the phases of scripts, and loads.
-#include "error.h"
-#include "scene.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
-
-DAT_ASSERT_ENDS_WITH(dat_pin_def, release_time);
-DAT_ASSERT_ENDS_WITH(dat_phase_def, angular_velocity);
-DAT_ASSERT_ENDS_WITH(dat_load_def, force_density);
 
 void dat_pin_def_init(dat_pin_def *def, size_t size) {
     dat_pin_def defaults = {.stop_time = INFINITY, .release_time = INFINITY};

@@ -1,12 +1,9 @@
 // A scene's bodies.
-#include "scene.h"
+#include "scene/scene.h"
 
-#include "error.h"
+#include "model/boundary.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-DAT_ASSERT_ENDS_WITH(dat_body_def, padding_2);
 
 const char *dat_body_type_name(dat_body_type type) {
     static const char *const names[] = {"cloth", "static", "plane", "solid", "scripted", "rigid"};
@@ -36,35 +33,6 @@ void dat_scene_destroy(dat_scene *scene) {
     free(scene->vertex_bodies);
     free(scene->vertex_pins);
     free(scene);
-}
-
-static dat_status check_vertices(const dat_scene *scene, const dat_body_def *def) {
-    DAT_TRY(dat_check_range("vertex_count", def->vertex_count, 3, DAT_MAX_VERTICES - scene->vertex_count));
-    if (!def->positions) return DAT_FAIL(DAT_ERR_ARGUMENT, "positions is NULL");
-    for (int32_t v = 0; v < def->vertex_count; v++) {
-        vec x = vec_at(def->positions, v);
-        if (!(fabsf(x.x) <= DAT_FARTHEST_COORDINATE && fabsf(x.y) <= DAT_FARTHEST_COORDINATE &&
-              fabsf(x.z) <= DAT_FARTHEST_COORDINATE))
-            return DAT_FAIL(DAT_ERR_ARGUMENT, "vertex %d is at (%g, %g, %g), expected finite coordinates within %g m",
-                            v, x.x, x.y, x.z, DAT_FARTHEST_COORDINATE);
-    }
-    return DAT_OK;
-}
-
-static dat_status check_triangles(const dat_scene *scene, const dat_body_def *def) {
-    DAT_TRY(dat_check_range("triangle_count", def->triangle_count, 1, DAT_MAX_TRIANGLES - scene->triangle_count));
-    if (!def->triangles) return DAT_FAIL(DAT_ERR_ARGUMENT, "triangles is NULL");
-    for (int32_t t = 0; t < def->triangle_count; t++) {
-        const int32_t *corners = def->triangles + 3 * (int64_t)t;
-        for (int k = 0; k < 3; k++) {
-            if (corners[k] < 0 || corners[k] >= def->vertex_count)
-                return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has vertex %d, expected 0 to %d", t, corners[k],
-                                def->vertex_count - 1);
-        }
-        if (triangle_area(def->positions, corners) < 1e-17)
-            return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has no area", t);
-    }
-    return DAT_OK;
 }
 
 static dat_status check_material(const dat_body_def *def) {
@@ -107,36 +75,27 @@ static dat_status check_numbers(const dat_body_def *def) {
     return DAT_FAIL(DAT_ERR_ARGUMENT, "type %d is not a dat_body_type", (int)def->type);
 }
 
-bool dat_resize(void *array, int64_t count, size_t size) {
-    void *old;
-    memcpy(&old, array, sizeof old);
-    void *resized = realloc(old, (size_t)(count > 0 ? count : 1) * size);
-    if (resized) memcpy(array, &resized, sizeof resized);
-    return resized != NULL;
-}
-
 // Checks the body. Leaves its tets past the scene's own, and a solid's triangles in *surface.
-static dat_status prepare_body(dat_scene *scene, dat_body *body, bool has_tets, int32_t **surface) {
+static dat_status prepare_body(dat_scene *scene, dat_body *body, int32_t **surface) {
     dat_body_def *def = &body->def;
     DAT_TRY(check_numbers(def));
-    if (!has_tets) def->tet_count = 0;
+    if (def->type != DAT_BODY_SOLID) def->tet_count = 0;
     if (def->type == DAT_BODY_PLANE) {
         def->vertex_count = def->triangle_count = 0;
         return DAT_OK;
     }
-    DAT_TRY(check_vertices(scene, def));
-    if (has_tets) {
+    DAT_TRY(dat_check_vertices(def->positions, def->vertex_count, DAT_MAX_VERTICES - scene->vertex_count));
+    if (def->type == DAT_BODY_SOLID) {
         DAT_TRY(dat_check_range("tet_count", def->tet_count, 1, DAT_MAX_TETS - scene->tet_count));
         if (!dat_resize(&scene->tets, scene->tet_count + def->tet_count, sizeof(int32_t[4]))) return DAT_FAIL_MEMORY();
         int32_t *tets = scene->tets + 4 * (int64_t)scene->tet_count;
-        DAT_TRY(dat_tets_orient(def, tets));
-        if (def->type == DAT_BODY_SOLID) {
-            DAT_TRY(dat_tets_surface(tets, def->tet_count, surface, &def->triangle_count));
-            def->triangles = *surface;
-        }
+        DAT_TRY(dat_orient_tets(def->positions, def->vertex_count, def->tets, def->tet_count, tets));
+        DAT_TRY(dat_tets_boundary(tets, def->tet_count, surface, &def->triangle_count));
+        def->triangles = *surface;
     }
-    DAT_TRY(check_triangles(scene, def));
-    return def->type == DAT_BODY_RIGID ? dat_bulk_measure(def, &body->bulk) : DAT_OK;
+    DAT_TRY(dat_check_triangles(def->positions, def->vertex_count, def->triangles, def->triangle_count,
+                                DAT_MAX_TRIANGLES - scene->triangle_count));
+    return def->type == DAT_BODY_RIGID ? dat_measure_mass_properties(def, &body->shape) : DAT_OK;
 }
 
 static dat_status append_body(dat_scene *scene, dat_body body) {
@@ -167,13 +126,13 @@ static dat_status append_body(dat_scene *scene, dat_body body) {
     return DAT_OK;
 }
 
-static dat_status add_body(dat_scene *scene, const dat_body_def *def, bool has_tets) {
+static dat_status add_body(dat_scene *scene, const dat_body_def *def) {
     dat_body body = {.def = *def,
                      .first_vertex = scene->vertex_count,
                      .first_triangle = scene->triangle_count,
                      .first_tet = scene->tet_count};
     int32_t *surface = NULL;
-    dat_status status = prepare_body(scene, &body, has_tets, &surface);
+    dat_status status = prepare_body(scene, &body, &surface);
     if (status == DAT_OK) status = append_body(scene, body);
     free(surface);
     if (status != DAT_ERR_ARGUMENT) return status;
@@ -186,11 +145,7 @@ dat_status dat_scene_add_body(dat_scene *scene, const dat_body_def *given) {
     dat_body_def def;
     dat_body_def_init(&def, sizeof def);
     DAT_TRY(dat_import_struct("dat_body_def", &def, sizeof def, given));
-    return add_body(scene, &def, def.type == DAT_BODY_SOLID);
-}
-
-dat_status dat_scene_add_guarded_body(dat_scene *scene, const dat_body_def *def) {
-    return add_body(scene, def, def->tet_count != 0);
+    return add_body(scene, &def);
 }
 
 int32_t dat_scene_body_count(const dat_scene *scene) { return scene->body_count; }

@@ -1,0 +1,40 @@
+// Finding what is near in a model.
+#ifndef DAT_COLLISION_COLLISION_H
+#define DAT_COLLISION_COLLISION_H
+
+#include "collision/narrow_phase.h"
+#include "collision/tree.h"
+
+// Those with no comment are as dat_world_def has them.
+typedef struct {
+    float query_radius, contact_radius, rest_exclusion, candidate_margin;
+    int64_t list_capacity;
+    bool guards_borders;        // No triangle of a sheet may go flat.
+    const dat_float4 *velocity; // With dt, as dat_references has them.
+    float dt;
+} dat_collision_def;
+
+typedef struct {
+    dat_model *model;
+    dat_references references;
+    dat_patches patches;
+    dat_tree tree;
+    dat_patch_pairs patch_pairs;
+    dat_candidates candidates;
+    dat_pairs pairs;
+} dat_collision;
+
+// It starts as all zeros.
+dat_status dat_collision_create(dat_collision *collision, dat_model *model, const dat_layout *layout,
+                                const dat_collision_def *def, bool allows_touching);
+
+// Lists the pairs.
+void dat_collision_detect(dat_program *program, dat_collision *collision);
+// Leaves the candidates holding whatever the moves could meet. The pairs stay as they are.
+void dat_collision_search_swept(dat_program *program, dat_collision *collision, const dat_moves *moves, bool upright);
+
+// Of the last detection. Sets *count to their number, and writes the first `capacity` of them.
+dat_status dat_collision_read_pairs(const dat_collision *collision, dat_pair *pairs, int64_t capacity, int64_t *count);
+dat_status dat_collision_count_candidates(const dat_collision *collision, int64_t *count);
+
+#endif

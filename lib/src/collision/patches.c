@@ -1,0 +1,93 @@
+#include "collision/patches.h"
+
+#include "device/kernel.h"
+
+DAT_FN vec at_most_unit(vec a) { return vec_scale(a, 1 / sqrtf(vec_length_sq(a) + DAT_TINY)); }
+
+DAT_FN void bound_patch(const dat_references *references, const dat_patches *patches, const dat_float4 *x,
+                        const dat_moves *moves, bool swept, int64_t i) {
+    const dat_patch *patch = &patches->at[i];
+    wint corners[3] = {wload_int(patch->corners[0]), wload_int(patch->corners[1]), wload_int(patch->corners[2])};
+    whull hull = gather_hull(x, moves, swept, corners, 3);
+    dat_oriented_box frame;
+    frame.origin = vec_of(x[patch->corners[0][0]]);
+
+    // Any such frame is safe. The mean normal makes the box thin, and a short edge lines it up with a grid.
+    vec area = wvec_sum(wvec_cross(wvec_sub(hull.at[1], hull.at[0]), wvec_sub(hull.at[2], hull.at[0])));
+    wvec side = wvec_sub(hull.at[1], hull.at[0]), other_side = wvec_sub(hull.at[2], hull.at[0]);
+    side = wvec_select(wvec_length_sq(side) < wvec_length_sq(other_side), side, other_side);
+    frame.axes[2] = at_most_unit(area);
+    frame.axes[0] =
+        vec_cross(at_most_unit(vec_cross(frame.axes[2], vec_make(wfirst(side.x), wfirst(side.y), wfirst(side.z)))),
+                  frame.axes[2]);
+    frame.axes[1] = vec_cross(frame.axes[2], frame.axes[0]);
+    wbox turned = turned_box_of(&hull, points_in_hull(swept, 3), &frame);
+    frame.low = wvec_least(turned.low), frame.high = wvec_most(turned.high);
+
+    wfloat bulge = wsplat(0);
+    for (int k = 0; k < 3 && swept && patch->rigid >= 0; k++)
+        bulge = wmax(bulge, wgather(references->at, corners[k]).at[3]);
+    frame.bulge = wmost(bulge);
+    wbox tight = box_of(&hull, points_in_hull(swept, 3));
+    dat_box box = {vec_add_scaled(wvec_least(tight.low), vec_make(1, 1, 1), -frame.bulge),
+                   vec_add_scaled(wvec_most(tight.high), vec_make(1, 1, 1), frame.bulge), (int32_t)i};
+    if (IS_FIRST_LANE) {
+        patches->boxes[i] = box;
+        patches->oriented_boxes[i] = frame;
+    }
+}
+
+// These two take a group for each patch.
+DAT_GROUP_KERNEL(bound_patch, DAT_STAGE_DETECT, (dat_references, references), (dat_patches, patches)) {
+    bound_patch(references, patches, references->at, NULL, false, i);
+}
+
+DAT_GROUP_KERNEL(bound_swept_patch, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_references, references),
+                 (dat_patches, patches), (dat_moves, moves)) {
+    bound_patch(references, patches, vertices->x, moves, true, i);
+}
+
+#ifdef DAT_HOST_CODE
+
+static dat_patch empty_patch(int32_t filler, int32_t first_triangle, int32_t first_edge) {
+    dat_patch patch = {.first_triangle = first_triangle, .first_edge = first_edge};
+    for (int i = 0; i < DAT_PATCH_VERTICES; i++) patch.vertices[i] = filler;
+    for (int i = 0; i < DAT_PATCH_EDGES; i++) patch.edge_ends[0][i] = patch.edge_ends[1][i] = filler;
+    for (int i = 0; i < DAT_PATCH_TRIANGLES; i++)
+        patch.corners[0][i] = patch.corners[1][i] = patch.corners[2][i] = filler;
+    return patch;
+}
+
+dat_status dat_patches_create(dat_patches *patches, dat_device *device, const dat_layout *layout) {
+    patches->count = layout->partition.patch_count, patches->moving_count = layout->partition.moving_patch_count;
+    dat_patch *all;
+    DAT_TAKE(layout->scratch, all, patches->count);
+    for (int32_t p = 0, t = 0, edge = 0; p < patches->count; p++) {
+        dat_patch *patch = &all[p];
+        *patch = empty_patch(layout->triangles[t].at[0], t, edge);
+        patch->rigid = layout->mesh->vertex_rigids[layout->given_vertex[patch->vertices[0]]];
+        for (; t < layout->partition.patch_first[p + 1]; t++, patch->triangle_count++) {
+            for (int k = 0; k < 3; k++) {
+                patch->corners[k][patch->triangle_count] = layout->triangles[t].at[k];
+                if (owns_corner(layout, t, k)) patch->vertices[patch->vertex_count++] = layout->triangles[t].at[k];
+                if (!owns_edge(layout, t, k)) continue;
+                patch->edge_ends[0][patch->edge_count] = layout->edges[edge].a;
+                patch->edge_ends[1][patch->edge_count++] = layout->edges[edge++].b;
+            }
+        }
+    }
+    DAT_ALLOCATE_COPY(device, patches->at, all, patches->count);
+    DAT_ALLOCATE(device, patches->boxes, patches->count);
+    DAT_ALLOCATE(device, patches->oriented_boxes, patches->count);
+    return DAT_OK;
+}
+
+void dat_patches_bound(dat_program *program, const dat_patches *patches, const dat_vertices *vertices,
+                       const dat_references *references, const dat_moves *moves) {
+    if (moves)
+        launch_bound_swept_patch(program, dat_times(patches->count), vertices, references, patches, moves);
+    else
+        launch_bound_patch(program, dat_times(patches->count), references, patches);
+}
+
+#endif

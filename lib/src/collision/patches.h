@@ -1,0 +1,35 @@
+// The leaves of the broad phase, and their bounds.
+#ifndef DAT_COLLISION_PATCHES_H
+#define DAT_COLLISION_PATCHES_H
+
+#include "collision/references.h"
+
+// A few joined triangles, and the vertices and edges that they own: a leaf of the broad phase.
+typedef struct {
+    int32_t vertices[DAT_PATCH_VERTICES];
+    int32_t edge_ends[2][DAT_PATCH_EDGES];
+    int32_t corners[3][DAT_PATCH_TRIANGLES]; // Unused places of all three repeat a vertex of the patch.
+    int32_t first_triangle, first_edge;
+    int32_t rigid; // The rigid body that it is part of, or -1.
+    int32_t vertex_count, edge_count, triangle_count;
+} dat_patch;
+
+typedef struct {
+    vec low, high;
+    int32_t last_patch; // The highest-numbered patch inside.
+} dat_box;
+
+typedef struct {
+    int32_t count, moving_count; // The static ones come last.
+    dat_patch *at;
+    dat_box *boxes;
+    dat_oriented_box *oriented_boxes;
+} dat_patches;
+
+dat_status dat_patches_create(dat_patches *patches, dat_device *device, const dat_layout *layout);
+
+// Around all that the moves sweep or, with none, around the references.
+void dat_patches_bound(dat_program *program, const dat_patches *patches, const dat_vertices *vertices,
+                       const dat_references *references, const dat_moves *moves);
+
+#endif

@@ -1,0 +1,42 @@
+// Stencils of four vertices, in bins, and for each vertex the list of those that hold it. A bin's first tier fills its
+// slots from the front and its second from the back, so that one pass can fill both.
+#ifndef DAT_DEVICE_INCIDENCE_H
+#define DAT_DEVICE_INCIDENCE_H
+
+#include "device/op.h"
+
+#define DAT_BIN 64
+#define DAT_TIERS 2
+#define DAT_ITEM_PADDING (12 * (int64_t)DAT_LANES) // Loads and prefetches read this far past the last item.
+
+typedef struct {
+    int32_t vertex_count; // Corners from here up are in no list.
+    dat_int4 *corners;    // By slot.
+    dat_tally of_bin;
+    uint8_t *front_counts; // By bin.
+    int64_t *first;        // By tier and vertex, and one more, into items
+    int32_t *items;        // 4 * slot + corner, as unsigned, in the order of filling; then DAT_ITEM_PADDING more
+} dat_incidence;
+
+DAT_FN int64_t bins_for(int64_t count) { return (count + DAT_BIN - 1) / DAT_BIN; }
+
+// Where in its bin the i-th stencil is, taking the front ones first.
+DAT_FN int32_t slot_in_bin(int32_t i, int32_t front_count) {
+    return i < front_count ? i : DAT_BIN - 1 - (i - front_count);
+}
+
+// For a back end that lists items by a stable sort. Gives the i-th item of the bins, and returns its place in `first`:
+// the last, if it is unused or its vertex has no list.
+DAT_FN uint32_t item_key(const dat_incidence *incidence, int64_t bin_count, int64_t i, int32_t *item) {
+    int64_t bin = i / 4 / DAT_BIN;
+    int32_t place = (int32_t)(i / 4 % DAT_BIN), unused = DAT_TIERS * incidence->vertex_count;
+    *item = 0;
+    if (bin >= bin_count || place >= incidence->of_bin.counts[bin]) return unused;
+    int64_t slot = bin * DAT_BIN + slot_in_bin(place, incidence->front_counts[bin]);
+    int32_t v = incidence->corners[slot].at[i % 4];
+    *item = (int32_t)(uint32_t)(4 * slot + i % 4);
+    return v >= incidence->vertex_count ? unused
+                                        : (place >= incidence->front_counts[bin]) * incidence->vertex_count + v;
+}
+
+#endif

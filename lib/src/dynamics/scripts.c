@@ -1,0 +1,44 @@
+#include "dynamics/scripts.h"
+
+static void follow_phase(dat_pose *pose, const dat_phase_def *phase, double until) {
+    double elapsed = until - phase->time;
+    dvec velocity = dvec_add_scaled(dvec_at(phase->velocity), dvec_at(phase->acceleration), elapsed / 2);
+    pose->center = dvec_add_scaled(pose->center, velocity, elapsed);
+    dvec spin = dvec_at(phase->angular_velocity);
+    if (dvec_length(spin) > 0) pose->rotation = rotation_after(dat_rotation_of_spin(spin, elapsed), pose->rotation);
+}
+
+dat_pose dat_scripted_pose(const dat_scripts *scripts, int32_t body, double time) {
+    const dat_body_def *def = &scripts->bodies[body].def;
+    dat_pose pose = {dvec_of(vec_at(def->center, 0)), {{0, 0, 0}, 1}};
+    dat_phase_def current = {0};
+    for (int k = 0; k < 3; k++)
+        current.velocity[k] = def->velocity[k], current.angular_velocity[k] = def->angular_velocity[k];
+    for (const dat_phase_def *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++) {
+        if (phase->body != body || phase->time >= time) continue;
+        follow_phase(&pose, &current, phase->time);
+        current = *phase;
+    }
+    follow_phase(&pose, &current, time);
+    return pose;
+}
+
+static dat_status check_spin(double dt, int32_t body, dvec spin) {
+    double turn = dvec_length(spin) * dt;
+    if (turn <= DAT_MOST_STEP_TURN) return DAT_OK;
+    return DAT_FAIL(DAT_ERR_ARGUMENT, "body %d would turn by %g rad in a step, and the limit is %g: lower dt", body,
+                    turn, DAT_MOST_STEP_TURN);
+}
+
+dat_status dat_scripts_create(dat_scripts *scripts, dat_pool *pool, const dat_scene *scene, const dat_body *bodies,
+                              double dt) {
+    scripts->bodies = bodies, scripts->phase_count = scene->phase_count;
+    DAT_TAKE_COPY(pool, scripts->phases, scene->phases, scene->phase_count);
+    for (int32_t body = 0; body < scene->body_count; body++) {
+        const dat_body_def *def = &scripts->bodies[body].def;
+        if (is_rigid_type(def->type)) DAT_TRY(check_spin(dt, body, dvec_of(vec_at(def->angular_velocity, 0))));
+    }
+    for (const dat_phase_def *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++)
+        DAT_TRY(check_spin(dt, phase->body, dvec_at(phase->angular_velocity)));
+    return DAT_OK;
+}

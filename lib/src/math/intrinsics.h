@@ -1,0 +1,61 @@
+// What C and CUDA spell differently.
+#ifndef DAT_MATH_INTRINSICS_H
+#define DAT_MATH_INTRINSICS_H
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define DAT_FN static __device__ __forceinline__
+#define DAT_RARE_FN static __device__ __noinline__
+#define DAT_UNROLL _Pragma("unroll")
+DAT_FN uint32_t lowest_bit(uint32_t bits) { return __ffs(bits) - 1; }
+DAT_FN uint32_t lowest_wide_bit(uint64_t bits) { return __ffsll(bits) - 1; }
+DAT_FN int32_t bit_count(uint64_t bits) { return __popcll(bits); }
+DAT_FN void atomic_lower(uint32_t *place, uint32_t value) { atomicMin(place, value); }
+DAT_FN uint32_t atomic_read(const uint32_t *place) { return *(const volatile uint32_t *)place; }
+DAT_FN void atomic_raise(uint32_t *place, uint32_t value) {
+    if (value > atomic_read(place)) atomicMax(place, value);
+}
+DAT_FN void raise_flag(uint8_t *flag) { *(volatile uint8_t *)flag = 1; }
+DAT_FN void prefetch(const void *, uint32_t) {} // Other warps hide the wait.
+#else
+#ifdef __SANITIZE_ADDRESS__ // With everything inlined, that build would take minutes.
+#define DAT_FN static inline __attribute__((unused))
+#else
+#define DAT_FN static inline __attribute__((always_inline, unused))
+#endif
+#define DAT_RARE_FN static __attribute__((noinline, unused))
+#define DAT_UNROLL _Pragma("GCC unroll 16")
+DAT_FN uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+DAT_FN uint32_t lowest_wide_bit(uint64_t bits) { return (uint32_t)__builtin_ctzll(bits); }
+DAT_FN int32_t bit_count(uint64_t bits) { return __builtin_popcountll(bits); }
+DAT_FN uint32_t atomic_read(const uint32_t *place) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
+DAT_FN void atomic_lower(uint32_t *place, uint32_t value) {
+    uint32_t seen = atomic_read(place);
+    while (value < seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+DAT_FN void atomic_raise(uint32_t *place, uint32_t value) {
+    uint32_t seen = atomic_read(place);
+    while (value > seen && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+DAT_FN void raise_flag(uint8_t *flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
+// Word `word`, of 4 bytes, need not exist.
+DAT_FN void prefetch(const void *words, uint32_t word) {
+    __builtin_prefetch((const void *)((uintptr_t)words + 4 * (uintptr_t)word)); // NOLINT(performance-no-int-to-ptr)
+}
+#endif
+
+// The element of an array that is `ahead` after this one.
+DAT_FN void prefetch_ahead(const void *element, uint32_t size, uint32_t ahead) {
+    DAT_UNROLL
+    for (uint32_t byte = 0; byte < size; byte += 64) prefetch(element, (ahead * size + byte) / 4);
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "model/given.h"
+
+#include "geometry/simplex.h"
+
+// Of the longest edge cubed. Below this, floats cannot tell which way a tet is wound.
+#define LEAST_VOLUME 1e-7
+// In contact radii. The rounding band of a longer triangle could fill the radius, and hold cloth off with no force.
+#define LONGEST_TRIANGLE 2e5
+
+dat_status dat_check_vertices(const float *positions, int32_t vertex_count, int32_t most) {
+    DAT_TRY(dat_check_range("vertex_count", vertex_count, 3, most));
+    if (!positions) return DAT_FAIL(DAT_ERR_ARGUMENT, "positions is NULL");
+    for (int32_t v = 0; v < vertex_count; v++) {
+        vec x = vec_at(positions, v);
+        if (!(fabsf(x.x) <= DAT_FARTHEST_COORDINATE && fabsf(x.y) <= DAT_FARTHEST_COORDINATE &&
+              fabsf(x.z) <= DAT_FARTHEST_COORDINATE))
+            return DAT_FAIL(DAT_ERR_ARGUMENT, "vertex %d is at (%g, %g, %g), expected finite coordinates within %g m",
+                            v, x.x, x.y, x.z, DAT_FARTHEST_COORDINATE);
+    }
+    return DAT_OK;
+}
+
+dat_status dat_check_triangles(const float *positions, int32_t vertex_count, const int32_t *triangles,
+                               int32_t triangle_count, int32_t most) {
+    DAT_TRY(dat_check_range("triangle_count", triangle_count, 1, most));
+    if (!triangles) return DAT_FAIL(DAT_ERR_ARGUMENT, "triangles is NULL");
+    for (int32_t t = 0; t < triangle_count; t++) {
+        const int32_t *corners = triangles + 3 * (int64_t)t;
+        for (int k = 0; k < 3; k++) {
+            if (corners[k] < 0 || corners[k] >= vertex_count)
+                return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has vertex %d, expected 0 to %d", t, corners[k],
+                                vertex_count - 1);
+        }
+        if (triangle_area(positions, corners) < 1e-17) return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has no area", t);
+    }
+    return DAT_OK;
+}
+
+static double longest_edge(const float *positions, const int32_t corners[4]) {
+    double longest = 0;
+    for (int a = 0; a < 4; a++)
+        for (int b = 0; b < a; b++)
+            longest = fmax(longest, dvec_length(dvec_between(positions, corners[a], corners[b])));
+    return longest;
+}
+
+dat_status dat_orient_tets(const float *positions, int32_t vertex_count, const int32_t *given, int32_t tet_count,
+                           int32_t *tets) {
+    if (!given) return DAT_FAIL(DAT_ERR_ARGUMENT, "tets is NULL");
+    for (int32_t t = 0; t < tet_count; t++) {
+        const int32_t *corners = given + 4 * (int64_t)t;
+        for (int k = 0; k < 4; k++) {
+            if (corners[k] < 0 || corners[k] >= vertex_count)
+                return DAT_FAIL(DAT_ERR_ARGUMENT, "tet %d has vertex %d, expected 0 to %d", t, corners[k],
+                                vertex_count - 1);
+        }
+        double volume = tet_volume(positions, corners);
+        if (fabs(volume) <= fmax(LEAST_VOLUME * pow(longest_edge(positions, corners), 3), 1e-24))
+            return DAT_FAIL(DAT_ERR_ARGUMENT, "tet %d has no volume", t);
+        int32_t wound[4] = {corners[0], corners[1], corners[volume > 0 ? 2 : 3], corners[volume > 0 ? 3 : 2]};
+        memcpy(tets + 4 * (int64_t)t, wound, sizeof wound);
+    }
+    return DAT_OK;
+}
+
+dat_status dat_check_triangle_sizes(const dat_given_mesh *mesh, float contact_radius) {
+    for (int64_t i = 0; i < 3 * (int64_t)mesh->triangle_count; i++) {
+        int32_t from = mesh->triangles[i], body = mesh->vertex_bodies[from];
+        double length = dvec_length(dvec_between(mesh->positions, from, mesh->triangles[i - i % 3 + (i + 1) % 3]));
+        if (length > LONGEST_TRIANGLE * contact_radius)
+            return DAT_FAIL(DAT_ERR_ARGUMENT,
+                            "body %d: triangle %d is %g m long, and floats allow %g m at contact_radius %g m: "
+                            "split it, or use a plane",
+                            body, (int32_t)(i / 3) - mesh->bodies[body].first_triangle, length,
+                            LONGEST_TRIANGLE * contact_radius, contact_radius);
+    }
+    return DAT_OK;
+}

@@ -1,0 +1,43 @@
+// A mesh as a scene or a caller gives it, and what it must be.
+#ifndef DAT_MODEL_GIVEN_H
+#define DAT_MODEL_GIVEN_H
+
+#include "base/error.h"
+#include "dat/scene.h"
+#include "geometry/plane.h"
+
+typedef enum {
+    DAT_ROLE_STATIC,
+    DAT_ROLE_SHEET, // It deforms by its triangles.
+    DAT_ROLE_SOLID, // It deforms by its tets.
+    DAT_ROLE_RIGID
+} dat_role;
+
+typedef struct {
+    dat_role role;
+    int32_t first_vertex, first_triangle, first_tet;
+} dat_given_body;
+
+// It borrows its arrays, which have passed the checks below.
+typedef struct {
+    int32_t vertex_count, triangle_count, tet_count, body_count, rigid_count;
+    const float *positions;
+    const int32_t *triangles;
+    const int32_t *tets; // Wound to positive volumes.
+    const dat_given_body *bodies;
+    const int32_t *vertex_bodies;
+    const int32_t *vertex_rigids; // Its rigid body, or -1. That goes before its body's role.
+    dat_planes planes;
+} dat_given_mesh;
+
+// Each refuses a count past `most`.
+dat_status dat_check_vertices(const float *positions, int32_t vertex_count, int32_t most);
+dat_status dat_check_triangles(const float *positions, int32_t vertex_count, const int32_t *triangles,
+                               int32_t triangle_count, int32_t most);
+// Writes them to `tets` with positive volumes.
+dat_status dat_orient_tets(const float *positions, int32_t vertex_count, const int32_t *given, int32_t tet_count,
+                           int32_t *tets);
+
+dat_status dat_check_triangle_sizes(const dat_given_mesh *mesh, float contact_radius);
+
+#endif

@@ -1,0 +1,33 @@
+// What a scene holds.
+#ifndef DAT_SCENE_SCENE_H
+#define DAT_SCENE_SCENE_H
+
+#include "base/pool.h"
+#include "model/given.h"
+#include "scene/mass_properties.h"
+
+typedef struct {
+    dat_body_def def;
+    int32_t first_vertex, first_triangle, first_tet;
+    dat_mass_properties shape; // Of a rigid body.
+} dat_body;
+
+struct dat_scene {
+    int32_t body_count, vertex_count, triangle_count, tet_count, pin_set_count, phase_count, loaded_count;
+    dat_body *bodies;
+    dat_pin_def *pin_sets; // With null vertices.
+    dat_phase_def *phases;
+    float *positions;
+    int32_t *triangles, *tets;
+    int32_t *vertex_bodies;
+    int32_t *vertex_pins; // Its set of pins, or -1.
+    dvec *vertex_loads;   // Force densities, of the first loaded_count vertices.
+};
+
+static inline bool is_soft_type(dat_body_type type) { return type == DAT_BODY_CLOTH || type == DAT_BODY_SOLID; }
+static inline bool is_rigid_type(dat_body_type type) { return type == DAT_BODY_SCRIPTED || type == DAT_BODY_RIGID; }
+
+// Its free rigid bodies are numbered before its scripted ones. The mesh borrows from the scene and the pool.
+dat_status dat_scene_as_mesh(dat_pool *pool, const dat_scene *scene, dat_given_mesh *mesh);
+
+#endif

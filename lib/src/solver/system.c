@@ -1,0 +1,113 @@
+#include "solver/system.h"
+
+#include "device/kernel.h"
+#include "truncation/bound.h"
+
+// One element for each soft vertex.
+DAT_THREAD_KERNEL(bound_proposal, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg)) {
+    leg->travel[i].capped = propose_plainly(vertices, pairs, leg, (int32_t)i, vec_of(leg->moves.proposals[i]));
+}
+
+#ifdef DAT_HOST_CODE
+
+static dat_status add_bodies(dat_system *system, const dat_scene *scene, const dat_layout *layout) {
+    dat_model *model = &system->model;
+    dat_element_source source = {scene, layout, model, (float)(1 / system->def.dt), NULL};
+    DAT_TAKE(layout->scratch, source.masses, layout->moving_count);
+    DAT_TRY(dat_elements_create(&system->elements, &source));
+    DAT_TRY(dat_pins_create(&system->pins, model, layout, scene));
+    DAT_TAKE_COPY(&model->pool, system->bodies, scene->bodies, scene->body_count);
+    DAT_TRY(dat_scripts_create(&system->scripts, &model->pool, scene, system->bodies, system->def.dt));
+    DAT_TRY(dat_rigids_create(&system->rigids, model, scene, layout, &system->def));
+    return dat_particles_create(&system->particles, model, layout, scene, &system->def, source.masses,
+                                system->rigids.host_placements);
+}
+
+dat_status dat_system_create(dat_system *system, const dat_scene *scene, const dat_layout *layout,
+                             dat_truncation_def truncation) {
+    const dat_world_def *def = &system->def;
+    dat_model *model = &system->model;
+    DAT_TRY(dat_model_create(model, layout));
+    DAT_TRY(dat_model_add_past(model, layout));
+    DAT_TRY(add_bodies(system, scene, layout));
+    truncation.collision.velocity = system->particles.velocity, truncation.collision.dt = system->particles.dt;
+    DAT_TRY(dat_truncation_create(&system->truncation, model, layout, &truncation));
+    system->contacts.law = (dat_contact_law){def->contact,
+                                             def->contact_radius,
+                                             def->contact_stiffness,
+                                             def->contact_damping,
+                                             def->friction,
+                                             (float)(def->friction_speed * def->dt),
+                                             system->particles.per_dt};
+    system->contacts.planes = model->planes;
+    return dat_features_create(&system->contacts.features, model->device, layout);
+}
+
+dat_status dat_system_pose_scripts(const dat_system *system, int64_t step) {
+    double time = (double)step * system->def.dt;
+    DAT_TRY(dat_rigids_pose_scripts(&system->rigids, system->model.device, &system->scripts, time));
+    return dat_pins_pose(&system->pins, system->model.device, time, system->def.dt);
+}
+
+static void note_start(dat_program *program, const dat_system *system) {
+    dat_truncation_begin(program, &system->truncation);
+    dat_rigids_begin(program, &system->rigids, &system->model.vertices);
+}
+
+void dat_system_begin_step(dat_program *program, const dat_system *system) {
+    note_start(program, system);
+    dat_elements_write(program, &system->elements, &system->model.vertices, DAT_AT_STEP_START);
+}
+
+void dat_system_end_step(dat_program *program, const dat_system *system) {
+    const dat_vertices *vertices = &system->model.vertices;
+    dat_truncation_refuse_not_finite(program, &system->truncation);
+    dat_particles_finish(program, &system->particles, vertices, &system->pins);
+    dat_rigids_finish(program, &system->rigids, vertices);
+    dat_elements_write(program, &system->elements, vertices, DAT_AT_STEP_END);
+}
+
+void dat_system_rewind(dat_program *program, const dat_system *system) {
+    dat_particles_rewind(program, &system->model.vertices);
+    dat_rigids_rewind(program, &system->rigids, &system->model.vertices);
+}
+
+void dat_system_take_leg(dat_program *program, dat_system *system, const dat_method_descriptor *method,
+                         const dat_leg_data *leg) {
+    if (dat_each_vertex(leg).fixed == 0) return;
+    dat_truncation_take_leg(program, &system->truncation, method, leg);
+    dat_rigids_advance(program, &system->rigids, &system->model.vertices, leg);
+    if (system->of_legs.call) dat_program_call(program, system->of_legs.call, system->of_legs.context, 0);
+}
+
+void dat_system_show_iteration(dat_program *program, const dat_system *system, int32_t iteration) {
+    if (!system->of_iterations.call) return;
+    dat_truncation_refuse_not_finite(program, &system->truncation);
+    dat_particles_note_shortfalls(program, &system->particles, &system->model.vertices);
+    dat_program_call(program, system->of_iterations.call, system->of_iterations.context, iteration);
+}
+
+void dat_system_restart(dat_program *program, dat_system *system, bool at_rest) {
+    dat_truncation *t = &system->truncation;
+    note_start(program, system);
+    dat_particles_clear_shortfalls(program, &system->particles, &system->model.vertices);
+    dat_truncation_check_tets(program, t, at_rest);
+    dat_truncation_detect(program, t, t->def.method);
+    // Last, so that a refused state leaves no trace.
+    dat_elements_write(program, &system->elements, &system->model.vertices, DAT_AT_RESTART);
+}
+
+void dat_system_move(dat_program *program, dat_system *system) {
+    dat_truncation *t = &system->truncation;
+    const dat_vertices *vertices = &system->model.vertices;
+    dat_system_begin_step(program, system);
+    dat_particles_clear_shortfalls(program, &system->particles, vertices);
+    dat_truncation_detect(program, t, t->def.method);
+    const dat_leg_data *leg =
+        dat_truncation_open_leg(program, t, t->def.method, DAT_LEG_FREE, (dat_range){0, vertices->soft_count});
+    launch_bound_proposal(program, dat_each_vertex(leg), vertices, &t->collision.pairs, leg);
+    dat_system_take_leg(program, system, t->def.method, leg);
+    dat_truncation_refuse_not_finite(program, t);
+}
+
+#endif

@@ -1,0 +1,52 @@
+// What a solver works on, and the parts of a step that every solver has.
+#ifndef DAT_SOLVER_SYSTEM_H
+#define DAT_SOLVER_SYSTEM_H
+
+#include "dynamics/particles.h"
+#include "dynamics/rigids.h"
+#include "forces/contact/contacts.h"
+#include "forces/elements.h"
+#include "truncation/methods.h"
+
+typedef struct {
+    dat_handler *call; // Null if nobody looks.
+    void *context;
+} dat_observer;
+
+typedef struct {
+    dat_world_def def;
+    dat_model model;
+    dat_truncation truncation;
+    dat_elements elements;
+    dat_contacts contacts;
+    dat_particles particles;
+    dat_pins pins;
+    dat_rigids rigids;
+    dat_scripts scripts;
+    dat_body *bodies;                    // The scene's.
+    dat_observer of_legs, of_iterations; // Programs hold them. The second is given the iteration.
+} dat_system;
+
+// It starts as all zeros but for `def`, which has been checked, and the model's device.
+dat_status dat_system_create(dat_system *system, const dat_scene *scene, const dat_layout *layout,
+                             dat_truncation_def truncation);
+
+// Sets the poses of pins and scripted bodies that are due at the end of step number `step`.
+dat_status dat_system_pose_scripts(const dat_system *system, int64_t step);
+
+// A solver's step lies between these two. A fault can be undone until the second.
+void dat_system_begin_step(dat_program *program, const dat_system *system);
+void dat_system_end_step(dat_program *program, const dat_system *system);
+void dat_system_rewind(dat_program *program, const dat_system *system);
+
+// As dat_truncation_take_leg, with the rigid bodies' poses and the observer.
+void dat_system_take_leg(dat_program *program, dat_system *system, const dat_method_descriptor *method,
+                         const dat_leg_data *leg);
+void dat_system_show_iteration(dat_program *program, const dat_system *system, int32_t iteration);
+
+// Takes the positions as a step's start, or refuses them.
+void dat_system_restart(dat_program *program, dat_system *system, bool at_rest);
+// One leg of the soft vertices, on the proposals that the host has put in place.
+void dat_system_move(dat_program *program, dat_system *system);
+
+#endif

@@ -1,0 +1,45 @@
+// Backward Euler by Vertex Block Descent: a prediction, and then a fixed number of iterations over the blocks.
+#include "solver/solver.h"
+#include "solver/vbd/prediction.h"
+#include "solver/vbd/vertex_blocks.h"
+
+typedef struct {
+    dat_body_blocks body_blocks;
+    dat_latch unfinished; // Some vertex is short of its prediction.
+} vbd;
+
+static dat_status create(void *state, const dat_system *system, const dat_scene *scene, const dat_layout *layout) {
+    vbd *self = state;
+    DAT_TRY(dat_latch_create(&self->unfinished, system->model.device));
+    return dat_body_blocks_create(&self->body_blocks, system, scene, layout);
+}
+
+static void retry_scripts(dat_program *program, dat_system *system, const dat_method_descriptor *method) {
+    dat_range scripted = {system->rigids.first_scripted, system->model.vertices.moving_count};
+    if (scripted.first == scripted.last) return;
+    dat_latch_gate(program, &system->rigids.lag);
+    const dat_leg_data *leg =
+        dat_truncation_open_leg(program, &system->truncation, method, DAT_LEG_CORRECTION, scripted);
+    dat_rigids_aim(program, &system->rigids, &system->model.vertices, leg);
+    dat_system_take_leg(program, system, method, leg);
+    program->gate = NULL;
+}
+
+static void write_step(dat_program *program, dat_system *system, const void *state) {
+    const vbd *self = state;
+    const dat_method_descriptor *method = system->truncation.def.method;
+    if (method->corrector) method = method->corrector;
+    dat_predict(program, system, &self->body_blocks, &self->unfinished);
+    dat_system_show_iteration(program, system, 0);
+    for (int32_t i = 0; i < system->def.iterations; i++) {
+        if (i % system->def.detect_every == 0) dat_truncation_detect(program, &system->truncation, method);
+        retry_scripts(program, system, method);
+        for (int32_t colour = 0; colour < system->model.colour_count; colour++)
+            dat_vertex_blocks_solve(program, system, method, colour);
+        dat_body_blocks_solve(program, &self->body_blocks, system, method);
+        dat_system_show_iteration(program, system, i + 1);
+    }
+}
+
+const dat_solver_descriptor dat_vbd_solver = {
+    .needs_colours = true, .state_size = sizeof(vbd), .create = create, .write_step = write_step};

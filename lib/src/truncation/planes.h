@@ -1,0 +1,78 @@
+// Truncate: how far a soft vertex may go before the planes that it approaches.
+#ifndef DAT_TRUNCATION_PLANES_H
+#define DAT_TRUNCATION_PLANES_H
+
+#include "truncation/division.h"
+#include "truncation/tet_planes.h"
+
+typedef struct {
+    wfloat t;
+    wint in_band;
+} wlimit;
+
+// A gap is shared by the sides' approaches, so no plane holds a vertex back while any two of them fit into its gaps.
+DAT_FN bool clears_every_pair(const dat_leg_data *leg, int32_t v) {
+    float harmless = harmless_approach(leg, v);
+    return harmless > 0 && (2 * float_of(leg->control->longest_bits) <= 0.9f * leg->gamma * leg->clearances[v] ||
+                            vec_length_sq(vec_of(leg->moves.proposals[v])) <= harmless * harmless);
+}
+
+DAT_FN void limit_by_pairs(wlimit *limit, const dat_vertices *vertices, const dat_pairs *pairs, const dat_leg_data *leg,
+                           dat_pair_kind kind, int32_t v) {
+    const dat_pair_list *list = &pairs->kinds[kind];
+    wvec move = wvec_splat(vec_of(leg->moves.proposals[v]));
+    float harmless = harmless_approach(leg, v);
+    FOR_EACH_GROUP_OF_ITEMS(items, pairs, kind, v) {
+        wrow axis = wgather(list->axes, items.slot);
+        wfloat rise = wvec_dot(wrow_xyz(axis), move), approach = wselect(is_side_a(kind, items.corner), -rise, rise);
+        if (harmless > 0 && !wany(approach > harmless)) continue;
+
+        wcorners corners = wgather_corners(list->incidence.corners, items.slot);
+        wstand stand = stand_in_pair(vertices, kind, items, corners, axis);
+        limit->in_band |= stand.height <= 0.0f;
+        if (!wany(approach > leg->gamma * (stand.height - stand.free * (1 - DAT_LEAST_SHARE)))) continue;
+
+        wfloat room = room_in_pair(leg, kind, corners, &stand);
+        limit->t = wselect(approach > 0.0f, wmin(leg->gamma * room / approach, limit->t), limit->t);
+    }
+}
+
+typedef struct {
+    float t;
+    bool in_band;
+} dat_limit;
+
+// The share of its proposal that stops short of them all.
+DAT_FN dat_limit limit_by_planes(const dat_vertices *vertices, const dat_pairs *pairs, const dat_leg_data *leg,
+                                 int32_t v) {
+    vec x = vec_of(vertices->x[v]), move = vec_of(leg->moves.proposals[v]);
+    dat_limit limit = {1, false};
+    if (heeds_planes(leg, v) && !clears_every_pair(leg, v)) {
+        wlimit of_pairs = {wsplat(1), wsplat_int(0)};
+        limit_by_pairs(&of_pairs, vertices, pairs, leg, DAT_PAIR_VERTEX_TRIANGLE, v);
+        limit_by_pairs(&of_pairs, vertices, pairs, leg, DAT_PAIR_EDGE_EDGE, v);
+        limit.t = wleast(of_pairs.t), limit.in_band = wany(of_pairs.in_band);
+    }
+    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+        float approach = -vec_dot(plane->normal, move), room = greater(room_over_plane(pairs, plane, x), 0);
+        if (approach * limit.t > leg->gamma * room) limit.t = leg->gamma * room / approach;
+    }
+    return limit;
+}
+
+DAT_FN bool is_still(vec move) { return move.x == 0 && move.y == 0 && move.z == 0; }
+
+// For a move that is behind the planes: its end once its tets have had their say, or its start if that rounds unsafely.
+DAT_FN vec guarded_end(const dat_vertices *vertices, const dat_tets *tets, const dat_pairs *pairs,
+                       const dat_leg_data *leg, int32_t v, vec move, bool in_band) {
+    // Where several vertices of a tet move, rounds of locks follow instead.
+    bool heeds_tets = leg->kind == DAT_LEG_COLOUR && !spares_tets(vertices, tets, leg, v, move);
+    if (heeds_tets) move = vec_scale(move, share_before_tets(vertices, tets, v, move, leg->gamma));
+    vec x = vec_of(vertices->x[v]), end = vec_add(x, move);
+    return is_safe_end(vertices, pairs, leg, v, end, in_band) &&
+                   (!heeds_tets || end_spares_tets(vertices, tets, v, end))
+               ? end
+               : x;
+}
+
+#endif

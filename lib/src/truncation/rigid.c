@@ -1,0 +1,94 @@
+// Each kernel here has an element for each rigid vertex of the leg.
+#include "truncation/rigid.h"
+
+#include "device/kernel.h"
+#include "truncation/division.h"
+
+DAT_THREAD_KERNEL(limit_rigid_by_bound, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs),
+                  (dat_leg_data, leg)) {
+    int32_t v = first_rigid_vertex(vertices, leg) + (int32_t)i, rigid = vertices->rigids[v];
+    dat_arc arc = arc_of(vertices, &leg->moves, v);
+    double t = leg->bound == DAT_BOUND_FLOATS
+                   ? share_within_floats(vertices, pairs, v, (float)arc_length(&arc))
+                   : share_within_radius(&arc, dvec_of(vec_sub(vec_of(vertices->x[v]), vec_of(pairs->anchors[v]))),
+                                         ball_radius(leg, v));
+    atomic_lower(&leg->rigid_shares[rigid].by_bound, bits_of(share_as_float(t)));
+}
+
+// The chord stands for the arc when a gap is divided.
+DAT_THREAD_KERNEL(propose_rigid, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs),
+                  (dat_leg_data, leg)) {
+    int32_t v = first_rigid_vertex(vertices, leg) + (int32_t)i, rigid = vertices->rigids[v];
+    dat_arc arc = arc_of(vertices, &leg->moves, v);
+    float t = float_of(leg->rigid_shares[rigid].by_bound);
+    vec chord = vec_rounded(arc_at(&arc, t).offset);
+    leg->moves.proposals[v] = row_of(chord, t * (float)arc_length(&arc));
+    if (leg->bound == DAT_BOUND_BALL) leg->clearances[v] = known_clearance(pairs, v);
+    note_length(leg, vec_length(chord));
+    leg->travel[v].proposed += vec_length(t < 1 ? vec_rounded(arc_at(&arc, 1).offset) : chord);
+    if (leg->kind == DAT_LEG_FREE) leg->travel[v].capped = t < 1 && ball_radius(leg, v) == leg->radius_cap;
+}
+
+DAT_FN void limit_arc_by_pairs(wfloat *t, const dat_vertices *vertices, const dat_pairs *pairs, const dat_leg_data *leg,
+                               dat_pair_kind kind, int32_t v, const dat_arc *arc) {
+    const dat_pair_list *list = &pairs->kinds[kind];
+    float length = (float)arc_length(arc);
+    FOR_EACH_GROUP_OF_ITEMS(items, pairs, kind, v) {
+        wcorners corners = wgather_corners(list->incidence.corners, items.slot);
+        wstand stand = stand_in_pair(vertices, kind, items, corners, wgather(list->axes, items.slot));
+        wfloat allowed = leg->gamma * room_in_pair(leg, kind, corners, &stand);
+        FOR_EACH_LANE(lane, items.filled & (*t * length > allowed)) {
+            double own =
+                share_before_plane(arc, dvec_of(WVEC_LANE(stand.away, lane)), LANE(allowed, lane), LANE(*t, lane));
+            if (own < LANE(*t, lane)) LANE(*t, lane) = share_as_float(own);
+        }
+    }
+}
+
+DAT_GROUP_KERNEL(limit_rigid_by_planes, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs),
+                 (dat_leg_data, leg)) {
+    int32_t v = first_rigid_vertex(vertices, leg) + (int32_t)i, rigid = vertices->rigids[v];
+    dat_arc arc = arc_of(vertices, &leg->moves, v);
+    wfloat t = wsplat(float_of(leg->rigid_shares[rigid].by_bound));
+    if (heeds_planes(leg, v) && !(arc_length(&arc) < harmless_approach(leg, v))) {
+        limit_arc_by_pairs(&t, vertices, pairs, leg, DAT_PAIR_VERTEX_TRIANGLE, v, &arc);
+        limit_arc_by_pairs(&t, vertices, pairs, leg, DAT_PAIR_EDGE_EDGE, v, &arc);
+    }
+    float least = wleast(t);
+    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+        float allowed = leg->gamma * room_over_plane(pairs, plane, vec_of(vertices->x[v]));
+        if (allowed > arc_length(&arc)) continue;
+        double own = share_before_plane(&arc, dvec_of(plane->normal), allowed, least);
+        if (own < least) least = share_as_float(own);
+    }
+    if (IS_FIRST_LANE) atomic_lower(&leg->rigid_shares[rigid].by_planes, bits_of(least));
+}
+
+DAT_GROUP_KERNEL(end_rigid, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg)) {
+    int32_t v = first_rigid_vertex(vertices, leg) + (int32_t)i, rigid = vertices->rigids[v];
+    dat_arc arc = arc_of(vertices, &leg->moves, v);
+    vec end = arc_end(&arc, vec_of(vertices->x[v]), share_of_rigid(leg, rigid));
+    bool safe = is_safe_end(vertices, pairs, leg, v, end, heeds_planes(leg, v) && !(leg->clearances[v] > 0));
+    if (!IS_FIRST_LANE) return;
+    leg->ends[v] = row_of(end, 0);
+    // A body that something holds falls far behind its script, but the cap is not to blame.
+    if (leg->rigid_shares[rigid].by_planes < leg->rigid_shares[rigid].by_bound) leg->travel[v].capped = 0;
+    if (!safe) leg->rigid_shares[rigid].vetoed = 1;
+}
+
+#ifdef DAT_HOST_CODE
+
+void dat_rigid_propose(dat_program *program, const dat_vertices *vertices, const dat_pairs *pairs,
+                       const dat_leg_data *leg) {
+    if (leg->bound != DAT_BOUND_NONE)
+        launch_limit_rigid_by_bound(program, dat_each_rigid_vertex(vertices, leg), vertices, pairs, leg);
+    launch_propose_rigid(program, dat_each_rigid_vertex(vertices, leg), vertices, pairs, leg);
+}
+
+void dat_rigid_truncate(dat_program *program, const dat_vertices *vertices, const dat_pairs *pairs,
+                        const dat_leg_data *leg) {
+    launch_limit_rigid_by_planes(program, dat_each_rigid_vertex(vertices, leg), vertices, pairs, leg);
+    launch_end_rigid(program, dat_each_rigid_vertex(vertices, leg), vertices, pairs, leg);
+}
+
+#endif

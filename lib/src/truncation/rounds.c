@@ -1,0 +1,66 @@
+#include "truncation/rounds.h"
+
+#include "device/kernel.h"
+#include "truncation/division.h"
+
+// One element for each soft vertex of the leg.
+DAT_THREAD_KERNEL(open_locks, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_leg_data, leg), (dat_round, round)) {
+    int64_t v = leg->moves.range.first + i;
+    vec move = vec_sub(vec_of(leg->ends[v]), vec_of(vertices->x[v]));
+    leg->moves.proposals[v] = row_of(move, vec_length(move));
+    round->locks[v] = open_lock(1, 0);
+    if (i == 0) round->latch.state->open = 1;
+}
+
+// A group for each vertex that has a lock.
+DAT_GROUP_KERNEL(shorten, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg),
+                 (dat_round, round)) {
+    int32_t v = leg->moves.range.first + (int32_t)i;
+    if (i == 0 && IS_FIRST_LANE && leg->control->lock_rounds <= round->number)
+        leg->control->lock_rounds = round->number + 1;
+    float share = v < vertices->soft_count ? float_of(round->locks[v].share) : share_of_rigid(leg, vertices->rigids[v]);
+    if (!(share < round->locks[v].applied)) return;
+    dat_arc arc = arc_of(vertices, &leg->moves, v);
+    vec x = vec_of(vertices->x[v]), end = arc_end(&arc, x, share);
+    if (leg->bound == DAT_BOUND_BALL && !is_safe_end(vertices, pairs, leg, v, end, heeds_planes(leg, v)))
+        end = x, share = 0;
+    if (!IS_FIRST_LANE) return;
+    leg->ends[v] = row_of(end, 0);
+    round->locks[v].applied = share, round->locks[v].due_round = round->number + 1;
+}
+
+#ifdef DAT_HOST_CODE
+
+dat_status dat_rounds_create(dat_round *round, const dat_model *model) {
+    DAT_ALLOCATE(model->device, round->locks, model->vertices.moving_count);
+    return dat_latch_create(&round->latch, model->device);
+}
+
+// The rounds end with their gate shut, so they stay shut behind a closed outer gate.
+void dat_rounds_run(dat_program *program, const dat_model *model, const dat_pairs *pairs, const dat_leg_data *leg,
+                    const dat_round *common, dat_rounds_plan plan) {
+    const int32_t *outer_gate = program->gate;
+    int32_t most = leg->kind == DAT_LEG_CORRECTION ? 1 : plan.most;
+    program->gate = &common->latch.state->open;
+    for (int32_t number = 0; number <= most; number++) {
+        dat_rigour rigour = number == most ? DAT_LOCK_ALL : number < 3 * most / 4 ? DAT_LOCK_GENTLY : DAT_LOCK_FIRMLY;
+        const dat_round *round = DAT_KEEP(program, dat_round, common->locks, common->latch, number, rigour);
+        if (!round) break;
+        if (plan.write) plan.write(program, plan.context, leg, round);
+        dat_inversion_lock_tets(program, model, leg, round);
+        if (number < most) dat_latch_update(program, &common->latch);
+        launch_shorten(program, plan.locked, &model->vertices, pairs, leg, round);
+    }
+    dat_latch_update(program, &common->latch);
+    program->gate = outer_gate;
+}
+
+void dat_rounds_guard_tets(dat_program *program, const dat_model *model, const dat_pairs *pairs,
+                           const dat_leg_data *leg, const dat_round *common, int32_t most) {
+    if (dat_each_tet_group(model, leg).fixed == 0) return;
+    dat_extent soft = dat_each_soft_vertex(&model->vertices, leg);
+    launch_open_locks(program, soft, &model->vertices, leg, common);
+    dat_rounds_run(program, model, pairs, leg, common, (dat_rounds_plan){.most = most, .locked = soft});
+}
+
+#endif

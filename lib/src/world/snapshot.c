@@ -1,0 +1,112 @@
+// A snapshot is a header and then the arrays of a dat_state, in its order, little-endian.
+#include "forces/solid/plasticity.h"
+#include "world/state.h"
+
+#define SNAPSHOT_FORMAT 1
+#define PARTS 4
+
+typedef struct {
+    char magic[8];
+    int32_t format, vertex_count, rigid_count, tet_count; // The tets count only if some can yield.
+    int64_t step;
+} header;
+
+_Static_assert(sizeof(header) == 32 && sizeof(dat_rigid_state) == 13 * sizeof(double),
+               "snapshots hold these as they are");
+
+typedef struct {
+    void *at[PARTS];
+    size_t bytes[PARTS];
+} parts;
+
+static header header_of(const dat_world *world) {
+    const dat_system *system = &world->system;
+    return (header){"DATSNAP",
+                    SNAPSHOT_FORMAT,
+                    system->model.vertices.count,
+                    system->rigids.count,
+                    dat_plastic_tet_count(&system->elements.solid),
+                    world->step};
+}
+
+static parts parts_of(const dat_world *world, const dat_state *state) {
+    const dat_system *system = &world->system;
+    size_t vertex_bytes = (size_t)system->model.vertices.count * sizeof(float[3]);
+    return (parts){{state->positions, state->velocities, state->rigids, state->elements},
+                   {vertex_bytes, vertex_bytes, (size_t)system->rigids.count * sizeof *state->rigids,
+                    dat_elements_state_size(&system->elements)}};
+}
+
+size_t dat_world_snapshot_size(const dat_world *world) {
+    parts all = parts_of(world, &(dat_state){0});
+    size_t size = sizeof(header);
+    for (int i = 0; i < PARTS; i++) size += all.bytes[i];
+    return size;
+}
+
+dat_status dat_world_snapshot(dat_world *world, void *snapshot) {
+    dat_pool scratch = {0};
+    dat_state now = {0};
+    header head = header_of(world);
+    dat_status status = dat_state_read(world, &scratch, &now);
+    parts all = parts_of(world, &now);
+    if (status == DAT_OK) memcpy(snapshot, &head, sizeof head);
+    for (size_t i = 0, at = sizeof head; i < PARTS && status == DAT_OK; at += all.bytes[i++])
+        memcpy((char *)snapshot + at, all.at[i], all.bytes[i]);
+    dat_pool_free(&scratch);
+    return status;
+}
+
+static dat_status check_header(const dat_world *world, const void *snapshot, size_t size) {
+    header own = header_of(world), given;
+    if (!snapshot || size < sizeof given || memcmp(snapshot, own.magic, sizeof own.magic) != 0)
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "these bytes are not a snapshot");
+    memcpy(&given, snapshot, sizeof given);
+    if (given.format != own.format)
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot has format %d, and this version reads %d", given.format,
+                        own.format);
+    if (given.vertex_count != own.vertex_count || given.rigid_count != own.rigid_count ||
+        given.tet_count != own.tet_count)
+        return DAT_FAIL(DAT_ERR_ARGUMENT,
+                        "the snapshot is of another scene, with %d vertices, %d rigid bodies and %d plastic tets, not "
+                        "%d, %d and %d",
+                        given.vertex_count, given.rigid_count, given.tet_count, own.vertex_count, own.rigid_count,
+                        own.tet_count);
+    if (size != dat_world_snapshot_size(world))
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot has %zu bytes, expected %zu", size,
+                        dat_world_snapshot_size(world));
+    return DAT_OK;
+}
+
+static dat_status check_state(const dat_system *system, const dat_state *old, const dat_state *state) {
+    DAT_TRY(dat_model_check_finite(&system->model, "position", state->positions));
+    DAT_TRY(dat_model_check_finite(&system->model, "velocity", state->velocities));
+    for (int32_t i = 0; i < system->rigids.count; i++) {
+        const dat_rigid_state *rigid = &state->rigids[i];
+        double unit = dvec_length_sq(rigid->pose.rotation.v) + rigid->pose.rotation.w * rigid->pose.rotation.w;
+        if (!(fabs(unit - 1) < 1e-9 && isfinite(dvec_length(rigid->velocity) + dvec_length(rigid->angular_momentum))))
+            return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot is damaged at body %d", system->rigids.host[i].body);
+    }
+    DAT_TRY(dat_elements_check(&system->elements, old->elements, state->elements));
+    return system->truncation.def.method->is_unsafe ? DAT_OK : dat_model_check_planes(&system->model, state->positions);
+}
+
+static dat_status restore(dat_world *world, dat_pool *pool, const char *snapshot, size_t size) {
+    DAT_TRY(check_header(world, snapshot, size));
+    dat_state old, state;
+    DAT_TRY(dat_state_read(world, pool, &old));
+    DAT_TRY(dat_state_take(world, pool, &state));
+    memcpy(&state.step, snapshot + offsetof(header, step), sizeof state.step);
+    parts all = parts_of(world, &state);
+    for (size_t i = 0, at = sizeof(header); i < PARTS; at += all.bytes[i++])
+        memcpy(all.at[i], snapshot + at, all.bytes[i]);
+    DAT_TRY(check_state(&world->system, &old, &state));
+    return dat_state_replace(world, &old, &state);
+}
+
+dat_status dat_world_restore(dat_world *world, const void *snapshot, size_t size) {
+    dat_pool scratch = {0};
+    dat_status status = restore(world, &scratch, snapshot, size);
+    dat_pool_free(&scratch);
+    return status;
+}

@@ -1,0 +1,146 @@
+#include "world/totals.h"
+
+#include "device/kernel.h"
+#include "dynamics/lag.h"
+
+// A group for each moving vertex.
+DAT_GROUP_KERNEL(weigh, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_particles, particles),
+                 (dat_elements, elements), (dat_contacts, contacts), (dat_totals, totals)) {
+    int32_t v = (int32_t)i;
+    wblock block;
+    wenergy energy;
+    float unused;
+    dat_range none = {0, 0};
+    dat_tile tile = tile_of_one(none, v, &block, &energy);
+    add_elasticity(vertices, elements, tile);
+    add_contacts(vertices, pairs, contacts, tile, false, &unused);
+    vec force = wvec_sum(block.force);
+    dat_vertex_totals own = {vec_length(vec_add_scaled(force, particles->shortfalls[v], inertia_of(particles, v))),
+                             wsum(energy.stored), swelling_at(vertices, &elements->solid, v).least_j};
+    if (!IS_FIRST_LANE) return;
+    totals->of_vertex[v] = own;
+    if (totals->forces) totals->forces[v] = row_of(force, 0);
+    if (v == 0) *totals->distance_bits = bits_of(pairs->query_radius);
+}
+
+// A group for each bin of the kind.
+DAT_GROUP_KERNEL(least_distance, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_totals, totals),
+                 (dat_pair_kind, kind)) {
+    int64_t bin = i;
+    const dat_pair_list *list = &pairs->kinds[*kind];
+    wfloat least_sq = wsplat(INFINITY);
+    for (int32_t first = 0, count = list->incidence.of_bin.counts[bin]; first < count; first += DAT_LANES) {
+        wint slot = wcount_up(count - first) + first;
+        FOR_ALL_LANES(lane) LANE(slot, lane) = slot_in_bin(LANE(slot, lane), list->incidence.front_counts[bin]);
+        wpoints points = gather_points(vertices->x, wgather_corners(list->incidence.corners + bin * DAT_BIN, slot));
+        least_sq = wmin(wvec_length_sq(closest_offset(*kind, &points)), least_sq);
+    }
+    float distance = sqrtf(wleast(least_sq));
+    if (IS_FIRST_LANE && distance < pairs->query_radius) atomic_lower(totals->distance_bits, bits_of(distance));
+}
+
+// One element for each block of moving vertices.
+DAT_THREAD_KERNEL(total, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg),
+                  (dat_particles, particles), (dat_pins, pins), (dat_rigids, rigids), (dat_totals, totals)) {
+    int64_t block = i;
+    dat_block_totals sum;
+    memset(&sum, 0, sizeof sum);
+    sum.least_j = INFINITY, sum.least_distance = float_of(*totals->distance_bits);
+    sum.lock_rounds = leg->control->lock_rounds, sum.pairs = pairs->control->counts[0] + pairs->control->counts[1];
+    int32_t first = (int32_t)block * DAT_TOTALS_BLOCK;
+    for (int32_t v = first; v < first + DAT_TOTALS_BLOCK && v < vertices->moving_count; v++) {
+        double mass = particles->masses[v];
+        vec x = vec_of(vertices->x[v]), velocity = vec_of(particles->velocity[v]);
+        sum.lag = greater(sum.lag, lag_of(vertices, pins, rigids, v));
+        sum.least_j = lesser(sum.least_j, totals->of_vertex[v].least_j);
+        if (v < vertices->soft_count && !is_pinned(pins, v)) {
+            float residual = totals->of_vertex[v].residual;
+            sum.residual += residual;
+            sum.residual_sq += (double)residual * residual;
+            sum.residual_max = greater(sum.residual_max, residual);
+            sum.free_count += 1;
+        }
+        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) sum.sweeps[bin] += leg->travel[v].sweeps[bin];
+        sum.capped_count += leg->travel[v].capped;
+        sum.proposed += leg->travel[v].proposed;
+        sum.accepted += leg->travel[v].accepted;
+        sum.kinetic += 0.5 * mass * dvec_length_sq(dvec_of(velocity));
+        sum.potential += totals->of_vertex[v].energy - mass * dvec_dot(dvec_of(particles->gravity), dvec_of(x));
+        sum.momentum[0] += mass * velocity.x, sum.momentum[1] += mass * velocity.y,
+            sum.momentum[2] += mass * velocity.z;
+        sum.speed = greater(sum.speed, vec_length(velocity));
+        for (int32_t k = 0; k < leg->planes.count; k++)
+            sum.least_distance = lesser(sum.least_distance, fabsf(height_over(&leg->planes.at[k], x)));
+    }
+    totals->of_block[block] = sum;
+}
+
+#ifdef DAT_HOST_CODE
+
+static int64_t block_count(const dat_model *model) {
+    return (model->vertices.moving_count + DAT_TOTALS_BLOCK - 1) / DAT_TOTALS_BLOCK;
+}
+
+dat_status dat_totals_create(dat_totals *totals, dat_model *model) {
+    DAT_TAKE(&model->pool, totals->staging, block_count(model));
+    DAT_ALLOCATE(model->device, totals->of_vertex, model->vertices.moving_count);
+    DAT_ALLOCATE(model->device, totals->of_block, block_count(model));
+    DAT_ALLOCATE(model->device, totals->distance_bits, 1);
+    return DAT_OK;
+}
+
+void dat_totals_write(dat_program *program, const dat_totals *totals, const dat_system *system) {
+    const dat_pairs *pairs = &system->truncation.collision.pairs;
+    launch_weigh(program, dat_times(system->model.vertices.moving_count), &system->model.vertices, pairs,
+                 &system->particles, &system->elements, &system->contacts, totals);
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
+        launch_least_distance(program, dat_buffer_units(&pairs->kinds[kind].buffer), &system->model.vertices, pairs,
+                              totals, &dat_pair_kinds[kind]);
+    launch_total(program, dat_times(block_count(&system->model)), &system->model.vertices, pairs,
+                 &system->truncation.common_leg, &system->particles, &system->pins, &system->rigids, totals);
+}
+
+static dat_status add_rigid_bodies(const dat_system *system, dat_world_stats *stats) {
+    const dat_rigids *rigids = &system->rigids;
+    if (rigids->free_count > 0) DAT_TRY(dat_rigids_download(rigids, &system->model));
+    for (int32_t i = 0; i < rigids->free_count; i++) {
+        const dat_rigid *body = &rigids->host[i];
+        const dat_pose *pose = &rigids->host_placements[i].pose;
+        dvec momentum = dvec_scale(body->velocity, body->mass);
+        stats->kinetic_energy += kinetic_energy_of(body, pose->rotation);
+        stats->potential_energy -= body->mass * dvec_dot(dvec_of(rigids->gravity), pose->center);
+        stats->momentum[0] += momentum.x, stats->momentum[1] += momentum.y, stats->momentum[2] += momentum.z;
+    }
+    return DAT_OK;
+}
+
+dat_status dat_totals_read(const dat_totals *totals, const dat_system *system, dat_world_stats *stats) {
+    int64_t blocks = block_count(&system->model);
+    DAT_TRY(dat_download(system->model.device, totals->staging, totals->of_block, blocks, sizeof *totals->staging));
+    *stats = (dat_world_stats){.pairs = totals->staging->pairs,
+                               .min_distance = INFINITY,
+                               .least_j = system->model.tets.count > 0 ? INFINITY : 1,
+                               .lock_rounds = totals->staging->lock_rounds};
+    double free_count = 0, proposed = 0, accepted = 0;
+    for (const dat_block_totals *block = totals->staging; block < totals->staging + blocks; block++) {
+        free_count += block->free_count, proposed += block->proposed, accepted += block->accepted;
+        stats->residual += block->residual;
+        stats->residual_l2 += block->residual_sq;
+        stats->residual_max = fmax(stats->residual_max, block->residual_max);
+        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) stats->sweeps[bin] += block->sweeps[bin];
+        stats->kinetic_energy += block->kinetic;
+        stats->potential_energy += block->potential;
+        for (int k = 0; k < 3; k++) stats->momentum[k] += block->momentum[k];
+        stats->capped_vertices += (int64_t)block->capped_count;
+        stats->least_j = fmin(stats->least_j, block->least_j);
+        stats->max_speed = fmax(stats->max_speed, block->speed);
+        stats->pin_lag = fmax(stats->pin_lag, block->lag);
+        stats->min_distance = fmin(stats->min_distance, block->least_distance);
+    }
+    stats->residual /= fmax(free_count, 1);
+    stats->residual_l2 = sqrt(stats->residual_l2);
+    stats->retention = proposed > 0 ? fmin(accepted / proposed, 1) : 1;
+    return add_rigid_bodies(system, stats);
+}
+
+#endif

@@ -1,0 +1,252 @@
+// The CUDA back end and the kernels' GPU form, compiled unchanged against a stand-in for CUDA, against the CPU back
+// end.
+#include "cuda_stand_in/stand_in.h"
+#include "rig.h"
+
+#include <stdlib.h>
+
+#define PLENTY ((int64_t)1 << 40)
+
+static int set_up(void **state) {
+    (void)state;
+    stand_in = (stand_in_machine){.driver_version = 13000, .free_bytes = PLENTY};
+    return 0;
+}
+
+static int check_all_freed(void **state) {
+    (void)state;
+    return stand_in.allocations != 0;
+}
+
+// Steps, and then legs down to the rounding band, where the rare paths are. The lists start too short.
+static void assert_cuda_matches_cpu(rig *r, int steps, int legs) {
+    void *snapshots[2];
+    dat_world_stats stats[2];
+    dat_body_stats third_body[2];
+    r->def.iterations = 2, r->def.predict_legs = 2, r->def.candidate_margin = 0, r->def.list_capacity = 8;
+    for (int cuda = 0; cuda < 2; cuda++) {
+        r->def.backend = cuda ? DAT_BACKEND_CUDA : DAT_BACKEND_CPU;
+        rig_start(r);
+        rig_step(r, steps);
+        assert_true(rig_stats(r).pairs > 0 && rig_stats(r).max_speed > 0);
+        for (int32_t v = 0; v < r->vertex_count; v++)
+            rig_put(r->scratch, v, dvec_make(1e-5, 0, -1e-3 * (1 + r->x[3 * v + 2] * 300)));
+        for (int leg = 0; leg < legs; leg++) rig_move(r, r->scratch);
+        stats[cuda] = rig_stats(r), third_body[cuda] = rig_body_stats(r, 2);
+        assert_ok(dat_world_snapshot(r->world, snapshots[cuda] = malloc(dat_world_snapshot_size(r->world))));
+    }
+    assert_memory_equal(snapshots[0], snapshots[1], dat_world_snapshot_size(r->world));
+    assert_memory_equal(&stats[0].residual, &stats[1].residual, sizeof *stats - offsetof(dat_world_stats, residual));
+    assert_memory_equal(&third_body[0], &third_body[1], offsetof(dat_body_stats, nearest_body) + sizeof(int32_t));
+    free(snapshots[0]), free(snapshots[1]);
+    rig_free(r);
+}
+
+static void every_method_gives_the_bits_of_the_cpu(void **state) {
+    (void)state;
+    for (dat_method method = 0; dat_method_name(method); method++) {
+        rig cloth = rig_make(), bodies = rig_make();
+        cloth.def.method = bodies.def.method = method;
+        cloth.def.contact = method % 2 ? DAT_CONTACT_IPC : DAT_CONTACT_OGC;
+        rig_add_medley(&cloth, 4);
+        rig_add_sheet(&cloth, 2, 2, 0.5, rig_at(0, 0, 0.0015));
+        stand_in.runs_backward = true;
+        assert_cuda_matches_cpu(&cloth, 2, 14);
+        rig_add_body_medley(&bodies);
+        stand_in.runs_backward = method % 2;
+        assert_cuda_matches_cpu(&bodies, 2, 4);
+    }
+    assert_true(stand_in.exchanges > 10000 && stand_in.graph_launches > 100);
+}
+
+static void every_method_truncates_a_callers_leg_as_the_cpu_does(void **state) {
+    (void)state;
+    for (dat_method method = 0; dat_method_name(method); method++) {
+        float *ends[2];
+        for (int cuda = 0; cuda < 2; cuda++) {
+            rig r = rig_make();
+            r.def.backend = cuda ? DAT_BACKEND_CUDA : DAT_BACKEND_CPU;
+            rig_add_soup(&r, 3, rig_at(0, 0, 0));
+            rig_lay_out(&r);
+            for (int32_t v = 0; v < r.vertex_count; v++)
+                rig_put(r.scratch, v, dvec_scale(rig_direction(&r.random), 0.5));
+            dat_truncator_def def = rig_truncator_def(&r, method, 1);
+            dat_leg leg;
+            dat_leg_init(&leg, sizeof leg);
+            leg.displacements = r.scratch;
+            rig_truncate(&r, &def, leg);
+            assert_memory_not_equal(r.x, dat_scene_positions(r.scene), (size_t)r.vertex_count * sizeof(float[3]));
+            ends[cuda] = rig_copy(&r, r.x);
+            if (cuda) assert_memory_equal(ends[0], ends[1], (size_t)r.vertex_count * sizeof(float[3]));
+            rig_free(&r);
+        }
+        free(ends[0]), free(ends[1]);
+    }
+    assert_true(stand_in.graph_launches > 0);
+}
+
+static rig two_sheets(dat_backend backend) {
+    rig r = rig_make();
+    r.def.backend = backend, r.def.iterations = 2;
+    r.body.velocity[2] = -0.9f;
+    rig_add_sheet(&r, 6, 6, 0.01, rig_at(0.002, 0.001, 0.009));
+    r.body.velocity[2] = 0.9f;
+    rig_add_sheet(&r, 6, 6, 0.01, rig_at(0, 0, 0));
+    return r;
+}
+
+static void a_step_is_one_graph_that_is_captured_once(void **state) {
+    (void)state;
+    rig r = two_sheets(DAT_BACKEND_CUDA);
+    r.def.list_capacity = 2000;
+    rig_start(&r);
+    rig_step(&r, 1);
+    stand_in_machine before = stand_in;
+    rig_step(&r, 3);
+    assert_int_equal(stand_in.captures, before.captures);
+    assert_int_equal(stand_in.graph_launches, before.graph_launches + 3);
+    rig_free(&r);
+}
+
+static void count_iteration(void *context, dat_world *world, int32_t iteration) {
+    dat_world_stats stats;
+    assert_ok(dat_world_measure(world, &stats, sizeof stats));
+    assert_between(stats.step_ms, 1e-6, 1e6);
+    *(int32_t *)context += 1 + iteration;
+}
+
+static void observers_and_growing_lists_change_nothing(void **state) {
+    (void)state;
+    rig r = two_sheets(DAT_BACKEND_CPU);
+    rig_start(&r);
+    rig_step(&r, 4);
+    float *expected = rig_copy(&r, r.x);
+    for (int watched = 0; watched < 2; watched++) {
+        int32_t seen = 0;
+        r.def.backend = DAT_BACKEND_CUDA, r.def.list_capacity = 8;
+        rig_start(&r);
+        if (watched) rig_audit_legs(&r), dat_world_observe_iterations(r.world, count_iteration, &seen);
+        rig_step(&r, 4);
+        assert_memory_equal(r.x, expected, (size_t)r.vertex_count * sizeof(float[3]));
+        assert_int_equal(seen, watched * 4 * (1 + 2 + 3));
+    }
+    assert_true(rig_is_clean(&r) && r.legs > 20);
+    free(expected);
+    rig_free(&r);
+}
+
+static void a_full_card_leaves_the_state_as_it_was(void **state) {
+    (void)state;
+    for (int64_t spare = 0; spare < 200000; spare = 3 * spare + 2000) {
+        rig r = two_sheets(DAT_BACKEND_CUDA);
+        r.def.list_capacity = 8;
+        rig_start(&r);
+        rig_step(&r, 1);
+        stand_in.free_bytes = spare;
+        dat_status status = DAT_OK;
+        for (int step = 0; step < 4 && status == DAT_OK; step++) {
+            assert_ok(dat_world_get_positions(r.world, r.x));
+            status = dat_world_step(r.world);
+        }
+        assert_int_equal(status, DAT_ERR_MEMORY);
+        assert_ok(dat_world_get_positions(r.world, r.scratch));
+        assert_memory_equal(r.scratch, r.x, (size_t)r.vertex_count * sizeof(float[3]));
+        rig_free(&r);
+        stand_in.free_bytes = PLENTY;
+    }
+}
+
+static void the_first_culprit_is_named_in_whatever_order_threads_run(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 3; trial++) {
+        rig r = rig_make();
+        r.def.backend = trial == 0 ? DAT_BACKEND_CPU : DAT_BACKEND_CUDA, stand_in.runs_backward = trial == 2;
+        rig_use_solid(&r, 1000, 1e4f, 1e4f);
+        rig_add_block(&r, 4, 4, 4, dvec_make(0.1, 0.1, 0.1), rig_at(0, 0, 0));
+        rig_start(&r);
+        for (int32_t i = 0; i < 3 * r.vertex_count; i++) r.scratch[i] = -r.x[i];
+        assert_refused(dat_world_set_state(r.world, r.scratch, r.x, 0), DAT_ERR_ARGUMENT, "tet 0 of body 0 is flat");
+
+        dat_truncator_def def = rig_truncator_def(&r, DAT_METHOD_PLANAR, 0.01f);
+        dat_truncator *truncator;
+        dat_leg leg;
+        dat_leg_init(&leg, sizeof leg);
+        leg.positions = leg.ends = r.x, leg.displacements = r.scratch;
+        for (int32_t v = 7; v < r.vertex_count; v++) r.scratch[3 * v] = NAN;
+        assert_ok(dat_truncator_create(&def, &truncator));
+        assert_refused(dat_truncate(truncator, &leg), DAT_ERR_ARGUMENT, "vertex 7 needs");
+        dat_truncator_destroy(truncator);
+        rig_free(&r);
+    }
+}
+
+static void stages_are_timed_only_where_the_timer_is_specified(void **state) {
+    (void)state;
+    for (int compiles_ptx = 1; compiles_ptx >= 0; compiles_ptx--) {
+        stand_in.compiles_ptx = compiles_ptx;
+        rig r = two_sheets(DAT_BACKEND_CUDA);
+        int32_t seen = 0;
+        rig_start(&r);
+        dat_world_observe_iterations(r.world, count_iteration, &seen);
+        rig_step(&r, 1);
+        dat_world_stats stats = rig_stats(&r);
+        assert_between(stats.step_ms, 1e-6, 1e6);
+        if (compiles_ptx) {
+            assert_true(isnan(stats.detect_ms) && isnan(stats.solve_ms) && isnan(stats.truncate_ms));
+            assert_int_equal(stand_in.timer_reads, 0);
+        } else {
+            // The stand-in's kernels take a microsecond each. A colour's leg has one to solve, and two to truncate.
+            assert_between(stats.solve_ms, 2 * 3e-3, 2 * 6e-3);
+            assert_near(stats.truncate_ms, 2 * stats.solve_ms + 2e-3, 1e-9);
+            assert_between(stats.detect_ms, 0.02, 0.2);
+        }
+        rig_free(&r);
+    }
+}
+
+static void assert_auto_falls_back(const char *reason) {
+    rig r = two_sheets(DAT_BACKEND_AUTO);
+    rig_start(&r);
+    dat_truncator_def def = rig_truncator_def(&r, DAT_METHOD_PLANAR, 0.01f);
+    dat_truncator *truncator;
+    assert_ok(dat_truncator_create(&def, &truncator));
+    assert_int_equal(dat_world_backend(r.world), reason ? DAT_BACKEND_CPU : DAT_BACKEND_CUDA);
+    const char *given[2] = {dat_world_fallback_reason(r.world), dat_truncator_fallback_reason(truncator)};
+    for (int i = 0; i < 2; i++) assert_true(reason ? given[i] && strstr(given[i], reason) : !given[i]);
+    dat_truncator_destroy(truncator);
+
+    dat_world *world;
+    r.def.backend = DAT_BACKEND_CUDA;
+    if (reason) assert_refused(dat_world_create(&r.def, r.scene, &world), DAT_ERR_DEVICE, reason);
+    r.def.backend = DAT_BACKEND_CPU;
+    rig_start(&r);
+    assert_null(dat_world_fallback_reason(r.world));
+    rig_free(&r);
+}
+
+static void auto_says_why_it_takes_the_cpu(void **state) {
+    (void)state;
+    assert_auto_falls_back(NULL);
+    stand_in.lacks_code = true;
+    assert_auto_falls_back("no code that runs on the stand-in; build with -DCMAKE_CUDA_ARCHITECTURES=90");
+    stand_in.driver_version = 12040;
+    assert_auto_falls_back("the driver is for CUDA 12.4, and this build needs one for CUDA 13 (580 or later)");
+    stand_in.driver_version = 0;
+    assert_auto_falls_back("no NVIDIA driver");
+}
+
+#define ON_STAND_IN(test) cmocka_unit_test_setup_teardown(test, set_up, check_all_freed)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_STAND_IN(every_method_gives_the_bits_of_the_cpu),
+        ON_STAND_IN(every_method_truncates_a_callers_leg_as_the_cpu_does),
+        ON_STAND_IN(a_step_is_one_graph_that_is_captured_once),
+        ON_STAND_IN(observers_and_growing_lists_change_nothing),
+        ON_STAND_IN(a_full_card_leaves_the_state_as_it_was),
+        ON_STAND_IN(the_first_culprit_is_named_in_whatever_order_threads_run),
+        ON_STAND_IN(stages_are_timed_only_where_the_timer_is_specified),
+        ON_STAND_IN(auto_says_why_it_takes_the_cpu),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,25 @@
+# The manual's example of a new method: its file, and a copy of methods.h with its line. A method of that name that is
+# already in the library serves as it is.
+set(header "${PROJECT_SOURCE_DIR}/lib/src/truncation/methods.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+file(READ "${header}" text)
+dat_add_test(test_trial_method dat_rig_objects dat_on_stand_in)
+target_include_directories(test_trial_method PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" ..)
+if(text MATCHES "X[(]backtrack[)]")
+  return()
+endif()
+string(REPLACE "X(swept)" "X(swept) X(backtrack)" text "${text}")
+file(CONFIGURE OUTPUT truncation/methods.h CONTENT "@text@" @ONLY)
+
+dat_wrap_sources(wrapper cpp "${CMAKE_CURRENT_SOURCE_DIR}/backtrack.c")
+add_library(dat_trial_on_stand_in OBJECT ${wrapper})
+dat_compile_for_stand_in(dat_trial_on_stand_in)
+target_sources(test_trial_method PRIVATE backtrack.c "${PROJECT_SOURCE_DIR}/lib/src/truncation/methods.c"
+  $<TARGET_OBJECTS:dat_trial_on_stand_in>)
+if(TARGET dat_avx2)
+  add_library(dat_trial_avx2 OBJECT backtrack.c)
+  target_link_libraries(dat_trial_avx2 PRIVATE dat_private_headers)
+  target_compile_options(dat_trial_avx2 PRIVATE ${avx2_options})
+  target_compile_definitions(test_trial_method PRIVATE DAT_HAS_AVX2)
+  target_sources(test_trial_method PRIVATE $<TARGET_OBJECTS:dat_trial_avx2>)
+endif()
