@@ -19,6 +19,7 @@ static dat_run_writer *begin(const char *path, const dat_options *options, const
     const dat_truncator *truncator = dat_sampler_truncator(study->sampler);
     const dat_backend backend = dat_truncator_backend(truncator);
     const dat_hardware hardware = dat_hardware_name(backend, dat_truncator_device_name(truncator));
+    dat_warn_of_fallback(dat_truncator_fallback_reason(truncator));
     if (!options->quiet) {
         printf("retention: %d soups of %d triangles, %d proposals each, back end %s (%s)\n", study->plan->soups,
                study->plan->triangles, study->plan->proposals, dat_backend_name(backend), hardware.text);

@@ -10,7 +10,7 @@ add_library(dat_base STATIC
   command_line.c hardware.c interrupt.c list.c number.c progress.c suggestion.c text_file.c ${git_commit_source})
 add_dependencies(dat_base dat_git_commit)
 target_include_directories(dat_base PUBLIC ..)
-target_link_libraries(dat_base PUBLIC dat m PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(dat_base PUBLIC dat m PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 if(DAT_TESTS)
   add_subdirectory(tests)

@@ -1,5 +1,7 @@
 #include "base/hardware.h"
 
+#include <dlfcn.h>
+#include <err.h>
 #include <stdio.h>
 
 dat_hardware dat_hardware_name(dat_backend backend, const char *device_name) {
@@ -16,4 +18,8 @@ dat_hardware dat_hardware_name(dat_backend backend, const char *device_name) {
 
 dat_hardware dat_world_hardware(const dat_world *world) {
     return dat_hardware_name(dat_world_backend(world), dat_world_device_name(world));
+}
+
+void dat_warn_of_fallback(const char *reason) {
+    if (reason && dlopen("libcuda.so.1", RTLD_LAZY)) warnx("warning: running on the CPU, since %s", reason);
 }

@@ -12,4 +12,7 @@ typedef struct {
 dat_hardware dat_hardware_name(dat_backend backend, const char *device_name);
 dat_hardware dat_world_hardware(const dat_world *world);
 
+// Says why `auto` took the CPU, if the machine has an NVIDIA driver. The reason is the library's, and may be NULL.
+void dat_warn_of_fallback(const char *reason);
+
 #endif

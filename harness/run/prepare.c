@@ -1,6 +1,7 @@
 #include "run/prepare.h"
 
 #include "base/failure.h"
+#include "base/hardware.h"
 #include "base/interrupt.h"
 #include "run/memory.h"
 #include "run/resume.h"
@@ -101,6 +102,7 @@ static int create_world(dat_run_state *run) {
     dat_world_def def = run->plan->setup->world;
     def.memory_limit = dat_memory_limit(&def);
     dat_status status = dat_world_create(&def, run->plan->scene, &run->world);
+    if (status == DAT_OK) dat_warn_of_fallback(dat_world_fallback_reason(run->world));
     if (status == DAT_OK && run->plan->options->start) {
         float *at_rest = memset(run->next_positions, 0, (size_t)run->mesh.vertex_count * sizeof(float[3]));
         status = dat_world_set_state(run->world, run->positions, at_rest, run->step);

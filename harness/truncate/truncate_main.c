@@ -109,6 +109,7 @@ static int truncate_leg(job *work) {
     leg.ends = work->ends;
 
     dat_status status = dat_truncator_create(&def, &work->truncator);
+    if (status == DAT_OK) dat_warn_of_fallback(dat_truncator_fallback_reason(work->truncator));
     const double start_time = omp_get_wtime();
     if (status == DAT_OK) status = dat_truncate(work->truncator, &leg);
     work->leg_ms = 1000 * (omp_get_wtime() - start_time);
