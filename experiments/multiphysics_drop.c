@@ -39,7 +39,7 @@ static const dat_parameter parameters[] = {
         {"weight", "the bodies' densities, over the paper's 0.3, 0.5 and 0.8 kg/m^3", {1, 1, 1}, 1e-3, 1e6, false},
     [MU] = {"mu", "of the solids [Pa]", {5e3, 5e3, 5e3}, 1e-3, 1e12, false},
     [LAMBDA] = {"lambda", "of the solids [Pa]", {5e3, 5e3, 5e3}, 0, 1e12, false},
-    [STIFF] = {"stiff", "1: each sweep also moves each solid as a whole", {1, 1, 1}, 0, 1, true},
+    [STIFF] = {"stiff", "1: each iteration also moves each solid as a whole", {1, 1, 1}, 0, 1, true},
     [MEMBRANE] = {"membrane", "mu and lambda of the sheet [N/m]", {500, 500, 500}, 0, 1e12, false},
     [BENDING] = {"bending", "of the sheet [N]", {1e-4, 1e-4, 1e-4}, 0, 1e12, false},
     [DAMPING] = {"damping", "of the sheet and the solids [s]", {0, 0, 0}, 0, 1e3, false},

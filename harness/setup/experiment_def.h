@@ -92,7 +92,7 @@ typedef struct {
     void (*conclude)(const dat_setup *setup, const dat_history *history, double *findings);
     // NULL, or a study of the state that the steps ended in. Returns an exit status.
     int (*study_end)(const dat_run_end *end);
-    // In place of `measure`, and by its rule, for metrics that need more. It costs about two solver sweeps a step.
+    // In place of `measure`, and by its rule, for metrics that need more. It costs about two solver iterations a step.
     void (*measure_state)(const dat_setup *setup, const dat_state *state, double *metrics);
     const char *mesh_help;         // What --mesh FILE stands for, in --help; NULL if the experiment takes none.
     const char *const *body_names; // NULL, or a name for each body that `build` adds, for messages and the run file.

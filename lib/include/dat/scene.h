@@ -55,13 +55,13 @@ typedef struct {
     float damping;      // [s], >= 0: viscosity over stiffness
     float yield_stress; // [Pa], > 0: von Mises. Default INFINITY, which is elastic.
     float hardening;    // [Pa], >= 0: the yield stress gained for each unit of plastic strain
-    // Nonzero for a body too stiff for the sweeps to move as a whole: it is predicted to move rigidly, and
-    // each sweep ends with a rigid move that balances its total force and torque. It cannot have pins.
+    // Nonzero for a body too stiff for the iterations to move as a whole: it is predicted to move rigidly, and
+    // each iteration ends with a rigid move that balances its total force and torque. It cannot have pins.
     int32_t stiff;
 
     // [rad/s], at the start: of a scripted body about `center`; of a solid or rigid one about its centre of mass.
     float angular_velocity[3];
-    float center[3];   // [m] of a scripted body; it moves with the body
+    float center[3]; // [m] of a scripted body; it moves with the body
 } dat_body_def;
 
 // Vertices of cloth or a solid that follow a script: they turn about `center`, which moves at `velocity`. The defaults

@@ -47,8 +47,8 @@ typedef struct {
     dat_backend backend;
     int32_t threads; // For the CPU back end; 0 takes OpenMP's default.
     dat_method method;
-    int32_t iterations;   // Solver sweeps in a step, >= 1
-    int32_t detect_every; // Sweeps between detections, >= 1
+    int32_t iterations;   // Solver iterations in a step, >= 1
+    int32_t detect_every; // Iterations between detections, >= 1
     int32_t predict_legs; // Most legs that the prediction may take, each after a detection, >= 1
     double dt;            // [s], > 0
     float gravity[3];     // [m/s^2]
@@ -80,8 +80,8 @@ typedef struct {
 typedef struct {
     size_t size; // Set by dat_world_measure.
     int64_t step;
-    double time;             // [s]
-    double step_ms;          // Wall time of the step
+    double time;    // [s]
+    double step_ms; // Wall time of the step
     // Its parts. They are NaN on a GPU for which the driver had to compile the kernels.
     double detect_ms;        // [ms]
     double solve_ms;         // [ms] forces and Newton steps
@@ -149,10 +149,10 @@ dat_status dat_world_step(dat_world *world);
 // static, scripted and rigid bodies stay; time and velocities do not change.
 dat_status dat_world_move(dat_world *world, const float *displacements);
 
-// Costs about one solver sweep. Pass sizeof *stats.
+// Costs about one solver iteration. Pass sizeof *stats.
 dat_status dat_world_measure(dat_world *world, dat_world_stats *stats, size_t size);
 
-// Costs about two solver sweeps. Fills stats[body_count]; pass sizeof *stats.
+// Costs about two solver iterations. Fills stats[body_count]; pass sizeof *stats.
 dat_status dat_world_measure_bodies(dat_world *world, dat_body_stats *stats, size_t size);
 
 dat_status dat_world_get_plastic_strains(dat_world *world, float *strains); // Equivalent, [tet_count]
@@ -193,8 +193,9 @@ dat_status dat_world_get_pairs(dat_world *world, dat_pair *pairs, int64_t capaci
 typedef void dat_leg_observer(void *context, const float *before, const float *after);
 dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, void *context);
 
-// Called in a step after the prediction (iteration 0) and after each sweep. It may read the world: dat_world_measure
-// then gives the residuals as they stand, and the times so far, without the observer's own. NULL turns it off.
+// Called in a step after the prediction (iteration 0) and after each iteration. It may read the world:
+// dat_world_measure then gives the residuals as they stand, and the times so far, without the observer's own. NULL
+// turns it off.
 typedef void dat_iteration_observer(void *context, dat_world *world, int32_t iteration);
 void dat_world_observe_iterations(dat_world *world, dat_iteration_observer *observer, void *context);
 

@@ -15,7 +15,7 @@ DAT_FN dat_moving_tet tet_in_leg(const dat_vertices *vertices, const dat_leg_dat
 // An element for each eight tets; none for a colour, whose tets are guarded from its vertices instead.
 static inline dat_extent dat_each_tet_group(const dat_model *model, const dat_leg_data *leg) {
     bool guarded_here = dat_each_soft_vertex(&model->vertices, leg).fixed > 0 && leg->kind != DAT_LEG_COLOUR;
-    return dat_times(guarded_here ? groups_for(model->tets.count) : 0);
+    return dat_times(guarded_here ? (model->tets.count + DAT_LANES - 1) / DAT_LANES : 0);
 }
 
 // The leg must hold every soft vertex, or none.

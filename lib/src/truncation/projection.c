@@ -3,7 +3,7 @@
 #include "device/kernel.h"
 #include "truncation/planes.h"
 
-// A vertex's half_spaces come in three runs: its two kinds of pairs, then the planes.
+// A vertex's half-spaces come in three runs: its two kinds of pairs, then the planes.
 #define DAT_HALF_SPACE_RUNS (DAT_PAIR_KINDS + 1)
 
 typedef struct {
@@ -63,7 +63,7 @@ typedef struct {
     bool changed;
 } dat_projecting;
 
-// Up to eight half_spaces, in order.
+// Up to eight half-spaces, in order.
 DAT_FN void project_on_group(dat_projecting *p, const dat_projection *projection, bool dykstra, int64_t at,
                              int64_t remaining) {
     wint ahead = wfilled(remaining);
@@ -90,7 +90,7 @@ DAT_FN void project_on_group(dat_projecting *p, const dat_projection *projection
     }
 }
 
-// The largest share of a move that stays behind every half_space.
+// The largest share of a move that stays behind every half-space.
 DAT_FN float share_within_half_spaces(const dat_projection *projection, const dat_half_space_runs *runs, vec move) {
     wfloat t = wsplat(1);
     for (int run = 0; run < DAT_HALF_SPACE_RUNS; run++) {
@@ -110,8 +110,7 @@ DAT_FN float share_within_ball(const dat_vertices *vertices, const dat_pairs *pa
     return share_as_float(safe_advance(spare, 2 * dvec_dot(strayed, dvec_of(move)), 2 * dvec_length_sq(dvec_of(move))));
 }
 
-// The sweeps may end before the move is behind every half_space, and may turn it out of the ball: it is shortened to
-// both.
+// The sweeps may end with the move outside a half-space, and may turn it out of the ball: it is shortened to both.
 DAT_FN vec projected_move(const dat_vertices *vertices, const dat_pairs *pairs, const dat_leg_data *leg,
                           const dat_projection *projection, int32_t v, int32_t *sweep_bin) {
     dat_half_space_runs runs = runs_of(pairs, leg, v);

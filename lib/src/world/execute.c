@@ -93,5 +93,5 @@ dat_status dat_ensure_lists(dat_world *world) {
 
 dat_status dat_execute_on_lists(dat_world *world, dat_program_name name) {
     DAT_TRY(dat_ensure_lists(world));
-    return dat_execute(world, name);
+    return run(world, name);
 }

@@ -9,6 +9,7 @@ dat_status dat_execute(dat_world *world, dat_program_name name);
 
 // A failed call leaves no lists, and the scripts posed for a step that was not taken. This mends both.
 dat_status dat_ensure_lists(dat_world *world);
+// For a program that only reads the world.
 dat_status dat_execute_on_lists(dat_world *world, dat_program_name name);
 
 #endif
