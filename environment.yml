@@ -1,0 +1,33 @@
+# All that scripts/reproduce and scripts/test need, for a user without root: see docs/install.md.
+name: planar-dat
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Every program
+  - c-compiler
+  - cmake>=3.22
+  - ninja
+  - pkg-config
+  - git
+  - hdf5=*=nompi*
+  - jansson
+  - zlib
+  # dat-render, and its videos
+  - embree>=3
+  - libpng
+  - ffmpeg
+  # dat-import
+  - assimp
+  - gmsh>=4.8
+  # Figures, sweeps and benchmarks
+  - gnuplot
+  - parallel
+  - hyperfine
+  # Tests and lint
+  - cxx-compiler
+  - cmocka
+  - clang-tools
+  - shellcheck
+  - python
+  - pip
