@@ -11,7 +11,11 @@ enum { MOST_UNUSED_TAGS = 1000000 };
 void dat_gmsh_set(const char *option, double value) { gmshOptionSetNumber(option, value, &(int){0}); }
 
 void dat_gmsh_start(void) {
+#if GMSH_API_VERSION_MAJOR == 4 && GMSH_API_VERSION_MINOR < 9
     gmshInitialize(0, NULL, false, &(int){0});
+#else
+    gmshInitialize(0, NULL, false, false, &(int){0});
+#endif
     dat_gmsh_set("General.Terminal", 0);
     dat_gmsh_set("General.NumThreads", 1);
     dat_gmsh_set("General.AbortOnError", 1); // Stops meshing, without the exception that would escape OpenMP.
