@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(planar-dat VERSION 0.1.0 LANGUAGES C DESCRIPTION "Simulation in which surfaces never cross")
 
-option(DAT_HARNESS "Build the programs, which need HDF5, Jansson, Embree and libpng" ${PROJECT_IS_TOP_LEVEL})
+option(DAT_HARNESS "Build the programs, which need HDF5, Jansson and zlib" ${PROJECT_IS_TOP_LEVEL})
 option(DAT_INSTALL "Add the shared library, install rules and packages" ${PROJECT_IS_TOP_LEVEL})
-option(DAT_TESTS "Build the tests, which need cmocka" OFF)
-option(DAT_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(DAT_TESTS "Build the tests, which need cmocka and a C++ compiler" OFF)
+option(DAT_CUDA "Build the CUDA back end if there is an nvcc that can" ON)
 option(DAT_WERROR "Treat compiler warnings as errors" OFF)
 option(DAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -27,26 +27,12 @@ if(DAT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-if(DAT_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPUs to build for")
-    enable_language(CUDA)
-    find_package(CUDAToolkit REQUIRED)
-  endif()
-endif()
-
-find_package(OpenMP REQUIRED COMPONENTS C)
-if(DAT_HARNESS OR DAT_TESTS)
-  find_package(PkgConfig REQUIRED)
-endif()
+include(cmake/cuda.cmake)
+include(cmake/dependencies.cmake)
 
 if(DAT_TESTS)
   enable_testing()
-  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-  # dat_add_test(NAME LIBRARY...): NAME.c, a cmocka program, becomes build/tests/NAME.
+  # dat_add_test(NAME LIBRARY...): NAME.c, a cmocka program, becomes tests/NAME.
   function(dat_add_test name)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA m ${ARGN})

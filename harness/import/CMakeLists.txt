@@ -1,8 +1,4 @@
-pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
-find_library(GMSH_LIBRARY gmsh)
-find_path(GMSH_INCLUDE_DIR gmshc.h)
-if(NOT ASSIMP_FOUND OR NOT GMSH_LIBRARY OR NOT GMSH_INCLUDE_DIR)
-  message(STATUS "No dat-import: it needs Assimp and Gmsh. Meshes must then be OBJ or HDF5.")
+if(NOT DAT_HAS_IMPORT)
   return()
 endif()
 

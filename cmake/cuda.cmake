@@ -1,0 +1,108 @@
+# Enables CUDA if there is an nvcc that can build the back end. Otherwise it says why, and the build goes on without.
+
+# Machine code for Turing, Ampere (Ada runs 86), Hopper and both Blackwells. Turing's PTX serves any later card.
+set(usual_architectures 75 80-real 86-real 90-real 100-real 120-real)
+set(least_nvcc 11.7) # For __grid_constant__.
+
+# dat_usual_architectures(NVCC OUT): those that this nvcc knows.
+function(dat_usual_architectures nvcc out)
+  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(JOIN known "|" known)
+  list(FILTER usual_architectures INCLUDE REGEX "^(${known})(-real)?$")
+  set(${out} "${usual_architectures}" PARENT_SCOPE)
+endfunction()
+
+# dat_try_cuda(NVCC ARCHITECTURES PROBLEM): in a project of its own, since a failure of enable_language is fatal.
+function(dat_try_cuda nvcc architectures problem)
+  set(folder "${PROJECT_BINARY_DIR}/CMakeFiles/try-cuda")
+  file(REMOVE_RECURSE "${folder}")
+  file(WRITE "${folder}/CMakeLists.txt"
+       "cmake_minimum_required(VERSION 3.22)\nproject(try C CUDA)\nfind_package(CUDAToolkit REQUIRED)\n")
+  set(settings "")
+  foreach(name MAKE_PROGRAM C_COMPILER CUDA_HOST_COMPILER CUDA_FLAGS)
+    if(CMAKE_${name})
+      list(APPEND settings "-DCMAKE_${name}=${CMAKE_${name}}")
+    endif()
+  endforeach()
+  execute_process(COMMAND "${CMAKE_COMMAND}" -S "${folder}" -B "${folder}/build" -G "${CMAKE_GENERATOR}" ${settings}
+                          "-DCMAKE_CUDA_COMPILER=${nvcc}" "-DCMAKE_CUDA_ARCHITECTURES=${architectures}"
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    file(WRITE "${folder}/log.txt" "${log}")
+    string(REGEX REPLACE "[ \n]+" " " log "${log}")
+    string(REGEX MATCH "(nvcc fatal|error) ?: ?[^.]*" cause "${log}")
+    set(${problem} "${nvcc} fails for the architectures ${architectures} (${cause}). See ${folder}/log.txt" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `nvcc` and `architectures`, or else `problem`.
+function(dat_choose_cuda)
+  if(CMAKE_CUDA_COMPILER)
+    set(names "${CMAKE_CUDA_COMPILER}")
+  elseif(NOT "$ENV{CUDACXX}" STREQUAL "")
+    set(names "$ENV{CUDACXX}")
+  else()
+    set(names nvcc)
+  endif()
+  find_program(dat_nvcc "${names}" PATHS ENV CUDA_PATH PATH_SUFFIXES bin NO_CACHE)
+  if(NOT dat_nvcc)
+    set(problem "${names} was not found" PARENT_SCOPE)
+    return()
+  endif()
+
+  execute_process(COMMAND "${dat_nvcc}" --version OUTPUT_VARIABLE about ERROR_QUIET)
+  if(NOT about MATCHES "release ([0-9.]+)")
+    set(problem "${dat_nvcc} does not give its version as nvcc does" PARENT_SCOPE)
+    return()
+  endif()
+  set(version ${CMAKE_MATCH_1})
+  if(version VERSION_LESS least_nvcc)
+    set(problem "${dat_nvcc} is version ${version}, and the back end needs ${least_nvcc} or later" PARENT_SCOPE)
+    return()
+  endif()
+
+  if(NOT "${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "")
+    set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  elseif(NOT "$ENV{CUDAARCHS}" STREQUAL "")
+    set(architectures "$ENV{CUDAARCHS}")
+    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPUs to build for" FORCE)
+  else()
+    dat_usual_architectures("${dat_nvcc}" architectures)
+  endif()
+
+  set(trial "${dat_nvcc} ${version} ${architectures} ${CMAKE_CUDA_HOST_COMPILER}")
+  if(NOT trial STREQUAL "${DAT_CUDA_PASSED}")
+    dat_try_cuda("${dat_nvcc}" "${architectures}" problem)
+  endif()
+  if(problem)
+    set(problem "${problem}" PARENT_SCOPE)
+    return()
+  endif()
+  set(DAT_CUDA_PASSED "${trial}" CACHE INTERNAL "What need not be tried again")
+  set(nvcc "${dat_nvcc}" PARENT_SCOPE)
+  set(architectures "${architectures}" PARENT_SCOPE)
+endfunction()
+
+set(problem "")
+set(architectures "")
+if(DAT_CUDA)
+  dat_choose_cuda()
+else()
+  set(problem "DAT_CUDA is off")
+endif()
+set(DAT_CUDA_BUILT_FOR "${architectures}" CACHE INTERNAL "For scripts: empty if there is no CUDA back end")
+if(problem)
+  message(STATUS "Building without the CUDA back end: ${problem}")
+  set(CMAKE_CUDA_COMPILER_LOADED OFF) # An enclosing project may have CUDA of its own.
+  return()
+endif()
+
+message(STATUS "Building the CUDA back end for ${architectures}; CMAKE_CUDA_ARCHITECTURES chooses others")
+if(NOT CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_COMPILER "${nvcc}" CACHE FILEPATH "CUDA compiler" FORCE)
+endif()
+set(CMAKE_CUDA_ARCHITECTURES "${architectures}")
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--threads=0>) # The architectures, side by side.
