@@ -14,7 +14,7 @@ add_dependencies(dat_harness dat_git_commit)
 target_include_directories(dat_harness PUBLIC ..)
 target_link_libraries(dat_harness
   PUBLIC dat dat_headers PkgConfig::JANSSON m
-  PRIVATE dat_audit dat_run_file dat_view PkgConfig::HDF5 PkgConfig::ZLIB OpenMP::OpenMP_C)
+  PRIVATE dat_audit dat_run_file dat_view HDF5::HDF5 PkgConfig::ZLIB OpenMP::OpenMP_C)
 
 add_library(dat_scene_file STATIC scene_body.c scene_drivers.c scene_file.c)
 target_link_libraries(dat_scene_file PUBLIC dat_harness dat_mesh)

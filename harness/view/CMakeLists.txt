@@ -1,5 +1,5 @@
 add_library(dat_view STATIC playback.c rest_shape.c stretch.c xdmf.c)
-target_link_libraries(dat_view PUBLIC dat_run_file PRIVATE PkgConfig::HDF5 m)
+target_link_libraries(dat_view PUBLIC dat_run_file PRIVATE HDF5::HDF5 m)
 
 add_executable(dat-xdmf xdmf_main.c)
 target_link_libraries(dat-xdmf PRIVATE dat_view)
