@@ -41,8 +41,21 @@ show_version() {
     exit 0
 }
 
+has() { command -v "$1" >/dev/null; }
+
 # require COMMAND PACKAGE
-require() { command -v "$1" >/dev/null || fail 2 "$1 is not installed; Debian and Ubuntu have it in the package $2"; }
+require() { has "$1" || fail 2 "$1 is not installed. $(ways_to_get "$2")"; }
+
+# go_without COMMAND PACKAGE COST: says so if the command is missing.
+go_without() { has "$1" || say "$3, since $1 is not installed. $(ways_to_get "$2")"; }
+
+ways_to_get() {
+    printf 'On Debian or Ubuntu, as root: apt-get install %s. Without root: use the conda environment of docs/install.md' "$1"
+}
+
+# The one that has the system's or the environment's modules, which the first on the PATH may not.
+python=${CONDA_PREFIX:-/usr}/bin/python3
+[[ -x $python ]] || python=/usr/bin/python3
 
 # For a script that takes no arguments.
 refuse_arguments() {
@@ -53,36 +66,65 @@ refuse_arguments() {
     esac
 }
 
-# install_packages [PACKAGE]...: installs those that are missing, of these and of what every build needs.
+# missing_packages PACKAGE...
+missing_packages() {
+    local package
+    for package; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || echo "$package"
+    done
+}
+
+# By its groups, since asking sudo itself reports a user who may not use it.
+may_use_sudo() { has sudo && [[ " $(id -nG) " =~ \ (sudo|admin|wheel|google-sudoers)\  ]]; }
+
+apt_get() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq --no-install-recommends "$@"
+}
+
+# install_packages NEEDED OPTIONAL: each a list of Debian's names, beside those of every build. It never fails, since a
+# cluster has its libraries from elsewhere: whatever uses a part says if it is missing.
 install_packages() {
-    local package missing=() as_root=()
-    if ! command -v dpkg-query >/dev/null; then
-        say "Not Debian or Ubuntu, so nothing is installed; docs/running.md lists what is needed"
+    local needed optional package
+    [[ -z ${CONDA_PREFIX-} ]] && has dpkg-query || return 0
+    # shellcheck disable=SC2086 # A word for each package.
+    {
+        mapfile -t needed < <(missing_packages gcc libc6-dev cmake ninja-build pkg-config libhdf5-dev libjansson-dev zlib1g-dev ${1-})
+        mapfile -t optional < <(missing_packages libembree-dev libpng-dev libassimp-dev libgmsh-dev ${2-})
+    }
+    set -- "${needed[@]}" "${optional[@]}"
+    (($#)) || return 0
+    if ((EUID != 0)) && ! { ((${#needed[@]})) && may_use_sudo; }; then
+        say "Going on without these packages, which root can install: $*"
         return
     fi
-    for package in gcc libc6-dev cmake ninja-build pkg-config libhdf5-dev libjansson-dev libembree-dev libpng-dev \
-        libassimp-dev libgmsh-dev zlib1g-dev "$@"; do
-        [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    if ((EUID != 0)); then
-        command -v sudo >/dev/null || fail 2 "packages are missing and there is no sudo; as root, run: apt-get install ${missing[*]}"
-        as_root=(sudo)
-    fi
-    say "Installing with apt-get: ${missing[*]}"
-    "${as_root[@]}" apt-get -qq update
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}"
+    say "Installing with apt-get: $*"
+    # Old lists may serve where a mirror cannot be reached, but a refusal of sudo is final.
+    apt_get update || ((EUID == 0)) || sudo -n true 2>/dev/null || return 0
+    apt_get install "$@" && return
+    # One that this release lacks must not keep out the rest.
+    for package; do apt_get install "$package" || say "Going on without $package"; done
 }
 
 # Any of gnuplot's three packages will do.
-install_packages_and_plotter() {
-    command -v gnuplot >/dev/null || set -- "$@" gnuplot-nox fonts-dejavu-core
-    install_packages "$@"
-}
+plotter_packages() { has gnuplot || echo gnuplot-nox fonts-dejavu-core; }
+
+# cached FOLDER NAME: a variable of CMake's.
+cached() { sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"; }
+
+generator() { if has ninja; then echo Ninja; else echo 'Unix Makefiles'; fi; }
 
 # configure FOLDER [CMAKE_OPTION]...
 configure() {
-    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$@"
+    require cmake cmake
+    [[ -n ${CC-} ]] || has gcc || require cc gcc
+    has make || require ninja ninja-build
+    if [[ -f $1/CMakeCache.txt ]] && ! grep -qxF "DAT_CONDA_PREFIX:PATH=${CONDA_PREFIX-}" "$1/CMakeCache.txt"; then
+        say "Configuring $1 afresh, since its compiler and libraries may be another environment's"
+        rm -rf "$1"/{CMakeCache.txt,CMakeFiles}
+    fi
+    CMAKE_GENERATOR=$(generator) cmake -S "$root" -B "$@"
 }
 
 # build FOLDER [CMAKE_OPTION]...

@@ -12,10 +12,13 @@ add_line() {
 }
 
 # draw_figure SCRIPT PATH: draws the lines added since the last figure, as PATH.png and PATH.pdf.
+# Without gnuplot it leaves no figure there, and the caller says why.
 draw_figure() {
     local format
+    rm -f -- "$2".{png,pdf}
     cp "${root:?}"/plots/*.gp "$work"
     for format in png pdf; do
+        has gnuplot || break
         # A constant column makes gnuplot warn, so its words are shown only on failure.
         if ! (cd "$work" && gnuplot --default-settings -e "format = '$format'" "$1.gp") 2>"$work/log"; then
             printf '%s: %s.%s: %s\n' "${script_name:?}" "$2" "$format" "$(<"$work/log")" >&2

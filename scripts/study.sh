@@ -102,8 +102,13 @@ simulate_each_method() {
     done
 }
 
+can_render() { [[ -x $DAT_BIN/dat-render ]]; }
+
 # picture RUN NAME [DAT_RENDER_FLAG]...
-picture() { [[ $1-$2.png -nt $1.h5 ]] || dat-render --out "$1-$2.png" "${@:3}" -- "$1.h5"; }
+picture() {
+    can_render || return 0
+    [[ $1-$2.png -nt $1.h5 && $1-$2.png -nt $DAT_BIN/dat-render ]] || dat-render --out "$1-$2.png" "${@:3}" -- "$1.h5"
+}
 
 # draw_each_method [PLOT_FLAG]...: also the methods that an earlier --methods ran to the end.
 draw_each_method() {
@@ -116,7 +121,7 @@ draw_each_method() {
         picture "${file%.h5}" last
         picture "${file%.h5}" strip --strip 8
     done
-    "$root/scripts/plot" "$@" -- . "${files[@]}"
+    if has gnuplot; then "$root/scripts/plot" "$@" -- . "${files[@]}"; fi
 }
 
 # add_table TABLE LABEL: one of the report's tables, as a line of the next figure.

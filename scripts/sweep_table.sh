@@ -60,6 +60,7 @@ draw_sweep() {
     printf '%s\n' "$@" >"$work/axes"
     for label in "${line_labels[@]}"; do add_line "$label" printf '%s' "${line_rows[$label]}"; done
     draw_figure sweep_table "$folder/sweep"
+    go_without gnuplot gnuplot-nox "There is no plot"
 }
 
 gather() {

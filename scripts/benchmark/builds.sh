@@ -17,7 +17,7 @@ build_commit() {
     git clone --quiet --shared --no-checkout "$root" "$2"
     git -C "$2" checkout --quiet --detach "$1"
     {
-        cmake -S "$2" -B "$2/build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DDAT_CUDA="$3" &&
+        CMAKE_GENERATOR=$(generator) cmake -S "$2" -B "$2/build" -DCMAKE_BUILD_TYPE=Release -DDAT_CUDA="$3" &&
             cmake --build "$2/build" --target dat-run --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
     } >"$2/build.log" 2>&1 || fail 2 "$1 does not build; see $2/build.log"
 }

@@ -15,7 +15,7 @@ try_scene() {
     read -ra command <<<"$(command_for "$1" "$2" "$1/$2.h5")"
     "${command[@]}" 2>error || status=$?
     ((status != 0)) || return 0
-    # Input is refused with status 2, as by a commit from before a type of body.
+    # Input is refused with status 2, as is `block` where there is no dat-import.
     ((status == 2)) || fail $((status > 2 ? status : 2)) "${names[$1]} fails on $2: $(<error)"
     say "Leaving out $2, which ${names[$1]} refuses: $(<error)"
 }
@@ -27,7 +27,7 @@ prepare_rounds() {
     for build in "${!names[@]}"; do link_build "${names[build]}" "$work/$build" "$backend"; done
     cd "$work" || exit
     "$root/scripts/benchmark/scenes" scenes "$size"
-    if [[ " ${scenes[*]} " == *' block '* ]]; then
+    if [[ " ${scenes[*]} " == *' block '* && -x $DAT_BIN/dat-import ]]; then
         # Converted once, so that no build needs a dat-import of its own, or is timed on it.
         dat-import scenes/block.vtk --out scenes/block.h5 >/dev/null
         sed -i 's/block\.vtk/block.h5/' scenes/block.json
@@ -41,7 +41,7 @@ prepare_rounds() {
 
 # run_rounds COUNT SCENE...: adds to the timings. Every second round takes the builds in reverse, so none is always first.
 run_rounds() {
-    local round scene place build run commands=() last=$((${#names[@]} - 1))
+    local round scene place build run commands=() shell=() last=$((${#names[@]} - 1))
     say "Timing $1 rounds of ${*:2}"
     for ((round = rounds_done; round < rounds_done + $1; round++)); do
         for scene in "${@:2}"; do
@@ -54,7 +54,9 @@ run_rounds() {
     done
     rounds_done=$round
     batches+=("hyperfine-$round.json")
-    hyperfine --shell=none --runs 1 --style none --export-json "${batches[-1]}" "${commands[@]}"
+    # Before 1.13 hyperfine always starts a shell, and subtracts its time.
+    [[ $(hyperfine --version) =~ \ 1\.([0-9]|1[0-2])\. ]] || shell=(--shell=none)
+    hyperfine "${shell[@]}" --runs 1 --style none --export-json "${batches[-1]}" "${commands[@]}"
     for build in "${!names[@]}"; do dat-timings collect "$started" "$build" "${batches[@]}" >"$build.json"; done
 }
 

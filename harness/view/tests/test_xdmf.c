@@ -11,7 +11,7 @@ static const char dat_xdmf[] = DAT_BIN "/dat-xdmf", dat_run[] = DAT_BIN "/dat-ru
 static const char reader[] = DAT_SOURCE "/harness/view/tests/read_with_vtk.py";
 
 #define XDMF(...) RUN(dat_xdmf, __VA_ARGS__)
-#define READ(...) RUN("/usr/bin/python3", reader, __VA_ARGS__)
+#define READ(...) RUN(DAT_PYTHON, reader, __VA_ARGS__)
 
 #define MIXED_SAMPLE                                                                                               \
     ".xdmf: 3 frames\n"                                                                                            \
