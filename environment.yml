@@ -6,6 +6,7 @@ channels:
 dependencies:
   # Every program
   - c-compiler
+  - binutils
   - cmake>=3.22
   - ninja
   - pkg-config

@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(DAT_HARNESS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-x11 | gnuplot-qt, fonts-dejavu-core")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, parallel")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, ffmpeg, parallel")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "paraview, slurm-client")
 endif()
 

@@ -74,12 +74,14 @@ missing_packages() {
     done
 }
 
+is_root() { [[ $(id -u) == 0 ]]; }
+
 # By its groups, since asking sudo itself reports a user who may not use it.
 may_use_sudo() { has sudo && [[ " $(id -nG) " =~ \ (sudo|admin|wheel|google-sudoers)\  ]]; }
 
 apt_get() {
     local as_root=()
-    ((EUID == 0)) || as_root=(sudo)
+    is_root || as_root=(sudo)
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq --no-install-recommends "$@"
 }
 
@@ -95,13 +97,13 @@ install_packages() {
     }
     set -- "${needed[@]}" "${optional[@]}"
     (($#)) || return 0
-    if ((EUID != 0)) && ! { ((${#needed[@]})) && may_use_sudo; }; then
+    if ! is_root && ! { ((${#needed[@]})) && may_use_sudo; }; then
         say "Going on without these packages, which root can install: $*"
         return
     fi
     say "Installing with apt-get: $*"
     # Old lists may serve where a mirror cannot be reached, but a refusal of sudo is final.
-    apt_get update || ((EUID == 0)) || sudo -n true 2>/dev/null || return 0
+    apt_get update || is_root || sudo -n true 2>/dev/null || return 0
     apt_get install "$@" && return
     # One that this release lacks must not keep out the rest.
     for package; do apt_get install "$package" || say "Going on without $package"; done

@@ -3,6 +3,8 @@
 # Commands name no path but relative ones of our own, so a run's `command` is the same in any checkout.
 # shellcheck source=scripts/figure.sh
 source "${root:?}/scripts/figure.sh"
+# shellcheck source=scripts/stale.sh
+source "$root/scripts/stale.sh"
 
 results=$root/results
 if is_installed; then results=$PWD/results; fi
@@ -34,9 +36,6 @@ report() { dat-report --data "$root/data" --size "$size" "$@" -- "$results"; }
 
 # attribute FILE NAME: empty if the file cannot be read.
 attribute() { dat-table --attribute "$2" -- "$1" 2>/dev/null || true; }
-
-# has_dataset FILE PATH: a reused run may be from before a method was added.
-has_dataset() { dat-table -- "$1" "$2" &>/dev/null; }
 
 # is_current FILE COMMAND...: from this command, and not older than the run that it starts from.
 is_current() {
@@ -73,6 +72,7 @@ simulate() {
     say "Running $label"
     # Should this run be cut short, no figure of the old one may pass for its own.
     find . -maxdepth 1 \( -name '*.png' -o -name '*.pdf' -o -name '*.csv' -o -name "$run.txt" \) -delete
+    record_inputs "${command[@]}"
     logged "$run" "${command[@]}"
 }
 

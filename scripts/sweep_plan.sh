@@ -1,5 +1,8 @@
 # shellcheck shell=bash
 # Expands a sweep into its runs. The caller may set these three, and calls add_axis for each --vary.
+# shellcheck source=scripts/fingerprint.sh
+source "${root:?}/scripts/fingerprint.sh"
+
 methods=planar size='' run_flags=()
 
 most_runs=10000
@@ -74,7 +77,7 @@ scan_run_flags() {
 
 # plan_runs SUBJECT...
 plan_runs() {
-    local subject title program fingerprint inputs method_list method list count
+    local subject title program fingerprint inputs input method_list method list count
     inputs=$(scan_run_flags | hash_files)
     IFS=, read -ra method_list <<<"$methods"
     count=$(($# * ${#method_list[@]}))
@@ -92,11 +95,24 @@ plan_runs() {
         else
             subject=$title
         fi
+        while read -r input; do fingerprint+=$(fingerprint "$input"); done < <(inputs_of "${program[0]##*/}")
         for method in "${method_list[@]}"; do
             expand 0 "${title%.json} $method" "${subject//[[:cntrl:]]/ }"$'\t'"$method" "$fingerprint" "${program[@]}" \
                 "${run_flags[@]}" --method "$method"
         done
     done
+}
+
+# A run that is missing may be there under another hash, and whoever expects its figures must be told.
+note_other_runs() {
+    local name file others=0
+    declare -A titles=()
+    for name in "${names[@]}"; do [[ -e ${folder:?}/$name.h5 ]] || titles[${name%_*}]=1; done
+    for file in "$folder"/*_????????.h5; do
+        name=${file##*/}
+        [[ -z ${titles[${name%_*}]-} || -n ${planned[${name%.h5}]-} ]] || others=$((others + 1))
+    done
+    ((others == 0)) || say "Runs that are kept but not used, since their program, input or flags differ: $others"
 }
 
 # status_of RUN

@@ -13,4 +13,8 @@ if(EXISTS "${SOURCE_DIR}/.git")
     endif()
   endif()
 endif()
-file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT "#include \"run/git_commit.h\"\n\nconst char dat_git_commit[] = \"${commit}\";\n")
+file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT "#include \"run/git_commit.h\"
+
+// In a section of its own and of one size, so that scripts/fingerprint.sh can leave it out.
+__attribute__((section(\".dat_commit\"))) const char dat_git_commit[80] = \"${commit}\";
+")

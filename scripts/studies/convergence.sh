@@ -6,7 +6,6 @@ run_study() { simulate_from_twist "$(by_size 0.245 9.8 9.8)" step dat-convergenc
 draw_study() {
     local method
     for method in planar isotropic slide dap ccd swept; do
-        [[ $method != swept ]] || has_dataset step.h5 /swept/residual || continue
         add_line "$method" dat-table step.h5 "/$method"/{time_ms,residual,residual_l2,residual_max}
     done
     draw_figure convergence figure-16

@@ -7,7 +7,6 @@ run_study() { simulate soups dat-retention; }
 add_variants() {
     local variant
     for variant in "${@:4}"; do
-        [[ $variant != swept ]] || has_dataset soups.h5 "/$1/swept/kept" || continue
         add_line "${variant/_authors/, gamma 0.42}" dat-table soups.h5 "/bins/$2" "/$1/$variant/$3"
     done
 }

@@ -1,5 +1,9 @@
 add_test(NAME test_sweep COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_sweep" "${PROJECT_BINARY_DIR}")
 set_tests_properties(test_sweep PROPERTIES LABELS slow)
+add_test(NAME test_stale COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_stale" "${PROJECT_BINARY_DIR}")
+set_tests_properties(test_stale PROPERTIES LABELS slow)
+add_test(NAME test_missing_parts COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_missing_parts" "${PROJECT_BINARY_DIR}")
+set_tests_properties(test_missing_parts PROPERTIES LABELS slow)
 add_test(NAME test_bench COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_bench" "${PROJECT_BINARY_DIR}")
 set_tests_properties(test_bench PROPERTIES LABELS slow)
 
