@@ -30,6 +30,10 @@ function(dat_tell_missing level cost)
   set(missing_packages "" PARENT_SCOPE)
 endfunction()
 
+if(POLICY CMP0219)
+  cmake_policy(SET CMP0219 NEW) # Or FindPkgConfig warns of a backslash in conda-forge's assimp.pc.
+endif()
+
 set(missing_names "")
 set(missing_packages "")
 find_package(OpenMP COMPONENTS C)
@@ -51,6 +55,9 @@ if(DAT_TESTS)
   endif()
   dat_tell_missing(FATAL_ERROR "The tests cannot be built")
   enable_language(CXX)
+  # cmocka 1 lacks the calls that 2 would have us use. The second spelling is 2.0.1's.
+  set_property(TARGET PkgConfig::CMOCKA APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+               CMOCKA_DISABLE_DEPRECATION_WARNINGS CMOCKA_DISABLE_DEPRECTATION_WARNINGS)
   # The one of scripts/common.sh, for which scripts/test installs VTK.
   find_program(DAT_PYTHON python3 HINTS "${DAT_CONDA_PREFIX}/bin" /usr/bin)
 endif()

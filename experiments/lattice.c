@@ -40,7 +40,7 @@ static int count_kept(const bool *kept, const int32_t corners[4]) {
 static int cut_out(const lattice *grid, const bool *kept, const float *shifts, dat_mesh_data *mesh) {
     size_t most = 1;
     for (int32_t point = 0; point < point_count(grid); point++) most += kept[point];
-    int32_t *numbers = calloc((size_t)point_count(grid), sizeof *numbers); // Of each point's vertex, from 1.
+    int32_t *numbers = calloc((uint32_t)point_count(grid), sizeof *numbers); // Of each point's vertex, from 1.
     mesh->positions = malloc(most * sizeof(double[3]));
     mesh->tets = malloc(6 * most * sizeof(int32_t[4]));
     int status = numbers && mesh->positions && mesh->tets ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
