@@ -28,7 +28,9 @@ dependencies:
   # Tests and lint
   - cxx-compiler
   - cmocka
-  - clang-tools
+  - clang-tools=22
+  - clang=22 # With llvm-openmp, the headers for clang-tidy; its version must be the same
+  - llvm-openmp
   - shellcheck
   - python
   - pip

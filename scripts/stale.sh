@@ -40,7 +40,7 @@ is_empty() { [[ ! -e $1 || -z $(ls -A -- "$1") ]]; }
 
 # take_back FOLDER_NAME: the latest that is current.
 take_back() {
-    local kept=("$results"/earlier/*/"$1") i
+    local kept=("${results:?}"/earlier/*/"$1") i
     for ((i = ${#kept[@]} - 1; i >= 0; i--)); do
         if is_stale "${kept[i]}"; then continue; fi
         say "Taking back ${kept[i]}, which these programs made"
