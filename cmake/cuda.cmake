@@ -42,7 +42,7 @@ function(dat_try_cuda nvcc architectures problem)
         set(cause ": ${CMAKE_MATCH_1}")
       endif()
     endforeach()
-    set(${problem} "${nvcc} fails for the architectures ${architectures}${cause}. See ${folder}/log.txt" PARENT_SCOPE)
+    set(${problem} "${nvcc} fails for the architectures [${architectures}]${cause}. See ${folder}/log.txt" PARENT_SCOPE)
   endif()
 endfunction()
 

@@ -20,9 +20,24 @@ try_scene() {
     say "Leaving out $2, which ${names[$1]} refuses: $(<error)"
 }
 
+# Ubuntu 22.04 has 1.12, with no --shell=none.
+has_fit_hyperfine() { hyperfine --shell=none --runs 1 true &>/dev/null; }
+
+# time_with_bash [--command-name NAME COMMAND]...: prints the part of hyperfine's JSON that dat-timings reads.
+time_with_bash() {
+    local LC_ALL=C TIMEFORMAT='"times": [%3R], "user": %3U, "system": %3S' command times rows=''
+    while (($#)); do
+        read -ra command <<<"$3"
+        times=$({ time "${command[@]}" &>error; } 2>&1) || fail 2 "$2 failed: $(<error)"
+        rows+=",{\"command\": \"$2\", $times}"
+        shift 3
+    done
+    printf '{"results": [%s]}\n' "${rows#,}"
+}
+
 prepare_rounds() {
     local build scene
-    require hyperfine hyperfine
+    has_fit_hyperfine || say "Bash times each process, to a millisecond, since there is no hyperfine 1.13 or later"
     ((${#scenes[@]})) || scenes=("${all_scenes[@]}")
     for build in "${!names[@]}"; do link_build "${names[build]}" "$work/$build" "$backend"; done
     cd "$work" || exit
@@ -41,7 +56,7 @@ prepare_rounds() {
 
 # run_rounds COUNT SCENE...: adds to the timings. Every second round takes the builds in reverse, so none is always first.
 run_rounds() {
-    local round scene place build run commands=() shell=() last=$((${#names[@]} - 1))
+    local round scene place build run commands=() last=$((${#names[@]} - 1))
     say "Timing $1 rounds of ${*:2}"
     for ((round = rounds_done; round < rounds_done + $1; round++)); do
         for scene in "${@:2}"; do
@@ -54,9 +69,11 @@ run_rounds() {
     done
     rounds_done=$round
     batches+=("hyperfine-$round.json")
-    # Before 1.13 hyperfine always starts a shell, and subtracts its time.
-    [[ $(hyperfine --version) =~ \ 1\.([0-9]|1[0-2])\. ]] || shell=(--shell=none)
-    hyperfine "${shell[@]}" --runs 1 --style none --export-json "${batches[-1]}" "${commands[@]}"
+    if has_fit_hyperfine; then
+        hyperfine --shell=none --runs 1 --style none --export-json "${batches[-1]}" "${commands[@]}"
+    else
+        time_with_bash "${commands[@]}" >"${batches[-1]}"
+    fi
     for build in "${!names[@]}"; do dat-timings collect "$started" "$build" "${batches[@]}" >"$build.json"; done
 }
 
