@@ -2,6 +2,7 @@
 
 #include "run/failure.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,12 +11,20 @@ enum { MOST_UNUSED_TAGS = 1000000 };
 
 void dat_gmsh_set(const char *option, double value) { gmshOptionSetNumber(option, value, &(int){0}); }
 
-void dat_gmsh_start(void) {
+// A Gmsh that is built with PETSc resets the signal handlers, and the guard against its crashes with them.
+static void initialize_keeping_handlers(void) {
+    struct sigaction handlers[SIGSYS + 1] = {0};
+    for (int number = 1; number <= SIGSYS; ++number) sigaction(number, NULL, &handlers[number]);
 #if GMSH_API_VERSION_MAJOR == 4 && GMSH_API_VERSION_MINOR < 9
     gmshInitialize(0, NULL, false, &(int){0});
 #else
     gmshInitialize(0, NULL, false, false, &(int){0});
 #endif
+    for (int number = 1; number <= SIGSYS; ++number) sigaction(number, &handlers[number], NULL);
+}
+
+void dat_gmsh_start(void) {
+    initialize_keeping_handlers();
     dat_gmsh_set("General.Terminal", 0);
     dat_gmsh_set("General.NumThreads", 1);
     dat_gmsh_set("General.AbortOnError", 1); // Stops meshing, without the exception that would escape OpenMP.
