@@ -1,7 +1,3 @@
-pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
-
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 foreach(part base values audit run_file mesh scene_file view setup run
              tools truncate gpu_check import render report timings)

@@ -15,19 +15,34 @@ try_scene() {
     read -ra command <<<"$(command_for "$1" "$2" "$1/$2.h5")"
     "${command[@]}" 2>error || status=$?
     ((status != 0)) || return 0
-    # Input is refused with status 2, as by a commit from before a type of body.
+    # Input is refused with status 2, as is `block` where there is no dat-import.
     ((status == 2)) || fail $((status > 2 ? status : 2)) "${names[$1]} fails on $2: $(<error)"
     say "Leaving out $2, which ${names[$1]} refuses: $(<error)"
 }
 
+# Ubuntu 22.04 has 1.12, with no --shell=none.
+has_fit_hyperfine() { hyperfine --shell=none --runs 1 true &>/dev/null; }
+
+# time_with_bash [--command-name NAME COMMAND]...: prints the part of hyperfine's JSON that dat-timings reads.
+time_with_bash() {
+    local LC_ALL=C TIMEFORMAT='"times": [%3R], "user": %3U, "system": %3S' command times rows=''
+    while (($#)); do
+        read -ra command <<<"$3"
+        times=$({ time "${command[@]}" &>error; } 2>&1) || fail 2 "$2 failed: $(<error)"
+        rows+=",{\"command\": \"$2\", $times}"
+        shift 3
+    done
+    printf '{"results": [%s]}\n' "${rows#,}"
+}
+
 prepare_rounds() {
     local build scene
-    require hyperfine hyperfine
+    has_fit_hyperfine || say "Bash times each process, to a millisecond, since there is no hyperfine 1.13 or later"
     ((${#scenes[@]})) || scenes=("${all_scenes[@]}")
     for build in "${!names[@]}"; do link_build "${names[build]}" "$work/$build" "$backend"; done
     cd "$work" || exit
     "$root/scripts/benchmark/scenes" scenes "$size"
-    if [[ " ${scenes[*]} " == *' block '* ]]; then
+    if [[ " ${scenes[*]} " == *' block '* && -x $DAT_BIN/dat-import ]]; then
         # Converted once, so that no build needs a dat-import of its own, or is timed on it.
         dat-import scenes/block.vtk --out scenes/block.h5 >/dev/null
         sed -i 's/block\.vtk/block.h5/' scenes/block.json
@@ -54,7 +69,11 @@ run_rounds() {
     done
     rounds_done=$round
     batches+=("hyperfine-$round.json")
-    hyperfine --shell=none --runs 1 --style none --export-json "${batches[-1]}" "${commands[@]}"
+    if has_fit_hyperfine; then
+        hyperfine --shell=none --runs 1 --style none --export-json "${batches[-1]}" "${commands[@]}"
+    else
+        time_with_bash "${commands[@]}" >"${batches[-1]}"
+    fi
     for build in "${!names[@]}"; do dat-timings collect "$started" "$build" "${batches[@]}" >"$build.json"; done
 }
 
