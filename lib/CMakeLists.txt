@@ -58,8 +58,11 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   dat_wrap_sources(cuda_sources cu ${kernel_sources})
   dat_add_objects(dat_cuda src/device/cuda.cu ${cuda_sources})
   # Without --fmad=false the GPU would round differently from the CPU.
-  target_compile_options(dat_cuda PRIVATE --fmad=false -Xptxas=--warn-on-spills -Xcompiler=-Wall,-Wextra
-    $<$<BOOL:${DAT_WERROR}>:--Werror=all-warnings>)
+  target_compile_options(dat_cuda PRIVATE --fmad=false -Xcompiler=-Wall,-Wextra)
+  if(DAT_WERROR)
+    target_compile_options(dat_cuda PRIVATE --Werror=all-warnings)
+    set_source_files_properties(${cuda_sources} PROPERTIES COMPILE_OPTIONS -Xptxas=--warn-on-spills)
+  endif()
   set_target_properties(dat_cuda PROPERTIES CUDA_STANDARD 17)
   target_link_libraries(dat PRIVATE CUDA::cudart_static stdc++)
 else()

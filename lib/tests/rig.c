@@ -46,7 +46,7 @@ rig rig_make(void) {
     return r;
 }
 
-static void stop(rig *r) {
+static void end_world(rig *r) {
     dat_world_destroy(r->world);
     free(r->x);
     free(r->scratch);
@@ -54,7 +54,7 @@ static void stop(rig *r) {
 }
 
 void rig_free(rig *r) {
-    stop(r);
+    end_world(r);
     dat_scene_destroy(r->scene);
 }
 
@@ -109,7 +109,7 @@ void rig_pin(rig *r, dat_pin_def pins, int32_t first, int32_t count) {
 }
 
 void rig_lay_out(rig *r) {
-    stop(r);
+    end_world(r);
     r->world = NULL;
     int32_t body_count = dat_scene_body_count(r->scene);
     dat_body_info *bodies = calloc((size_t)body_count, sizeof *bodies);
