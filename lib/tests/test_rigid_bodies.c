@@ -31,8 +31,6 @@ static void a_mesh_that_holds_no_volume_is_refused(void **state) {
     r.body.positions = (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, r.body.vertex_count = 4;
     r.body.triangles = (int32_t[]){0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 2, 3}, r.body.triangle_count = 3;
     assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "end at the edge from vertex 1 to 2");
-    r.body.triangle_count = 4;
-    assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "wound opposite ways");
     r.body.triangles = (int32_t[]){0, 1, 2, 0, 2, 1}, r.body.triangle_count = 2;
     assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "no volume");
     r.body.triangles = (int32_t[]){0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2}, r.body.triangle_count = 4; // All inward.
@@ -40,6 +38,54 @@ static void a_mesh_that_holds_no_volume_is_refused(void **state) {
     rig_start(&r);
     assert_near(rig_body_stats(&r, 0).mass, 500.0 / 6, 1e-9);
     rig_free(&r);
+}
+
+static void a_one_sided_surface_is_refused(void **state) {
+    (void)state;
+    rig r = rigid_rig(500);
+    r.body.positions = (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 2, 3, 3, 1, 2}, r.body.vertex_count = 6;
+    r.body.triangles =
+        (int32_t[]){0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 1, 1, 2, 4, 2, 3, 5, 3, 4, 1, 4, 5, 2, 5, 1, 3};
+    r.body.triangle_count = 10; // The projective plane.
+    assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "cannot all be wound one way");
+    rig_free(&r);
+}
+
+// A hollow cube with a smaller one loose inside; and a fourth outside, which shares an edge with it.
+static void mass_and_inertia_are_those_of_the_space_filled_however_it_is_wound(void **state) {
+    (void)state;
+    static const double sides[] = {0.1, 0.08, 0.02, 0.1}, filled[] = {1, -1, 1, 1}, offsets[] = {0, 0, 0, 0.1};
+    static const int32_t quads[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
+                                        {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    double mass = 0, moment = 0, inertia = 0; // Along x and along y; about z
+    float x[4 * 8 * 3];
+    for (int cube = 0; cube < 4; cube++) {
+        double side = sides[cube], at = offsets[cube], own = 1000 * filled[cube] * pow(side, 3);
+        mass += own, moment += own * at, inertia += own * (side * side / 6 + 2 * at * at);
+        for (int v = 0; v < 8; v++)
+            rig_put(x, 8 * cube + v,
+                    dvec_make(at + side * ((v & 1) - 0.5), at + side * ((v >> 1 & 1) - 0.5), side * ((v >> 2) - 0.5)));
+    }
+    inertia -= 2 * moment * moment / mass;
+    for (int trial = 0; trial < 24; trial++) {
+        rig r = rigid_rig(1000);
+        r.random = (uint64_t)trial, r.body.angular_velocity[2] = 1;
+        int32_t triangles[48][3];
+        for (int t = 0; t < 48; t++) {
+            bool flipped = trial < 16 ? trial >> t / 12 & 1 : rig_uniform(&r.random, 0, 1) < 0.5;
+            for (int k = 0; k < 3; k++) {
+                int32_t v = 8 * (t / 12) + quads[t / 2 % 6][k ? t % 2 + k : 0];
+                triangles[t][flipped ? 2 - k : k] = v == 24 ? 3 : v == 28 ? 7 : v;
+            }
+        }
+        rig_add_mesh(&r, x, 32, (const int32_t *)triangles, 48);
+        rig_start(&r);
+        dat_body_stats body = rig_body_stats(&r, 0);
+        assert_near(body.mass, 0.488 + 0.008 + 1, 1e-6);
+        assert_near(body.center[0], moment / mass, 1e-7);
+        assert_near(body.angular_momentum[2], inertia, 1e-8);
+        rig_free(&r);
+    }
 }
 
 // About its middle axis it tumbles, so its angular velocity changes all the time.
@@ -201,6 +247,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mass_and_inertia_come_from_the_mesh),
         cmocka_unit_test(a_mesh_that_holds_no_volume_is_refused),
+        cmocka_unit_test(a_one_sided_surface_is_refused),
+        cmocka_unit_test(mass_and_inertia_are_those_of_the_space_filled_however_it_is_wound),
         cmocka_unit_test(a_tumbling_body_keeps_its_angular_momentum_energy_and_shape),
         cmocka_unit_test(a_ball_rolls_down_a_slope_at_five_sevenths),
         cmocka_unit_test(colliding_bodies_keep_their_momentum),

@@ -24,7 +24,7 @@ typedef enum {
     DAT_BODY_PLANE,    // A half-space with no mesh; moving vertices stay on the side that `normal` points to.
     DAT_BODY_SOLID,    // Soft, and made of tets.
     DAT_BODY_SCRIPTED, // A rigid triangle mesh that follows a script. It is truncated like any body, so it can lag.
-    DAT_BODY_RIGID     // Free. Its triangles must be closed and wound one way; they give its mass and inertia.
+    DAT_BODY_RIGID     // Free. Its triangles must be closed, wound any way; the space that they fill gives its mass.
 } dat_body_type;
 
 typedef struct {
