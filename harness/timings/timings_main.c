@@ -86,9 +86,9 @@ static int compare(char **words, dat_timings timings[2]) {
                dat_timings_median(&timings[0], name), dat_timings_median(&timings[1], name), result.ratio, result.low,
                result.high, CHANGES[result.change]);
     }
-    list(timings, DAT_CHANGE_UNSURE, "Too noisy to rule out a slowdown: ");
+    bool undecided = list(timings, DAT_CHANGE_UNSURE, "Too noisy to rule out a slowdown: ");
     if (list(timings, DAT_CHANGE_SLOWER, "SLOWER: ")) return DAT_EXIT_CHECK;
-    puts("No slowdown beyond the noise.");
+    puts(undecided ? "Undecided: try a quieter machine, or more repeats." : "No slowdown beyond the noise.");
     return DAT_EXIT_DONE;
 }
 
