@@ -12,7 +12,7 @@
 static void settle(rig *r) {
     rig_start(r);
     double first_peak = 0, peak = 0;
-    for (double time = 0; time < 1; time += 2 * r->def.dt) {
+    for (int step = 0; step * r->def.dt < 1; step += 2) {
         rig_step(r, 2);
         double energy = rig_stats(r).kinetic_energy;
         assert_between(energy, DBL_MIN, DBL_MAX);

@@ -67,7 +67,7 @@ static void friction_in_a_slide_is_exact_across_the_slip_and_an_upper_bound_alon
     for (int trial = 0; trial < 8; trial++) {
         rig_frame frame = rig_turned(rig_at(0, 0, 0), rig_direction(&random), trial);
         rig r = tip_on_floor(trial % 2, frame);
-        double y = 0.3 + 0.35 * (trial / 2), full = 0.5 * 5 / 0.001; // Of the slip over 1 mm; [N/m]
+        double y = 0.3 + 0.15 * trial, full = 0.5 * 5 / 0.001; // Of the slip over 1 mm; [N/m]
         dvec slip = dvec_scale(frame.axes[0], 0.001 * y);
         dvec along = force_slope(&r, 0, slip, frame.axes[0], 1e-5),
              across = force_slope(&r, 0, slip, frame.axes[1], 1e-5);

@@ -95,6 +95,31 @@ static void a_failed_call_leaves_the_state_as_it_was(void **state) {
     rig_free(&r);
 }
 
+static void note_first_pairs(void *pairs, dat_world *world, int32_t iteration) {
+    dat_world_stats stats;
+    assert_ok(dat_world_measure(world, &stats, sizeof stats));
+    if (iteration == 0) *(int64_t *)pairs = stats.pairs;
+}
+
+// The refused state has replaced the lists by longer ones, and some methods predict with no detection.
+static void an_observer_can_measure_in_the_step_after_a_failure(void **state) {
+    (void)state;
+    FOR_EACH_SAFE_METHOD(method) {
+        rig r = rig_make();
+        r.def.method = method, r.def.backend = DAT_BACKEND_CHECKED, r.def.list_capacity = 8, r.def.iterations = 1;
+        rig_add_sheet(&r, 5, 5, 0.01, rig_at(0, 0, 0));
+        rig_add_sheet(&r, 5, 5, 0.01, rig_at(0.03, 0, 0.003));
+        rig_start(&r);
+        int64_t expected = rig_stats(&r).pairs, seen = -1;
+        for (int32_t v = 25; v < 50; v++) rig_put(r.x, v, rig_get(r.x, v - 25));
+        assert_refused(dat_world_set_state(r.world, r.x, r.scratch, 0), DAT_ERR_CONTACT, "touches");
+        dat_world_observe_iterations(r.world, note_first_pairs, &seen);
+        rig_step(&r, 1);
+        assert_true(expected > 0 && seen == expected);
+        rig_free(&r);
+    }
+}
+
 static void a_shorter_struct_takes_the_defaults_and_is_not_overrun(void **state) {
     (void)state;
     rig r = rig_make();
@@ -123,6 +148,7 @@ int main(void) {
         cmocka_unit_test(bad_settings_and_starts_are_named),
         cmocka_unit_test(an_unused_vertex_stays_where_it_is),
         cmocka_unit_test(a_failed_call_leaves_the_state_as_it_was),
+        cmocka_unit_test(an_observer_can_measure_in_the_step_after_a_failure),
         cmocka_unit_test(a_shorter_struct_takes_the_defaults_and_is_not_overrun),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,8 +69,8 @@ typedef struct {
 typedef struct {
     size_t size;                    // Set by dat_truncator_measure.
     int64_t pairs;                  // That were looked at
-    double detect_ms;               // [ms]
-    double truncate_ms;             // [ms]
+    double detect_ms;               // [ms]; NaN where dat_world_stats has it so
+    double truncate_ms;             // Likewise
     int64_t sweeps[DAT_SWEEP_BINS]; // As in dat_world_stats
     int64_t lock_rounds;            // Likewise
 } dat_leg_stats;

@@ -73,12 +73,12 @@ grid_shape shape_for(const cuda_device *self, int64_t threads) {
     return {(int)std::min<int64_t>(threads / block + 1, 64 * self->processors), block};
 }
 
-// The arguments must have the very types of the kernel's parameters.
+// The arguments must have the very types of the kernel's parameters. CUDA 12 cannot deduce the kernel's own.
 template <typename... Parameters>
 dat_status launch(const cuda_device *self, void (*kernel)(Parameters...), int64_t threads, Parameters... arguments) {
     void *addresses[] = {&arguments...};
     grid_shape shape = shape_for(self, threads);
-    CUDA_TRY(cudaLaunchKernel(kernel, shape.blocks, shape.threads, addresses, 0, self->stream));
+    CUDA_TRY(cudaLaunchKernel<void(Parameters...)>(kernel, shape.blocks, shape.threads, addresses, 0, self->stream));
     return DAT_OK;
 }
 

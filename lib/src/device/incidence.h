@@ -18,8 +18,6 @@ typedef struct {
     int32_t *items;        // 4 * slot + corner, as unsigned, in the order of filling; then DAT_ITEM_PADDING more
 } dat_incidence;
 
-DAT_FN int64_t bins_for(int64_t count) { return (count + DAT_BIN - 1) / DAT_BIN; }
-
 // Where in its bin the i-th stencil is, taking the front ones first.
 DAT_FN int32_t slot_in_bin(int32_t i, int32_t front_count) {
     return i < front_count ? i : DAT_BIN - 1 - (i - front_count);

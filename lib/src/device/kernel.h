@@ -6,7 +6,8 @@
 // reads none of the others', so their order cannot matter. What several share they only raise, lower, or set to one
 // value. Under DAT_HOST_CODE the same file then has launch_shorten(program, extent, vertices, leg).
 //
-// The file is compiled once more for each other instruction set, and for CUDA, with its host code left out.
+// The file is compiled once more for each other instruction set, and for CUDA, with its host code left out. No two
+// kernels of the library may have one name.
 #ifndef DAT_DEVICE_KERNEL_H
 #define DAT_DEVICE_KERNEL_H
 
@@ -75,7 +76,8 @@
             kernel_##name(DAT_EACH(DAT_AS_ADDRESS, __VA_ARGS__), i, 1);                              \
     }                                                                                                \
     extern "C" int dat_cuda_kernel_##name(int blocks, int threads, void **arguments, void *stream) { \
-        return cudaLaunchKernel(grid_##name, blocks, threads, arguments, 0, (cudaStream_t)stream);   \
+        return cudaLaunchKernel<decltype(grid_##name)>(grid_##name, blocks, threads, arguments, 0,   \
+                                                       (cudaStream_t)stream);                        \
     }
 
 #elif defined(DAT_FOR_NO_CUDA)

@@ -1,10 +1,12 @@
 #include "truncation/methods.h"
 
 #define ROW(name) &dat_##name##_method,
-static const dat_method_descriptor *const methods[] = {DAT_METHODS(ROW)};
+static const dat_method_descriptor *const methods[] = {DAT_METHODS(ROW) NULL};
 
 const char *dat_method_name(dat_method method) {
-    return (size_t)method < sizeof methods / sizeof *methods ? methods[method]->name : NULL;
+    for (int i = 0; methods[i]; i++)
+        if (i == (int)method) return methods[i]->name;
+    return NULL;
 }
 
 dat_status dat_truncation_def_init(dat_truncation_def *def, dat_method method, float gamma, int32_t sweeps,

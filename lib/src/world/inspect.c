@@ -23,7 +23,6 @@ dat_status dat_world_get_velocities(dat_world *world, float *velocities) {
 
 dat_status dat_world_get_forces(dat_world *world, float *forces) {
     const dat_model *model = &world->system.model;
-    if (!world->totals.forces) DAT_ALLOCATE(model->device, world->totals.forces, model->vertices.moving_count);
     DAT_TRY(dat_execute_on_lists(world, DAT_PROGRAM_TOTALS));
     return dat_model_download(model, world->totals.forces, model->vertices.moving_count, forces);
 }

@@ -19,7 +19,7 @@ DAT_GROUP_KERNEL(weigh, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, p
                              wsum(energy.stored), swelling_at(vertices, &elements->solid, v).least_j};
     if (!IS_FIRST_LANE) return;
     totals->of_vertex[v] = own;
-    if (totals->forces) totals->forces[v] = row_of(force, 0);
+    totals->forces[v] = row_of(force, 0);
     if (v == 0) *totals->distance_bits = bits_of(pairs->query_radius);
 }
 
@@ -84,6 +84,7 @@ static int64_t block_count(const dat_model *model) {
 dat_status dat_totals_create(dat_totals *totals, dat_model *model) {
     DAT_TAKE(&model->pool, totals->staging, block_count(model));
     DAT_ALLOCATE(model->device, totals->of_vertex, model->vertices.moving_count);
+    DAT_ALLOCATE(model->device, totals->forces, model->vertices.moving_count);
     DAT_ALLOCATE(model->device, totals->of_block, block_count(model));
     DAT_ALLOCATE(model->device, totals->distance_bits, 1);
     return DAT_OK;

@@ -24,7 +24,7 @@ typedef struct {
     dat_vertex_totals *of_vertex;
     dat_block_totals *of_block, *staging; // The second is on the host.
     uint32_t *distance_bits;              // The least in a pair, as a float's bits.
-    dat_float4 *forces;                   // By moving vertex; null until someone asks.
+    dat_float4 *forces;                   // By moving vertex.
 } dat_totals;
 
 dat_status dat_totals_create(dat_totals *totals, dat_model *model);

@@ -32,7 +32,8 @@ static dat_status set_up(dat_world *world, const dat_world_def *def, const dat_s
     dat_pool_free(&scratch);
     DAT_TRY(status);
     DAT_TRY(dat_system_pose_scripts(&world->system, 0));
-    return dat_execute(world, DAT_PROGRAM_REST);
+    DAT_TRY(dat_execute(world, DAT_PROGRAM_REST));
+    return dat_execute(world, DAT_PROGRAM_REWIND); // It changes nothing, but is then ready when memory has run out.
 }
 
 dat_status dat_world_create(const dat_world_def *def, const dat_scene *scene, dat_world **out) {
@@ -57,6 +58,8 @@ void dat_world_destroy(dat_world *world) {
 
 dat_status dat_world_step(dat_world *world) {
     double began = omp_get_wtime();
+    // An observer may measure before the step has detected anything.
+    if (world->iteration_observer) DAT_TRY(dat_ensure_lists(world));
     DAT_TRY(dat_system_pose_scripts(&world->system, world->step + 1));
     DAT_TRY(dat_execute(world, DAT_PROGRAM_STEP));
     world->step++;

@@ -99,12 +99,19 @@ std::function<void()> stand_in_bind(void (*kernel)(Parameters...), void **argume
 }
 
 template <typename... Parameters>
-cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), int blocks, int threads, void **arguments, size_t,
-                             cudaStream_t stream) {
+cudaError_t stand_in_launch(void (*kernel)(Parameters...), int blocks, int threads, void **arguments,
+                            cudaStream_t stream) {
     static_assert((sizeof(Parameters) + ...) <= 4096, "a kernel's arguments must fit 4 KiB");
     if (blocks < 1 || threads < 1 || threads > 1024) return cudaErrorInvalidValue;
     std::function<void()> bound = stand_in_bind(kernel, arguments, std::index_sequence_for<Parameters...>());
     return stand_in_post(stream, [=] { stand_in_run_grid(blocks, threads, bound); });
+}
+
+// As CUDA 12 declares it, so that its type must be named.
+template <typename Kernel>
+cudaError_t cudaLaunchKernel(const Kernel *kernel, int blocks, int threads, void **arguments, size_t,
+                             cudaStream_t stream) {
+    return stand_in_launch(kernel, blocks, threads, arguments, stream);
 }
 
 #endif

@@ -1,9 +1,6 @@
 // Divide and Project: the nearest move within Planar-DAT's planes, in the metric of the vertex's Hessian block.
-#include "device/kernel.h"
 #include "truncation/methods.h"
 #include "truncation/projection.h"
-
-#ifdef DAT_HOST_CODE
 
 static dat_status create(dat_truncation *t) {
     DAT_ALLOCATE(t->model->device, t->own_leg.metrics, t->model->vertices.moving_count);
@@ -17,5 +14,3 @@ const dat_method_descriptor dat_dap_method = {.name = "dap",
                                               .state_size = sizeof(dat_projection),
                                               .create = create,
                                               .after_detection = dat_projection_size};
-
-#endif

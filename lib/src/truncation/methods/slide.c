@@ -1,9 +1,6 @@
 // Against Planar-DAT's planes, cuts the part of a move that is normal to each.
-#include "device/kernel.h"
 #include "truncation/methods.h"
 #include "truncation/projection.h"
-
-#ifdef DAT_HOST_CODE
 
 static dat_status create(dat_truncation *t) { return dat_projection_create(t, 5); }
 
@@ -14,5 +11,3 @@ const dat_method_descriptor dat_slide_method = {.name = "slide",
                                                 .state_size = sizeof(dat_projection),
                                                 .create = create,
                                                 .after_detection = dat_projection_size};
-
-#endif
