@@ -33,7 +33,7 @@ typedef struct {
 
 // Finds triangles that meet other than at what they share, flat triangles, vertices that are not finite, and moving
 // vertices on or behind a plane. Two triangles meet if one is touched by an edge of the other that has none of its
-// vertices.
+// vertices. Pairs in which both are static are left out.
 bool dat_audit_frame(const dat_mesh *mesh, const float *positions, dat_audit_result *result);
 
 // Finds every vertex-triangle and edge-edge pair that cannot be proved apart all along the straight move from a clean

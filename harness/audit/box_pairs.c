@@ -19,6 +19,7 @@ typedef struct {
     dat_box_item *items;
     node *nodes;
     int32_t node_count;
+    int32_t first_still; // The still items come last, in a branch of their own.
 } tree;
 
 // A box is taken as a point in six dimensions: its low corner, then its high one. Splitting the widest of the six parts
@@ -27,14 +28,19 @@ static float coordinate(const dat_box *box, int dimension) {
     return dimension < 3 ? box->low[dimension] : box->high[dimension - 3];
 }
 
+static void swap(dat_box_item *a, dat_box_item *b) {
+    const dat_box_item item = *a;
+    *a = *b;
+    *b = item;
+}
+
 // Returns how many items have the coordinate below `limit`, and puts them first.
 static int32_t partition(dat_box_item *items, int32_t count, int dimension, double limit) {
     int32_t below = 0;
     for (int32_t i = 0; i < count; i++) {
-        const dat_box_item item = items[i];
-        items[i] = items[below];
-        items[below] = item;
-        below += coordinate(&item.box, dimension) < limit;
+        const bool is_below = coordinate(&items[i].box, dimension) < limit;
+        swap(&items[i], &items[below]);
+        below += is_below;
     }
     return below;
 }
@@ -64,9 +70,10 @@ static void build(tree *built, int32_t index, int32_t begin, int32_t end, int de
     dat_box box = built->items[begin].box;
     for (int32_t i = begin + 1; i < end; i++) box = dat_box_join(box, built->items[i].box);
     built->nodes[index] = (node){box, begin, end, 0};
-    if (end - begin <= LEAF_ITEMS) return;
+    const bool mixed = begin < built->first_still && built->first_still < end;
+    if (end - begin <= LEAF_ITEMS && !mixed) return;
 
-    const int32_t middle = begin + split(built->items + begin, end - begin, &box, depth);
+    const int32_t middle = mixed ? built->first_still : begin + split(built->items + begin, end - begin, &box, depth);
     int32_t children;
 #pragma omp atomic capture
     {
@@ -128,11 +135,28 @@ static void visit_later_leaves(const tree *built, const node *leaf, visitor *vis
     }
 }
 
+// Puts the moving items first, then the still ones that lie among them. Returns how many those are together.
+static int32_t sort_out_still(dat_box_item *items, int32_t count, int32_t *first_still) {
+    dat_box reach = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (items[i].still) continue;
+        reach = dat_box_join(reach, items[i].box);
+        swap(&items[i], &items[kept++]);
+    }
+    *first_still = kept;
+    for (int32_t i = kept; i < count; i++)
+        if (dat_boxes_meet(&items[i].box, &reach)) swap(&items[i], &items[kept++]);
+    return kept;
+}
+
 bool dat_check_box_pairs(dat_box_item *items, int32_t count, dat_pair_check *check, const void *context,
                          dat_pair_tally *tally) {
     *tally = (dat_pair_tally){0};
+    int32_t first_still;
+    count = sort_out_still(items, count, &first_still);
     if (count == 0) return true;
-    tree built = {items, malloc(2 * (size_t)count * sizeof(node)), 1};
+    tree built = {items, malloc(2 * (size_t)count * sizeof(node)), 1, first_still};
     if (!built.nodes) return false;
 
     int64_t violations = 0, first = INT64_MAX;
@@ -144,7 +168,8 @@ bool dat_check_box_pairs(dat_box_item *items, int32_t count, dat_pair_check *che
         visitor visit = {check, context, 0, INT64_MAX};
 #pragma omp for schedule(dynamic, 16) nowait
         for (int32_t n = 0; n < built.node_count; n++)
-            if (built.nodes[n].children == 0) visit_later_leaves(&built, &built.nodes[n], &visit);
+            if (built.nodes[n].children == 0 && built.nodes[n].begin < first_still)
+                visit_later_leaves(&built, &built.nodes[n], &visit);
         violations += visit.violations;
         if (visit.first < first) first = visit.first;
     }

@@ -104,7 +104,8 @@ static bool check_triangles(const dat_mesh *mesh, const float *positions, view *
             continue;
         }
         const dat_box box = dat_box_join(dat_box_of_point(a), dat_box_join(dat_box_of_point(b), dat_box_of_point(c)));
-        items[item_count++] = (dat_box_item){box, t};
+        const bool still = !dat_body_moves(mesh->bodies[mesh->vertex_bodies[corners[0]]].type);
+        items[item_count++] = (dat_box_item){box, t, still};
     }
     dat_pair_tally tally;
     if (!dat_check_box_pairs(items, item_count, triangles_meet, &(frame){mesh, positions, views}, &tally)) return false;

@@ -118,7 +118,7 @@ static bool in_one_rigid_body(const dat_mesh *mesh, int32_t a, int32_t b) {
 }
 
 static int check_triangles(const leg *move, int32_t a, int32_t b, dat_audit_result *described) {
-    if ((!move->triangles[a].moves && !move->triangles[b].moves) || in_one_rigid_body(move->mesh, a, b)) return 0;
+    if (in_one_rigid_body(move->mesh, a, b)) return 0;
     int violations = check_vertices(move, a, b, described);
     violations += check_vertices(move, b, a, described);
     return violations + check_edges(move, &move->triangles[a], &move->triangles[b], described);
@@ -130,7 +130,7 @@ static bool check_pairs(leg *move, dat_box_item *items, dat_audit_result *result
     sweep_vertices(move);
     for (int32_t t = 0; t < move->mesh->triangle_count; t++) {
         move->triangles[t] = sweep_triangle(move, dat_corners(move->mesh, t));
-        items[t] = (dat_box_item){move->triangles[t].swept, t};
+        items[t] = (dat_box_item){move->triangles[t].swept, t, !move->triangles[t].moves};
     }
     dat_pair_tally tally;
     if (!dat_check_box_pairs(items, move->mesh->triangle_count, count_violations, move, &tally)) return false;
