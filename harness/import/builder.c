@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "mesh/check.h"
 #include "mesh/polygon.h"
+#include "mesh/twins.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -35,7 +36,9 @@ static int add_polygon(dat_builder *builder, const char *noun, int64_t number, c
     if (count == 3)
         memcpy(triangles, corners, sizeof *triangles);
     else if (!dat_polygon_triangulate(builder->positions.items, corners, count, (int32_t *)triangles))
-        return FAIL_AT_ELEMENT("has %d corners, and crosses itself or has no area", count);
+        return FAIL_AT_ELEMENT("has %d corners, and crosses itself", count);
+    if (!dat_twins_note(&builder->polygons, builder->positions.items, corners, count, builder->triangles.count))
+        return DAT_FAIL_MEMORY();
     for (int t = 0; t < count - 2; ++t)
         DAT_RETURN_IF_FAILED(
             append(builder, &builder->triangles, triangles[t], sizeof *triangles, DAT_MAX_TRIANGLES, "triangles"));
@@ -61,7 +64,7 @@ int dat_builder_add(dat_builder *builder, const char *noun, int64_t number, dat_
     int32_t vertices[DAT_MAX_POLYGON_CORNERS];
     for (int i = 0; i < count; ++i) {
         vertices[i] = (int32_t)(corners[i] - first);
-        for (int j = 0; j < i; ++j)
+        for (int j = 0; kind == DAT_ELEMENT_TET && j < i; ++j)
             if (corners[j] == corners[i]) return FAIL_AT_ELEMENT("uses vertex %" PRId64 " twice", corners[i]);
     }
     if (kind == DAT_ELEMENT_FACE) return add_polygon(builder, noun, number, vertices, (int)count);
@@ -93,5 +96,7 @@ int dat_builder_finish(dat_builder *builder, int status, dat_mesh_data *mesh) {
                             .vertex_count = (int32_t)builder->positions.count,
                             .triangle_count = (int32_t)builder->triangles.count,
                             .tet_count = (int32_t)builder->tets.count};
+    if (!status) dat_twins_cut_alike(&builder->polygons, mesh);
+    free(builder->polygons.items);
     return status;
 }

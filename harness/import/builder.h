@@ -12,6 +12,7 @@ typedef struct {
     const char *path;
     int64_t first_vertex;                               // What the file calls its first vertex: 0 or 1.
     dat_list positions, triangles, tets, line_vertices; // Of double[3], int32_t[3], int32_t[4] and int32_t.
+    dat_list polygons;                                  // For mesh/twins.h.
     size_t point_count, line_count;
     size_t gmsh_element_count; // Of every kind, repeats included.
 } dat_builder;

@@ -6,8 +6,8 @@
 #include "import/quality.h"
 #include "import/read.h"
 #include "mesh/check.h"
+#include "mesh/faces.h"
 #include "mesh/mesh_file.h"
-#include "mesh/weld.h"
 #include "run_file/output_path.h"
 
 #include <errno.h>
@@ -104,22 +104,38 @@ static void describe(const char *name, const dat_mesh_data *mesh) {
            tets.shortest_edge, tets.mean_quality, tets.least_quality);
 }
 
-// A surface is saved with its seams open, since loading welds them and learns which vertex stands for which.
+// A surface is saved as it was read, since loading mends it and learns which vertex stands for which. So the loader,
+// which gives --quiet, is also the one to warn.
+static int import_surface(const import_request *request, const char *name, const dat_mesh_data *as_read,
+                          dat_mesh_data *mesh) {
+    dat_dropped_faces dropped;
+    DAT_RETURN_IF_FAILED(dat_mesh_copy(as_read, mesh));
+    DAT_RETURN_IF_FAILED(dat_mesh_mend(mesh, name, &dropped));
+    if (!request->quiet || request->solid) dat_warn_of_dropped_faces(name, dropped);
+    if (request->solid) {
+        DAT_RETURN_IF_FAILED(dat_mesh_check_as(mesh, DAT_BODY_STATIC, name));
+        DAT_RETURN_IF_FAILED(dat_fill_with_tets(mesh, request->element_size, name));
+    }
+    return request->out ? save(request->out, request->solid ? mesh : as_read) : DAT_EXIT_DONE;
+}
+
+static int import_tets(const import_request *request, const char *name, dat_mesh_data *mesh) {
+    if (request->element_size > 0)
+        return DAT_FAIL(DAT_EXIT_INPUT, "%s has tets already; --element-size is for a surface", name);
+    DAT_RETURN_IF_FAILED(dat_mesh_take_tets(mesh, name));
+    return request->out ? save(request->out, mesh) : DAT_EXIT_DONE;
+}
+
 static int import(const import_request *request, dat_mesh_data *mesh) {
     const char *name = request->name ? request->name : request->in;
     if (request->out) DAT_RETURN_IF_FAILED(check_out(request));
     DAT_RETURN_IF_FAILED(dat_import_read(request->in, mesh));
-    if (mesh->tet_count && request->element_size > 0)
-        return DAT_FAIL(DAT_EXIT_INPUT, "%s has tets already; --element-size is for a surface", name);
-    DAT_RETURN_IF_FAILED(mesh->tet_count ? dat_mesh_take_tets(mesh, name)
-                                         : dat_mesh_check_as(mesh, DAT_BODY_STATIC, name));
-    if (request->solid && !mesh->tet_count) {
-        DAT_RETURN_IF_FAILED(dat_mesh_weld_seams(mesh));
-        DAT_RETURN_IF_FAILED(dat_fill_with_tets(mesh, request->element_size, name));
-    }
-    if (request->out) DAT_RETURN_IF_FAILED(save(request->out, mesh));
-    if (!request->quiet) describe(name, mesh);
-    return DAT_EXIT_DONE;
+    dat_mesh_data mended = {0};
+    const int status =
+        mesh->tet_count ? import_tets(request, name, mesh) : import_surface(request, name, mesh, &mended);
+    if (!status && !request->quiet) describe(name, mesh->tet_count ? mesh : &mended);
+    dat_mesh_free(&mended);
+    return status;
 }
 
 int main(int argc, char **argv) {

@@ -12,10 +12,18 @@ static int read_face(dat_scanner *file, dat_builder *builder, int64_t number) {
     return dat_builder_add_face(builder, number, corners, count);
 }
 
+// It may be left out, or run into the first count, as in ModelNet's files.
+static int read_keyword(dat_scanner *file) {
+    const char *word = dat_scan_word(file), *keyword = word + strspn(word, "STCN");
+    const char *count = strncmp(keyword, "OFF", 3) == 0 ? keyword + 3 : word;
+    if (!*word || count[strspn(count, "0123456789")]) return dat_scan_fail_expected(file, "OFF");
+    file->at -= strlen(count);
+    return DAT_EXIT_DONE;
+}
+
 // Colours, normals and texture coordinates fill the rest of a line, and letters before OFF announce them.
 int dat_read_off(dat_scanner *file, dat_builder *builder) {
-    const char *keyword = dat_scan_word(file);
-    if (strcmp(keyword + strspn(keyword, "STCN"), "OFF") != 0) return dat_scan_fail_expected(file, "OFF");
+    DAT_RETURN_IF_FAILED(read_keyword(file));
     int64_t vertex_count, face_count;
     DAT_RETURN_IF_FAILED(dat_scan_count(file, &vertex_count));
     DAT_RETURN_IF_FAILED(dat_scan_count(file, &face_count));

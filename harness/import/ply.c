@@ -23,7 +23,7 @@ static const dat_number_type TYPES[] = {{"char", 1, DAT_SIGNED},
                                         {0}};
 
 typedef enum { X, Y, Z, CORNERS, UNUSED } property_use;
-typedef enum { VERTICES, FACES, EDGES, OTHER } element_use;
+typedef enum { VERTICES, FACES, EDGES, LOOKS, OTHER } element_use;
 
 typedef struct {
     const dat_number_type *type, *count_type; // Only a list has the second.
@@ -34,6 +34,7 @@ enum { MOST_ELEMENTS = 16, MOST_PROPERTIES = 128 };
 
 typedef struct {
     element_use use;
+    dat_scanner name; // As it was just after reading that.
     int64_t rows;
     int property_count;
     property properties[MOST_PROPERTIES];
@@ -53,20 +54,17 @@ static int read_format(dat_scanner *file) {
     return dat_scan_fail_expected(file, "ascii, binary_little_endian or binary_big_endian");
 }
 
-// An element that we do not know may be part of the shape, as strips and cells are.
 static int declare_element(dat_scanner *file, header *head) {
     if (head->element_count == MOST_ELEMENTS) return DAT_SCAN_FAIL(file, "more than %d elements", MOST_ELEMENTS);
     element *added = &head->elements[head->element_count++];
     dat_scan_word(file);
-    const dat_scanner name = *file;
-    added->use = dat_scanned(file, "vertex") ? VERTICES
-                 : dat_scanned(file, "face") ? FACES
-                 : dat_scanned(file, "edge") ? EDGES
-                                             : OTHER;
-    DAT_RETURN_IF_FAILED(dat_scan_count(file, &added->rows));
-    if (added->use != OTHER || added->rows == 0 || dat_scanned(&name, "material") || dat_scanned(&name, "camera"))
-        return DAT_EXIT_DONE;
-    return dat_scan_fail_expected(&name, "vertex or face; no other element can be simulated");
+    added->name = *file;
+    added->use = dat_scanned(file, "vertex")                                    ? VERTICES
+                 : dat_scanned(file, "face")                                    ? FACES
+                 : dat_scanned(file, "edge")                                    ? EDGES
+                 : dat_scanned(file, "material") || dat_scanned(file, "camera") ? LOOKS
+                                                                                : OTHER;
+    return dat_scan_count(file, &added->rows);
 }
 
 static int declare_property(dat_scanner *file, element *owner) {
@@ -79,9 +77,12 @@ static int declare_property(dat_scanner *file, element *owner) {
     added->use = UNUSED;
     if (owner->use == VERTICES && !added->count_type)
         added->use = dat_scanned(file, "x") ? X : dat_scanned(file, "y") ? Y : dat_scanned(file, "z") ? Z : UNUSED;
-    if (owner->use == FACES && added->count_type &&
-        (dat_scanned(file, "vertex_indices") || dat_scanned(file, "vertex_index")))
-        added->use = CORNERS;
+    if (!added->count_type || !(dat_scanned(file, "vertex_indices") || dat_scanned(file, "vertex_index")))
+        return DAT_EXIT_DONE;
+    if (owner->use == FACES) added->use = CORNERS;
+    // Such an element is part of the shape, as strips and cells are.
+    if (owner->use == OTHER && owner->rows > 0)
+        return dat_scan_fail_expected(&owner->name, "vertex or face; no other element with corners can be simulated");
     return DAT_EXIT_DONE;
 }
 
@@ -126,6 +127,8 @@ static int read_rows(dat_scanner *file, const element *rows, dat_builder *builde
         if (rows->use == VERTICES) DAT_RETURN_IF_FAILED(dat_builder_add_vertex(builder, position));
     }
     if (rows->use == EDGES) builder->line_count += (size_t)rows->rows;
+    if (rows->use == OTHER && rows->rows > 0)
+        warnx("warning: %s: left out the element '%s'", file->path, rows->name.word);
     return DAT_EXIT_DONE;
 }
 

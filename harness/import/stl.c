@@ -36,11 +36,23 @@ static bool is_binary(const dat_scanner *file) {
     return file->end - file->start > LAST_OF_COUNT && (unsigned char)file->start[LAST_OF_COUNT] < '\t';
 }
 
+// Assimp wants the exact size, so padding is cut off. More could be triangles that the count leaves out, and stays.
+static unsigned size_less_padding(const dat_scanner *file) {
+    enum { COUNT_AT = 80, TRIANGLES_AT = 84, TRIANGLE_BYTES = 50 };
+    const int64_t size = file->end - file->start;
+    int64_t count = 0;
+    for (int i = TRIANGLES_AT - 1; i >= COUNT_AT; --i) count = count << 8 | (unsigned char)file->start[i];
+    const int64_t used = TRIANGLES_AT + TRIANGLE_BYTES * count, spare = size - used;
+    if (spare <= 0) return (unsigned)size;
+    const bool is_one_byte_repeated = memcmp(file->start + used, file->start + used + 1, (size_t)spare - 1) == 0;
+    return (unsigned)(spare < TRIANGLE_BYTES || is_one_byte_repeated ? used : size);
+}
+
 int dat_read_stl(dat_scanner *file, dat_builder *builder) {
     if (!is_binary(file)) return dat_read_stl_text(file, builder);
     *complaint = '\0';
     aiAttachLogStream(&(struct aiLogStream){.callback = keep_first_complaint});
-    const struct aiScene *scene = aiImportFileFromMemory(file->start, (unsigned)(file->end - file->start), 0, "stl");
+    const struct aiScene *scene = aiImportFileFromMemory(file->start, size_less_padding(file), 0, "stl");
     aiDetachAllLogStreams();
     int status = DAT_EXIT_DONE;
     if (!scene || *complaint) // A complaint that names Assimp's own file in memory is about the size.

@@ -1,4 +1,5 @@
-add_library(dat_mesh STATIC check.c format.c load.c locate.c mesh.c mesh_file.c obj.c polygon.c weld.c)
+add_library(dat_mesh STATIC
+  check.c faces.c format.c load.c locate.c mesh.c mesh_file.c nearby.c obj.c polygon.c twins.c weld.c)
 target_link_libraries(dat_mesh PUBLIC dat_base PRIVATE dat_run_file HDF5::HDF5)
 
 if(DAT_TESTS)

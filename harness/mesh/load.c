@@ -1,11 +1,11 @@
 // Loads a mesh: OBJ and HDF5 in this process, and the rest by running dat-import.
 #include "base/failure.h"
 #include "mesh/check.h"
+#include "mesh/faces.h"
 #include "mesh/format.h"
 #include "mesh/locate.h"
 #include "mesh/mesh_file.h"
 #include "mesh/obj.h"
-#include "mesh/weld.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -93,7 +93,11 @@ int dat_mesh_load(const char *path, dat_mesh_data *mesh) {
                          : format == DAT_MESH_HDF5 ? dat_mesh_file_read(path, mesh)
                                                    : import((import_job){.name = path}, mesh));
     DAT_RETURN_IF_FAILED(dat_mesh_check_numbers(mesh, path));
-    return mesh->tet_count ? dat_mesh_take_tets(mesh, path) : dat_mesh_weld_seams(mesh);
+    if (mesh->tet_count) return dat_mesh_take_tets(mesh, path);
+    dat_dropped_faces dropped;
+    DAT_RETURN_IF_FAILED(dat_mesh_mend(mesh, path, &dropped));
+    dat_warn_of_dropped_faces(path, dropped);
+    return DAT_EXIT_DONE;
 }
 
 int dat_mesh_make_solid(dat_mesh_data *mesh, double element_size, const char *name) {

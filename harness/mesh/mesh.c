@@ -1,10 +1,29 @@
 // A mesh in memory: moving it, and handing it to a scene.
 #include "mesh/mesh.h"
 
+#include "base/failure.h"
 #include "base/rotation.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static void *copy_rows(const void *rows, int32_t count, size_t size, bool *has_room) {
+    if (!rows || count == 0) return NULL;
+    void *copy = malloc((size_t)count * size);
+    *has_room &= copy != NULL;
+    return copy ? memcpy(copy, rows, (size_t)count * size) : NULL;
+}
+
+int dat_mesh_copy(const dat_mesh_data *mesh, dat_mesh_data *copy) {
+    bool has_room = true;
+    *copy = *mesh;
+    copy->positions = copy_rows(mesh->positions, mesh->vertex_count, sizeof(double[3]), &has_room);
+    copy->triangles = copy_rows(mesh->triangles, mesh->triangle_count, sizeof(int32_t[3]), &has_room);
+    copy->tets = copy_rows(mesh->tets, mesh->tet_count, sizeof(int32_t[4]), &has_room);
+    copy->welded_to = copy_rows(mesh->welded_to, mesh->vertex_count, sizeof(int32_t), &has_room);
+    return has_room ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+}
 
 void dat_mesh_free(dat_mesh_data *mesh) {
     free(mesh->positions);

@@ -27,9 +27,10 @@ typedef struct {
     int32_t vertex_count, triangle_count, tet_count;
 } dat_mesh_data;
 
-// Reads any file of docs/meshes.md, and welds a surface's seams. All but OBJ and HDF5 go through dat-import.
+// Reads any file of docs/meshes.md, and mends a surface. All but OBJ and HDF5 go through dat-import.
 // Call dat_mesh_free whatever this returns.
 int dat_mesh_load(const char *path, dat_mesh_data *mesh);
+int dat_mesh_copy(const dat_mesh_data *mesh, dat_mesh_data *copy); // Likewise.
 void dat_mesh_free(dat_mesh_data *mesh);
 
 // Has dat-import replace a closed surface by tets whose edges are about `element_size` long, in the mesh's present

@@ -6,6 +6,7 @@
 #include "base/text_file.h"
 #include "mesh/check.h"
 #include "mesh/polygon.h"
+#include "mesh/twins.h"
 
 #include <float.h>
 #include <math.h>
@@ -26,6 +27,7 @@ typedef struct {
     const char *path;
     size_t line;
     dat_list positions, faces, corners;             // Of double[3], obj_face and int32_t.
+    dat_list polygons;                              // For twins.h.
     size_t triangle_count, line_count, point_count; // The last two count `l` and `p` statements.
 } obj_reader;
 
@@ -34,13 +36,20 @@ typedef struct {
 
 static char *next_word(char **rest) { return strtok_r(NULL, " \t\f\v", rest); }
 
+// A weight or a colour is not used, so it need not be finite.
+static bool is_any_number(const char *word) {
+    char *end;
+    strtod(word, &end);
+    return *end == '\0';
+}
+
 static int read_vertex(obj_reader *reader, char **rest) {
-    double position[3], number;
+    double position[3];
     int count = 0;
     for (char *word; (word = next_word(rest)); ++count) {
-        if (!dat_parse_reals(word, &number, 1) || fabs(number) > FLT_MAX)
+        if (count >= 3 && is_any_number(word)) continue;
+        if (count >= 3 || !dat_parse_reals(word, &position[count], 1) || fabs(position[count]) > FLT_MAX)
             return FAIL_AT_LINE(reader, "'%.40s' is not a finite number such as -1.5 or 2e-3", word);
-        if (count < 3) position[count] = number;
     }
     if (count != 3 && count != 4 && count != 6 && count != 7)
         return FAIL_AT_LINE(reader, "a vertex has %d numbers, expected x y z and perhaps a weight or a colour", count);
@@ -76,6 +85,18 @@ static int read_face(obj_reader *reader, char **rest) {
     return dat_list_append(&reader->faces, &face, sizeof face) ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
 }
 
+static bool is_ignored(const char *keyword, size_t length) {
+    for (size_t i = 0; i < sizeof IGNORED / sizeof *IGNORED; ++i)
+        if (strlen(IGNORED[i]) == length && memcmp(keyword, IGNORED[i], length) == 0) return true;
+    return false;
+}
+
+static bool starts_statement(const char *line) {
+    line += strspn(line, " \t\f\v");
+    const size_t length = strcspn(line, " \t\f\v\r\n");
+    return (length == 1 && strchr("vflp", *line)) || is_ignored(line, length);
+}
+
 static int read_statement(obj_reader *reader, char *statement) {
     char *rest;
     const char *keyword = strtok_r(statement, " \t\f\v", &rest);
@@ -86,18 +107,18 @@ static int read_statement(obj_reader *reader, char *statement) {
         ++*(*keyword == 'l' ? &reader->line_count : &reader->point_count);
         return DAT_EXIT_DONE;
     }
-    for (size_t i = 0; i < sizeof IGNORED / sizeof *IGNORED; ++i)
-        if (strcmp(keyword, IGNORED[i]) == 0) return DAT_EXIT_DONE;
+    if (is_ignored(keyword, strlen(keyword))) return DAT_EXIT_DONE;
     return FAIL_AT_LINE(reader, "'%.40s' is not a statement of a polygon mesh in OBJ", keyword);
 }
 
 // Ends the statement at `text` in place, less its comment, joining lines that end in a backslash. Returns the next one.
+// A name may end in a backslash too, as a Windows folder does; then a statement follows.
 static char *cut_statement(char *text, size_t *lines) {
     for (;;) {
         char *comment = text + strcspn(text, "#\r\n"), *end = comment + strcspn(comment, "\r\n");
         char *next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
         *lines += 1;
-        if (comment < end || end == text || end[-1] != '\\') {
+        if (comment < end || end == text || end[-1] != '\\' || starts_statement(next)) {
             *comment = '\0';
             return next;
         }
@@ -121,13 +142,11 @@ static int triangulate_face(const obj_reader *reader, const int32_t *corners, in
         if ((size_t)corners[i] >= reader->positions.count)
             return FAIL_AT_LINE(reader, "there is no vertex %d; the file has %zu", corners[i] + 1,
                                 reader->positions.count);
-        for (int j = 0; j < i; ++j)
-            if (corners[j] == corners[i]) return FAIL_AT_LINE(reader, "a face uses vertex %d twice", corners[i] + 1);
     }
     if (count == 3)
         memcpy(triangles, corners, sizeof(int32_t[3]));
     else if (!dat_polygon_triangulate(reader->positions.items, corners, count, triangles))
-        return FAIL_AT_LINE(reader, "a face of %d corners crosses itself or has no area", count);
+        return FAIL_AT_LINE(reader, "a face of %d corners crosses itself", count);
     return DAT_EXIT_DONE;
 }
 
@@ -141,6 +160,9 @@ static int triangulate_faces(obj_reader *reader, dat_mesh_data *obj) {
         reader->line = faces[i].line;
         DAT_RETURN_IF_FAILED(
             triangulate_face(reader, corners, faces[i].corner_count, &obj->triangles[3 * (size_t)obj->triangle_count]));
+        if (!dat_twins_note(&reader->polygons, reader->positions.items, corners, faces[i].corner_count,
+                            (size_t)obj->triangle_count))
+            return DAT_FAIL_MEMORY();
         corners += faces[i].corner_count;
         obj->triangle_count += faces[i].corner_count - 2;
     }
@@ -157,6 +179,8 @@ int dat_obj_read(const char *path, dat_mesh_data *obj) {
     if (!status) dat_warn_of_lines_and_points(path, reader.line_count, reader.point_count);
     obj->positions = reader.positions.items;
     obj->vertex_count = (int32_t)reader.positions.count;
+    if (!status) dat_twins_cut_alike(&reader.polygons, obj);
+    free(reader.polygons.items);
     free(reader.corners.items);
     free(reader.faces.items);
     free(text);

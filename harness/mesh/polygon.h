@@ -7,7 +7,8 @@
 #define DAT_MAX_POLYGON_CORNERS 1000
 
 // Cuts a polygon, convex or not, into count - 2 triangles wound as it is; a convex one fans out from its first corner.
-// `corners` index positions [][3]. Returns false if it finds that the outline crosses itself or has no area.
+// `corners` index positions [][3]. The outline may touch itself, as round a hole, and where it encloses nothing the
+// triangles are flat. Returns false if it finds that the outline crosses itself.
 bool dat_polygon_triangulate(const double *positions, const int32_t *corners, int count, int32_t *triangles);
 
 #endif

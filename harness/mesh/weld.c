@@ -1,6 +1,7 @@
 #include "mesh/weld.h"
 
 #include "base/failure.h"
+#include "mesh/nearby.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,8 +23,8 @@ static int compare_vertices(const void *one, const void *other) {
     return order ? order : a->vertex - b->vertex;
 }
 
-// For each vertex, the first used one at its place; -1 if it is unused. Counts those that are not their own first.
-static int32_t *find_firsts(const dat_mesh_data *mesh, size_t *repeats) {
+// For each vertex, the first used one at its place; -1 if it is unused.
+static int32_t *find_firsts(const dat_mesh_data *mesh) {
     int32_t *first = malloc((size_t)mesh->vertex_count * sizeof *first);
     placed_vertex *sorted = first ? malloc((size_t)mesh->vertex_count * sizeof *sorted) : NULL;
     if (!sorted) {
@@ -39,12 +40,8 @@ static int32_t *find_firsts(const dat_mesh_data *mesh, size_t *repeats) {
         first[v] = v;
     }
     qsort(sorted, used, sizeof *sorted, compare_vertices);
-    *repeats = 0;
-    for (size_t i = 1; i < used; ++i) {
-        if (compare_places(&sorted[i - 1], &sorted[i]) != 0) continue;
-        first[sorted[i].vertex] = first[sorted[i - 1].vertex];
-        *repeats += 1;
-    }
+    for (size_t i = 1; i < used; ++i)
+        if (compare_places(&sorted[i - 1], &sorted[i]) == 0) first[sorted[i].vertex] = first[sorted[i - 1].vertex];
     free(sorted);
     return first;
 }
@@ -58,44 +55,90 @@ static int compare_edges(const void *one, const void *other) {
     return a->places[0] != b->places[0] ? a->places[0] - b->places[0] : a->places[1] - b->places[1];
 }
 
-static void mark_seams(const dat_mesh_data *mesh, const int32_t *first, edge *edges, bool *on_seam) {
+static void sort_edges(const dat_mesh_data *mesh, const int32_t *first, edge *edges) {
     size_t count = 3 * (size_t)mesh->triangle_count;
     for (size_t i = 0; i < count; ++i) {
         int32_t a = mesh->triangles[i], b = mesh->triangles[i - i % 3 + (i + 1) % 3];
         edges[i] = first[a] < first[b] ? (edge){{first[a], first[b]}, {a, b}} : (edge){{first[b], first[a]}, {b, a}};
     }
     qsort(edges, count, sizeof *edges, compare_edges);
-    for (size_t i = 1; i < count; ++i)
+}
+
+// Has triangles use `first` [vertex_count] in each vertex's place.
+static int redirect(dat_mesh_data *mesh, const int32_t *first) {
+    int32_t *earlier = mesh->welded_to;
+    if (!earlier) mesh->welded_to = malloc((size_t)mesh->vertex_count * sizeof *first);
+    if (!mesh->welded_to) return DAT_FAIL_MEMORY();
+    for (int32_t v = 0; v < mesh->vertex_count; ++v) mesh->welded_to[v] = first[earlier ? earlier[v] : v];
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; ++i) mesh->triangles[i] = first[mesh->triangles[i]];
+    return DAT_EXIT_DONE;
+}
+
+// `first` names each used vertex's place. It ends as the vertex that stands for each.
+static int close_seams(dat_mesh_data *mesh, int32_t *first, edge *edges, bool *on_seam) {
+    bool has_repeats = false;
+    for (int32_t v = 0; v < mesh->vertex_count; ++v) {
+        if (first[v] < 0) first[v] = v;
+        has_repeats |= first[v] != v;
+        on_seam[v] = false;
+    }
+    if (!has_repeats) return DAT_EXIT_DONE;
+    sort_edges(mesh, first, edges);
+    for (size_t i = 1; i < 3 * (size_t)mesh->triangle_count; ++i)
         for (int end = 0; end < 2; ++end)
             if (compare_edges(&edges[i - 1], &edges[i]) == 0 && edges[i - 1].ends[end] != edges[i].ends[end])
                 on_seam[edges[i].places[end]] = true;
+    for (int32_t v = 0; v < mesh->vertex_count; ++v)
+        if (!on_seam[first[v]]) first[v] = v;
+    return redirect(mesh, first);
+}
+
+static void mark_open_edges(const dat_mesh_data *mesh, const int32_t *first, edge *edges, bool *is_open) {
+    const size_t count = 3 * (size_t)mesh->triangle_count;
+    sort_edges(mesh, first, edges);
+    memset(is_open, 0, (size_t)mesh->vertex_count * sizeof *is_open);
+    for (size_t i = 0, next = 0; i < count; i = next) {
+        while (next < count && compare_edges(&edges[i], &edges[next]) == 0) ++next;
+        if (next - i == 1) is_open[edges[i].ends[0]] = is_open[edges[i].ends[1]] = true;
+    }
 }
 
 int dat_mesh_weld_seams(dat_mesh_data *mesh) {
-    size_t repeats, corner_count = 3 * (size_t)mesh->triangle_count;
-    int32_t *first = find_firsts(mesh, &repeats);
-    if (!first) return DAT_FAIL_MEMORY();
-    if (repeats == 0) {
-        free(first);
-        return DAT_EXIT_DONE;
-    }
-    mesh->welded_to = first;
-    edge *edges = malloc(corner_count * sizeof *edges);
-    bool *on_seam = calloc((size_t)mesh->vertex_count, sizeof *on_seam), has_room = edges && on_seam;
-    if (has_room) {
-        mark_seams(mesh, first, edges, on_seam);
-        for (int32_t v = 0; v < mesh->vertex_count; ++v)
-            if (first[v] < 0 || !on_seam[first[v]]) first[v] = v;
-        for (size_t i = 0; i < corner_count; ++i) mesh->triangles[i] = first[mesh->triangles[i]];
-    }
-    free(on_seam);
+    int32_t *first = find_firsts(mesh);
+    edge *edges = malloc(3 * (size_t)mesh->triangle_count * sizeof *edges);
+    bool *marks = malloc((size_t)mesh->vertex_count * sizeof *marks);
+    int status = first && edges && marks ? close_seams(mesh, first, edges, marks) : DAT_FAIL_MEMORY();
+    if (!status) mark_open_edges(mesh, first, edges, marks);
+    if (!status) status = dat_mesh_find_nearby(mesh, marks, first);
+    if (!status) status = close_seams(mesh, first, edges, marks);
+    free(marks);
     free(edges);
-    return has_room ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+    free(first);
+    return status;
+}
+
+static int32_t first_of_group(int32_t *first, int32_t v) {
+    for (; first[v] != v; v = first[v]) first[v] = first[first[v]];
+    return v;
+}
+
+int dat_mesh_weld_pairs(dat_mesh_data *mesh, const int32_t *pairs, size_t count) {
+    if (count == 0) return DAT_EXIT_DONE;
+    int32_t *first = malloc((size_t)mesh->vertex_count * sizeof *first);
+    if (!first) return DAT_FAIL_MEMORY();
+    for (int32_t v = 0; v < mesh->vertex_count; ++v) first[v] = v;
+    for (size_t i = 0; i < count; ++i) {
+        const int32_t a = first_of_group(first, pairs[2 * i]), b = first_of_group(first, pairs[2 * i + 1]);
+        first[a] = first[b] = a < b ? a : b;
+    }
+    for (int32_t v = 0; v < mesh->vertex_count; ++v) first[v] = first[first[v]];
+    const int status = redirect(mesh, first);
+    free(first);
+    return status;
 }
 
 int dat_mesh_weld_all(dat_mesh_data *mesh) {
-    size_t repeats;
-    int32_t *number = find_firsts(mesh, &repeats), kept = 0;
+    int32_t *number = find_firsts(mesh), kept = 0;
     if (!number) return DAT_FAIL_MEMORY();
     for (int32_t v = 0; v < mesh->vertex_count; ++v) {
         if (number[v] == v) {

@@ -1,7 +1,8 @@
 #include "scene_file/scene_body.h"
 
 #include "base/failure.h"
-#include "mesh/mesh.h"
+#include "mesh/faces.h"
+#include "scene_file/mesh_store.h"
 #include "scene_file/scene_drivers.h"
 
 #include <math.h>
@@ -103,27 +104,28 @@ int dat_scene_locate_mesh(const dat_json_node *mesh, char path[PATH_MAX]) {
 }
 
 // A solid is filled before it is turned, so that copies of it have the same tets.
-static int add_mesh(const dat_json_node *body, const dat_body_def *def, const placement *place, dat_mesh_data *mesh,
-                    dat_scene *scene) {
+static int add_mesh(const dat_json_node *body, const dat_body_def *def, const placement *place, dat_mesh_store *store,
+                    dat_mesh_data *mesh, dat_scene *scene) {
     const dat_json_node file = dat_json_member(body, "mesh"), size = dat_json_member(body, "element_size");
     char path[PATH_MAX];
     DAT_RETURN_IF_FAILED(dat_scene_locate_mesh(&file, path));
-    DAT_RETURN_IF_FAILED(dat_mesh_load(path, mesh));
+    DAT_RETURN_IF_FAILED(dat_mesh_store_load(store, path, mesh));
     if (size.json && mesh->tet_count) return dat_json_fail(&size, "the mesh has tets already, and they are kept");
     dat_mesh_scale(mesh, place->scale);
     const bool remeshed = def->type == DAT_BODY_SOLID && !mesh->tet_count;
-    if (remeshed) DAT_RETURN_IF_FAILED(dat_mesh_make_solid(mesh, place->element_size, path));
+    if (remeshed) DAT_RETURN_IF_FAILED(dat_mesh_store_fill(store, path, place->scale, place->element_size, mesh));
     for (int axis = 0; axis < 3; ++axis) {
         double rotation[3] = {0};
         rotation[axis] = place->degrees[axis] / 180 * M_PI;
         dat_mesh_rotate(mesh, rotation);
     }
     dat_mesh_translate(mesh, place->translate);
+    DAT_RETURN_IF_FAILED(dat_mesh_mend_in_place(mesh, path));
     DAT_RETURN_IF_FAILED(dat_json_check_call(body, dat_mesh_add_body(mesh, *def, scene)));
     return dat_scene_drivers_read(body, mesh, remeshed, scene);
 }
 
-int dat_scene_body_read(const dat_json_node *body, dat_scene *scene, const char **name) {
+static int read_body(const dat_json_node *body, dat_mesh_store *store, dat_scene *scene, const char **name) {
     dat_body_def def;
     dat_body_def_init(&def, sizeof def);
     def.bending = def.membrane_damping = def.bending_damping = def.damping = 0;
@@ -138,7 +140,18 @@ int dat_scene_body_read(const dat_json_node *body, dat_scene *scene, const char 
 
     if (def.type == DAT_BODY_PLANE) return dat_json_check_call(body, dat_scene_add_body(scene, &def));
     dat_mesh_data mesh = {0};
-    int status = add_mesh(body, &def, &place, &mesh, scene);
+    int status = add_mesh(body, &def, &place, store, &mesh, scene);
     dat_mesh_free(&mesh);
+    return status;
+}
+
+int dat_scene_bodies_read(const dat_json_node *bodies, dat_scene *scene, const char **names) {
+    dat_mesh_store store = {0};
+    int status = DAT_EXIT_DONE;
+    for (size_t i = 0; !status && i < json_array_size(bodies->json); ++i) {
+        const dat_json_node body = dat_json_element(bodies, i);
+        status = read_body(&body, &store, scene, &names[i]);
+    }
+    dat_mesh_store_free(&store);
     return status;
 }

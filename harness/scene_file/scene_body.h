@@ -6,9 +6,9 @@
 
 #include <limits.h>
 
-// Adds one of a scene file's `bodies`, with its mesh and what drives it. *name points into the JSON: `name`, else
-// `mesh`, or NULL.
-int dat_scene_body_read(const dat_json_node *body, dat_scene *scene, const char **name);
+// Adds a scene file's `bodies`, each with its mesh and what drives it. Each of `names` points into the JSON: `name`,
+// else `mesh`, or NULL.
+int dat_scene_bodies_read(const dat_json_node *bodies, dat_scene *scene, const char **names);
 
 // The path of a body's `mesh`, which is relative to the scene file.
 int dat_scene_locate_mesh(const dat_json_node *mesh, char path[PATH_MAX]);

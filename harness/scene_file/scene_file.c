@@ -60,11 +60,7 @@ static int read_bodies(const dat_json_node *top, dat_scene_file *file) {
     if (count == 0) return dat_json_fail_expected(&bodies, "a list of at least one body");
     file->body_names = calloc(count, sizeof *file->body_names);
     if (!file->body_names || dat_scene_create(&file->scene) != DAT_OK) return DAT_FAIL_MEMORY();
-    for (size_t i = 0; i < count; ++i) {
-        dat_json_node body = dat_json_element(&bodies, i);
-        DAT_RETURN_IF_FAILED(dat_scene_body_read(&body, file->scene, &file->body_names[i]));
-    }
-    return DAT_EXIT_DONE;
+    return dat_scene_bodies_read(&bodies, file->scene, file->body_names);
 }
 
 int dat_scene_file_read(const char *path, dat_world_def *world, dat_scene_file *file) {
