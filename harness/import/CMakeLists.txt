@@ -2,13 +2,21 @@ if(NOT DAT_HAS_IMPORT)
   return()
 endif()
 
-# The readers that need no library.
-add_library(dat_mesh_readers STATIC builder.c medit.c off.c ply.c scanner.c stl_text.c vtk.c)
+# The readers that need neither Assimp nor Gmsh.
+add_library(dat_mesh_readers STATIC builder.c medit.c off.c ply.c scanner.c stl_text.c tetgen.c vtk.c vtk_cell.c)
 target_link_libraries(dat_mesh_readers PUBLIC dat_mesh)
+pkg_check_modules(EXPAT IMPORTED_TARGET expat)
+if(EXPAT_FOUND)
+  target_sources(dat_mesh_readers PRIVATE vtu.c vtu_bytes.c)
+  target_link_libraries(dat_mesh_readers PRIVATE PkgConfig::EXPAT PkgConfig::ZLIB)
+else()
+  target_sources(dat_mesh_readers PRIVATE no_vtu.c)
+  message(STATUS "Building dat-import without .vtu files. Not found: Expat (libexpat1-dev).")
+endif()
 
 add_executable(dat-import
-  crossings.c fill.c gmsh.c guard.c import_main.c interior.c msh.c quality.c read.c remesh.c shape.c slivers.c stl.c
-  surface.c)
+  crossings.c fill.c gltf.c gmsh.c guard.c import_main.c interior.c msh.c quality.c read.c remesh.c shape.c
+  slivers.c stl.c surface.c)
 target_include_directories(dat-import SYSTEM PRIVATE ${GMSH_INCLUDE_DIR})
 # Gmsh's own builds may export an HDF5 of another version, so ours must be loaded first.
 add_library(dat_hdf5_then_gmsh INTERFACE)

@@ -20,7 +20,8 @@
 static const char HELP_TEXT[] =
     "Usage: dat-import MESH [--out FILE.h5] [FLAG]...\n"
     "Checks a mesh, describes it, and saves it in a form that needs no dat-import.\n"
-    "MESH is .obj, .ply, .stl, .off, .msh, .vtk (legacy), .mesh (MEDIT) or .h5.\n\n"
+    "MESH is .obj, .ply, .stl, .off, .msh, .vtk, .vtu, .mesh (MEDIT), .node or .ele (TetGen),\n"
+    ".gltf, .glb or .h5.\n\n"
     "  --out FILE          replaces only an earlier mesh file; without it, nothing is saved\n"
     "  --solid             fills a closed surface with tets, of a size that suits its shape\n"
     "  --element-size H    the same, with edges about H long, in the mesh's own units\n"

@@ -15,7 +15,7 @@
 typedef struct {
     dat_scanner file; // From after the first line to the end of the elements.
     bool is_text, is_version_1, has_blocks;
-    bool lacks_entities;
+    bool is_4_0, lacks_entities;
 } msh_body;
 
 // What follows the elements is results, which are of no use here. Returns NULL if the elements never end.
@@ -35,9 +35,9 @@ static msh_body body_of(dat_scanner file, bool is_version_1) {
     msh_body body = {.file = file, .is_text = true, .is_version_1 = is_version_1};
     if (is_version_1) return body;
     body.has_blocks = *dat_scan_word(&file) == '4';
-    const bool is_4_0 = dat_scanned(&file, "4.0") || dat_scanned(&file, "4");
+    body.is_4_0 = dat_scanned(&file, "4.0") || dat_scanned(&file, "4");
     body.is_text = dat_scan_if(&file, "0");
-    body.lacks_entities = is_4_0 && body.is_text && !skip_to(&file, "$Entities");
+    body.lacks_entities = body.is_4_0 && body.is_text && !skip_to(&file, "$Entities");
     return body;
 }
 
@@ -120,6 +120,10 @@ int dat_read_msh(dat_scanner *file, dat_builder *builder) {
     file->end = find_end_of_mesh(file, last_mark);
     if (!file->end) return DAT_FAIL(DAT_EXIT_INPUT, "%s: the file ends early, expected %s", file->path, last_mark);
     const msh_body body = body_of(*file, is_version_1);
+    if (body.is_4_0 && !body.is_text)
+        return DAT_FAIL(DAT_EXIT_INPUT,
+                        "%s is binary MSH 4.0, which Gmsh cannot read; `meshio convert IN OUT.vtk` converts it",
+                        file->path);
     FILE *copy = tmpfile();
     int status = copy && write_copy(&body, copy) ? read_copy(copy, builder)
                                                  : DAT_FAIL(DAT_EXIT_RESOURCE, "cannot make a temporary copy of %s: %s",

@@ -86,6 +86,12 @@ static int declare_property(dat_scanner *file, element *owner) {
     return DAT_EXIT_DONE;
 }
 
+// Old versions of Blender sign the file on a line that has no keyword, before the first element.
+static bool is_remark(const dat_scanner *file, const header *head) {
+    return dat_scanned(file, "comment") || dat_scanned(file, "obj_info") ||
+           (head->element_count == 0 && *file->word && !dat_scanned(file, "property"));
+}
+
 static int read_header(dat_scanner *file, header *head) {
     dat_scan_word(file);
     if (!dat_scanned(file, "ply")) return dat_scan_fail_expected(file, "ply");
@@ -96,7 +102,7 @@ static int read_header(dat_scanner *file, header *head) {
             DAT_RETURN_IF_FAILED(declare_element(file, head));
         else if (dat_scanned(file, "property") && head->element_count > 0)
             DAT_RETURN_IF_FAILED(declare_property(file, &head->elements[head->element_count - 1]));
-        else if (!dat_scanned(file, "comment") && !dat_scanned(file, "obj_info"))
+        else if (!is_remark(file, head))
             return dat_scan_fail_expected(file, "a line of a PLY header");
         dat_scan_line(file);
     }

@@ -1,8 +1,8 @@
 // Legacy VTK: unstructured grids and polygonal data, as text or binary, with cells in the layout of version 2 or 5.
 #include "import/readers.h"
+#include "import/vtk_cell.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -161,20 +161,8 @@ static int add_cell(const vtk_reader *reader, int64_t cell, dat_element_kind kin
 }
 
 static int add_cell_of_type(const vtk_reader *reader, int64_t cell, int64_t type) {
-    static const char *const REFUSED[] = {[6] = "triangle strip",  [8] = "pixel",
-                                          [11] = "voxel",          [12] = "hexahedron",
-                                          [13] = "wedge",          [14] = "pyramid",
-                                          [21] = "quadratic edge", [22] = "quadratic triangle",
-                                          [24] = "quadratic tet",  [25] = "quadratic hexahedron",
-                                          [42] = "polyhedron"};
-    if (type == 1 || type == 2) return add_cell(reader, cell, DAT_ELEMENT_POINT);
-    if (type == 3 || type == 4) return add_cell(reader, cell, DAT_ELEMENT_LINE);
-    if (type == 5 || type == 7 || type == 9) return add_cell(reader, cell, DAT_ELEMENT_FACE);
-    if (type == 10) return add_cell(reader, cell, DAT_ELEMENT_TET);
-    char number[24];
-    snprintf(number, sizeof number, "%" PRId64, type);
-    bool named = (uint64_t)type < sizeof REFUSED / sizeof *REFUSED && REFUSED[type];
-    return dat_builder_refuse(reader->builder, "cell", cell, named ? REFUSED[type] : number);
+    const int64_t *offset = &reader->cells.offsets[cell];
+    return dat_vtk_add_cell(reader->builder, cell, type, &reader->cells.corners[*offset], offset[1] - *offset);
 }
 
 static int read_grid_cells(vtk_reader *reader) {

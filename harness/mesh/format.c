@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 const char *dat_mesh_extension(dat_mesh_format format) {
-    static const char *const EXTENSIONS[DAT_MESH_FORMAT_COUNT] = {"obj", "ply", "stl",  "off",
-                                                                  "msh", "vtk", "mesh", "h5"};
+    static const char *const EXTENSIONS[DAT_MESH_FORMAT_COUNT] = {"obj", "ply",  "stl", "off",  "msh", "vtk", "mesh",
+                                                                  "vtu", "node", "ele", "gltf", "glb", "h5"};
     return EXTENSIONS[format];
 }
 
@@ -31,5 +31,7 @@ int dat_mesh_format_of(const char *path, dat_mesh_format *format) {
     for (*format = 0; dot && *format < DAT_MESH_FORMAT_COUNT; ++*format)
         if (strcasecmp(dot + 1, dat_mesh_extension(*format)) == 0) return check_file(path, *format);
     return DAT_FAIL(DAT_EXIT_INPUT,
-                    "%s: unknown kind of mesh, expected .obj, .ply, .stl, .off, .msh, .vtk, .mesh or .h5", path);
+                    "%s: unknown kind of mesh, expected .obj, .ply, .stl, .off, .msh, .vtk, .vtu, .mesh, .node, .ele, "
+                    ".gltf, .glb or .h5",
+                    path);
 }

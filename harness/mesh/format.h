@@ -10,6 +10,11 @@ typedef enum {
     DAT_MESH_MSH,
     DAT_MESH_VTK,
     DAT_MESH_MEDIT,
+    DAT_MESH_VTU,
+    DAT_MESH_TETGEN_NODES,
+    DAT_MESH_TETGEN_ELEMENTS,
+    DAT_MESH_GLTF,
+    DAT_MESH_GLB,
     DAT_MESH_HDF5,
     DAT_MESH_FORMAT_COUNT
 } dat_mesh_format;

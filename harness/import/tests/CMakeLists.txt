@@ -1,3 +1,7 @@
+if(EXPAT_FOUND)
+  add_compile_definitions(DAT_HAS_VTU)
+endif()
+
 dat_add_test(test_mutated_meshes dat_test_support dat_mesh_readers)
 target_sources(test_mutated_meshes PRIVATE samples.c)
 
@@ -9,6 +13,7 @@ foreach(test test_import test_fill)
 endforeach()
 target_sources(test_import PRIVATE samples.c)
 target_sources(test_fill PRIVATE ../quality.c)
+target_link_libraries(test_fill PRIVATE dat_scene_file)
 
 add_test(NAME test_scene_examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_scene_examples" "${PROJECT_BINARY_DIR}/bin")
 set_tests_properties(test_import test_fill test_scene_examples PROPERTIES LABELS slow)

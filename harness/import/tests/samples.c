@@ -56,6 +56,47 @@ const dat_sample dat_samples[] = {
      "# vtk DataFile Version 5.1\n\nBINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 6 double\n"
      "~D9,9,9,0,0,0,2,0,0,2,2,0,0,2,0,1,1,0.5\nCELLS 3 8\nOFFSETS vtktypeint64\n~L0,4,8\n"
      "CONNECTIVITY vtktypeint64\n~L1,2,3,5,1,3,4,5\nCELL_TYPES 2\n~I10,10\n"},
+#ifdef DAT_HAS_VTU
+    {"text.vtu", true,
+     "<VTKFile type='UnstructuredGrid'>\n"
+     "<!--This file was created by a program, which says so here at some length-->\n"
+     "<UnstructuredGrid><Piece NumberOfPoints='6' NumberOfCells='2'>\n"
+     "<Points><DataArray type='Float32' NumberOfComponents='3' "
+     "format='ascii'>\n<InformationKey><Value>7</Value></InformationKey>\n9 9 9 0 0 0 2 0 0 2 2 0 0 2 0 1 1 "
+     "0.5</DataArray></Points>\n"
+     "<Cells><DataArray type='Int32' Name='connectivity' format='ascii'>1 2 3 5 1 3 4 5</DataArray>\n"
+     "<DataArray type='Int32' Name='offsets' format='ascii'>4 8</DataArray>\n"
+     "<DataArray type='UInt8' Name='types' format='ascii'>10 10</DataArray></Cells>\n"
+     "</Piece></UnstructuredGrid>\n"
+     "</VTKFile>\n"},
+    {"raw.vtu", true,
+     "<VTKFile type='UnstructuredGrid' byte_order='BigEndian' header_type='UInt64'>\n"
+     "<!--This file was created by a program, which says so here at some length-->\n"
+     "<UnstructuredGrid><Piece NumberOfPoints='6' NumberOfCells='2'>\n"
+     "<Points><DataArray type='Float32' NumberOfComponents='3' format='appended' offset='0 '/></Points>\n"
+     "<Cells><DataArray type='Int32' Name='connectivity' format='appended' offset='80'/>\n"
+     "<DataArray type='Int32' Name='offsets' format='appended' offset='120'/>\n"
+     "<DataArray type='UInt8' Name='types' format='appended' offset='136'/></Cells>\n"
+     "</Piece></UnstructuredGrid>\n"
+     "<AppendedData "
+     "encoding='raw'>_~L72~F9,9,9,0,0,0,2,0,0,2,2,0,0,2,0,1,1,0.5~L32~I1,2,3,5,1,3,4,5~L8~I4,8~L2~b10,10</"
+     "AppendedData>\n"
+     "</VTKFile>\n"},
+    {"zlib.vtu", true,
+     "<VTKFile type='UnstructuredGrid' compressor='vtkZLibDataCompressor'>\n"
+     "<!--This file was created by a program, which says so here at some length-->\n"
+     "<UnstructuredGrid><Piece NumberOfPoints='6' NumberOfCells='2'>\n"
+     "<Points><DataArray type='Float32' NumberOfComponents='3' "
+     "format='binary'>AgAAADAAAAAYAAAAFAAAABMAAAA=eJxjYBBwZIBjFOCAxgbzATALAbR4nGNgAAMHCNVgD8EM9gAQCQH+</DataArray></"
+     "Points>\n"
+     "<Cells><DataArray type='Int32' Name='connectivity' "
+     "format='binary'>AQAAADAAAAAgAAAAGQAAAA==eJxjZGBgYAJiZiBmBWJGKJsFygcAAYwAGQ==</DataArray>\n"
+     "<DataArray type='Int32' Name='offsets' format='binary'>AQAAADAAAAAIAAAADgAAAA==eJxjYWBg4ABiAABIAA0=</DataArray>\n"
+     "<DataArray type='UInt8' Name='types' "
+     "format='binary'>AQAAADAAAAACAAAACgAAAA==eJzj4gIAACAAFQ==</DataArray></Cells>\n"
+     "</Piece></UnstructuredGrid>\n"
+     "</VTKFile>\n"},
+#endif
     {"text.mesh", true,
      "MeshVersionFormatted 2\nDimension\n3\nVertices 6\n9 9 9 7\n0 0 0 7\n2 0 0 7\n2 2 0 7\n0 2 0 7\n1 1 0.5 7\n"
      "Corners\n1\n2\nTriangles\n1\n2 3 6 0\nHexahedra\n0\nTetrahedra\n2\n2 3 4 6 0\n2 4 5 6 0\nEnd\n"},

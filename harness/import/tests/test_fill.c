@@ -2,6 +2,7 @@
 #include "tests/scenes.h"
 
 #include "import/quality.h"
+#include "scene_file/mesh_store.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -107,6 +108,28 @@ static void a_thin_wall_gets_finer_triangles(void **state) {
     assert_near(summarise(0.3).volume / (2 * M_PI * M_PI * (0.16 - 0.37 * 0.37)), 1, 0.1);
 }
 
+static void bodies_share_a_filling_only_at_one_scale_and_size(void **state) {
+    (void)state;
+    write_boxes((double[]){0, 0, 0, 1, 1, 1}, 1);
+    dat_mesh_store store = {0};
+    static const double CASES[][2] = {{1, 0.5}, {2, 0.5}, {1, 0.3}, {1, 0.5}}; // Scale and element size.
+    int32_t tet_counts[4];
+    for (int i = 0; i < 4; ++i) {
+        const double factors[] = {CASES[i][0], 1, 1};
+        dat_mesh_data mesh;
+        assert_int_equal(dat_mesh_store_load(&store, "shape.obj", &mesh), 0);
+        remove("shape.obj"); // So it is read once.
+        dat_mesh_scale(&mesh, factors);
+        if (i == 3) mesh.triangle_count -= 1; // So it cannot be filled again.
+        assert_int_equal(dat_mesh_store_fill(&store, "shape.obj", factors, CASES[i][1], &mesh), 0);
+        assert_near(dat_summarise_tets(&mesh).volume, factors[0], 1e-6);
+        tet_counts[i] = mesh.tet_count;
+        dat_mesh_free(&mesh);
+    }
+    dat_mesh_store_free(&store);
+    assert_true(tet_counts[2] > tet_counts[0] && tet_counts[3] == tet_counts[0]);
+}
+
 static void what_cannot_be_filled_is_refused(void **state) {
     (void)state;
     write_boxes((double[]){0, 0, 0, 1, 1, 1, 0.3, 0.4, 0.5, 1, 1, 1}, 2);
@@ -125,6 +148,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(parts_cavities_and_islands_are_told_apart),
         DAT_TEST_IN_FOLDER(a_torus_is_well_filled_and_the_same_every_time),
         DAT_TEST_IN_FOLDER(a_thin_wall_gets_finer_triangles),
+        DAT_TEST_IN_FOLDER(bodies_share_a_filling_only_at_one_scale_and_size),
         DAT_TEST_IN_FOLDER(what_cannot_be_filled_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

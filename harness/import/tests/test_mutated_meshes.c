@@ -6,8 +6,8 @@
 #include "import/readers.h"
 #include "import/tests/samples.h"
 #include "mesh/check.h"
+#include "mesh/faces.h"
 #include "mesh/obj.h"
-#include "mesh/weld.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,6 +56,7 @@ static dat_reader *reader_of(const char *name) {
     return strstr(name, ".ply")       ? dat_read_ply
            : strstr(name, ".off")     ? dat_read_off
            : strstr(name, ".vtk")     ? dat_read_vtk
+           : strstr(name, ".vtu")     ? dat_read_vtu
            : strstr(name, ".mesh")    ? dat_read_medit
            : strstr(name, "text.stl") ? dat_read_stl_text
                                       : NULL;
@@ -83,7 +84,8 @@ static bool is_accepted(const char *name, const char *bytes, size_t size) {
     dat_mesh_data mesh;
     int status = parse(name, bytes, size, &mesh);
     if (!status) status = dat_mesh_check_numbers(&mesh, name);
-    if (!status) status = mesh.tet_count ? dat_mesh_take_tets(&mesh, name) : dat_mesh_weld_seams(&mesh);
+    if (!status)
+        status = mesh.tet_count ? dat_mesh_take_tets(&mesh, name) : dat_mesh_mend(&mesh, name, &(dat_dropped_faces){0});
     dat_mesh_free(&mesh);
     fclose(stderr);
     stderr = real_stderr;
