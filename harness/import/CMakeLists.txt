@@ -3,14 +3,14 @@ if(NOT DAT_HAS_IMPORT)
 endif()
 
 # The readers that need neither Assimp nor Gmsh.
-add_library(dat_mesh_readers STATIC builder.c medit.c off.c ply.c scanner.c stl_text.c tetgen.c vtk.c vtk_cell.c)
+add_library(dat_mesh_readers STATIC builder.c medit.c no_vtu.c off.c ply.c scanner.c stl_text.c tetgen.c vtk.c vtk_cell.c)
 target_link_libraries(dat_mesh_readers PUBLIC dat_mesh)
 pkg_check_modules(EXPAT IMPORTED_TARGET expat)
 if(EXPAT_FOUND)
+  add_compile_definitions(DAT_HAS_VTU)
   target_sources(dat_mesh_readers PRIVATE vtu.c vtu_bytes.c)
   target_link_libraries(dat_mesh_readers PRIVATE PkgConfig::EXPAT PkgConfig::ZLIB)
 else()
-  target_sources(dat_mesh_readers PRIVATE no_vtu.c)
   message(STATUS "Building dat-import without .vtu files. Not found: Expat (libexpat1-dev).")
 endif()
 

@@ -63,6 +63,12 @@ static void watch_for_lost_faces(const char *message, char *unused) {
     has_lost_faces |= strstr(message, "out-of-range indices") != NULL;
 }
 
+static const char *cause_of_failure(void) {
+    if (has_lost_faces) return "a face has a vertex that is not there";
+    const char *cause = aiGetErrorString();
+    return strstr(cause, "No suitable reader") ? "expected version 2, in valid JSON with no byte order mark" : cause;
+}
+
 // Assimp is given the path, since the buffers may be files beside it.
 int dat_read_gltf(dat_scanner *file, dat_builder *builder) {
     dat_scanner start = *file;
@@ -74,8 +80,7 @@ int dat_read_gltf(dat_scanner *file, dat_builder *builder) {
     aiDetachAllLogStreams();
     int status = DAT_EXIT_DONE;
     if (!scene || has_lost_faces)
-        status = DAT_FAIL(DAT_EXIT_INPUT, "%s cannot be read as glTF: %s", file->path,
-                          has_lost_faces ? "a face has a vertex that is not there" : aiGetErrorString());
+        status = DAT_FAIL(DAT_EXIT_INPUT, "%s cannot be read as glTF: %s", file->path, cause_of_failure());
     else if (scene->mRootNode)
         status = add_node(scene, scene->mRootNode, &IDENTITY, builder);
     aiReleaseImport(scene);

@@ -86,12 +86,9 @@ static bool take_out_flat(dat_mesh_data *mesh, tolerances within, dat_list *junc
             memmove(&mesh->triangles[3 * kept++], corners, sizeof(int32_t[3]));
             continue;
         }
-        const int side = longest_side(mesh, corners);
-        const junction found = junction_at(corners, side);
-        // Each half must be shorter than the whole, or cutting might never end.
-        const double half =
-            fmax(side_length(mesh, corners, (side + 1) % 3), side_length(mesh, corners, (side + 2) % 3));
-        if (half < side_length(mesh, corners, side) && !dat_list_append(junctions, &found, sizeof found)) return false;
+        const junction found = junction_at(corners, longest_side(mesh, corners));
+        if (found.middle == found.ends[0] || found.middle == found.ends[1]) continue;
+        if (!dat_list_append(junctions, &found, sizeof found)) return false;
     }
     mesh->triangle_count = (int32_t)kept;
     return true;
@@ -111,14 +108,27 @@ static bool keep_used_junctions(const dat_mesh_data *mesh, dat_list *junctions) 
     return true;
 }
 
+static double twice_area_of(const dat_mesh_data *mesh, const int32_t *corners) {
+    const double *x = mesh->positions;
+    return length(normal_of(vec3_at(x, corners[0]), vec3_at(x, corners[1]), vec3_at(x, corners[2])));
+}
+
+// Among slivers a piece could be flat itself, or as large as the whole, and then cutting might never end.
+static bool is_good_piece(const dat_mesh_data *mesh, const int32_t *piece, const int32_t *whole, tolerances within) {
+    return !is_flat(mesh, piece, within) && twice_area_of(mesh, piece) < (1 - 1e-9) * twice_area_of(mesh, whole);
+}
+
 // Cuts triangle t until none of its sides has a junction. The other pieces go to the end of the list.
-static bool cut_triangle(dat_list *triangles, size_t t, const dat_list *junctions) {
+static bool cut_triangle(const dat_mesh_data *mesh, tolerances within, dat_list *triangles, size_t t,
+                         const dat_list *junctions) {
     for (int side = 0; side < 3; ++side) {
         int32_t *corners = (int32_t *)triangles->items + 3 * t;
         const junction key = junction_at(corners, side);
         const junction *found = bsearch(&key, junctions->items, junctions->count, sizeof key, compare_ends);
-        if (!found || found->middle == key.middle) continue;
+        if (!found) continue;
         const int32_t piece[] = {found->middle, corners[(side + 1) % 3], key.middle};
+        const int32_t rest[] = {corners[side], found->middle, key.middle};
+        if (!is_good_piece(mesh, piece, corners, within) || !is_good_piece(mesh, rest, corners, within)) continue;
         corners[(side + 1) % 3] = found->middle;
         if (triangles->count == DAT_MAX_TRIANGLES || !dat_list_append(triangles, piece, sizeof piece)) return false;
         side = -1;
@@ -127,13 +137,14 @@ static bool cut_triangle(dat_list *triangles, size_t t, const dat_list *junction
 }
 
 // Without its flat triangle, the middle would touch the neighbour's side, and a closed surface would have a slit.
-static bool cut_at_junctions(dat_mesh_data *mesh, dat_list *junctions) {
+static bool cut_at_junctions(dat_mesh_data *mesh, tolerances within, dat_list *junctions) {
     if (junctions->count > 0 && !keep_used_junctions(mesh, junctions)) return false;
     if (junctions->count == 0) return true;
     qsort(junctions->items, junctions->count, sizeof(junction), compare_junctions);
     dat_list triangles = {mesh->triangles, (size_t)mesh->triangle_count, (size_t)mesh->triangle_count};
     bool has_room = true;
-    for (size_t t = 0; t < triangles.count && has_room; ++t) has_room = cut_triangle(&triangles, t, junctions);
+    for (size_t t = 0; t < triangles.count && has_room; ++t)
+        has_room = cut_triangle(mesh, within, &triangles, t, junctions);
     mesh->triangles = triangles.items, mesh->triangle_count = (int32_t)triangles.count;
     return has_room;
 }
@@ -145,7 +156,7 @@ static int drop_flat(dat_mesh_data *mesh, const char *name, size_t *dropped) {
     dat_list junctions = {0};
     bool has_room = take_out_flat(mesh, within, &junctions);
     *dropped = (size_t)(before - mesh->triangle_count);
-    has_room = has_room && cut_at_junctions(mesh, &junctions);
+    has_room = has_room && cut_at_junctions(mesh, within, &junctions);
     free(junctions.items);
     if (!has_room) return DAT_FAIL_MEMORY();
     return mesh->triangle_count ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "%s: none of its faces has an area", name);

@@ -1,7 +1,3 @@
-if(EXPAT_FOUND)
-  add_compile_definitions(DAT_HAS_VTU)
-endif()
-
 dat_add_test(test_mutated_meshes dat_test_support dat_mesh_readers)
 target_sources(test_mutated_meshes PRIVATE samples.c)
 
