@@ -20,6 +20,7 @@ dependencies:
   - ffmpeg
   # dat-import
   - assimp
+  - expat
   - gmsh>=4.8
   # Figures, sweeps and benchmarks
   - gnuplot

@@ -27,9 +27,10 @@ function(dat_compile_for_stand_in target)
   target_include_directories(${target} PRIVATE "${stand_in}")
   target_link_libraries(${target} PUBLIC dat_private_headers)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  target_precompile_headers(${target} PRIVATE "${stand_in}/cuda_runtime.h") # It comes before every source.
   # The C++ compiler must round as it is told, and leave fmaf whole. Fortified, longjmp refuses to change stacks.
   target_compile_options(${target} PRIVATE -O1 -ffp-contract=off -fno-builtin-fmaf -U_FORTIFY_SOURCE
-    "SHELL:-include cuda_runtime.h" -Wall -Wextra -Wno-unknown-pragmas $<$<BOOL:${DAT_WERROR}>:-Werror>)
+    -Wall -Wextra -Wno-unknown-pragmas $<$<BOOL:${DAT_WERROR}>:-Werror>)
 endfunction()
 
 dat_wrap_sources(wrappers cpp "${PROJECT_SOURCE_DIR}/lib/src/device/cuda.cu" ${kernel_sources})
