@@ -3,7 +3,9 @@
 #include "base/failure.h"
 #include "base/suggestion.h"
 #include "base/text_file.h"
+#include "values/json_size.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,18 +13,24 @@
 
 enum { LONGEST_VALUE_SHOWN = 60, LARGEST_FILE_MIB = 256 };
 
+static int parse(const char *path, const char *text, json_t **json) {
+    DAT_RETURN_IF_FAILED(dat_json_check_size(path, text));
+    json_error_t error;
+    errno = 0;
+    *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    if (*json) return DAT_EXIT_DONE;
+    // Jansson reports a failed allocation as a fault of syntax, or with no words.
+    if (errno == ENOMEM) return DAT_FAIL(DAT_EXIT_RESOURCE, "out of memory while reading %s", path);
+    return DAT_FAIL(DAT_EXIT_INPUT, "%s:%d:%d: bad JSON: %s", path, error.line, error.column, error.text);
+}
+
 int dat_json_read_file(const char *path, json_t **json) {
     struct stat file;
     if (stat(path, &file) == 0 && file.st_size > LARGEST_FILE_MIB << 20)
         return DAT_FAIL(DAT_EXIT_INPUT, "%s is too large: a JSON file may have %d MiB", path, LARGEST_FILE_MIB);
     char *text;
     int status = dat_text_file_read(path, &text);
-    if (!status) {
-        json_error_t error;
-        *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
-        if (!*json)
-            status = DAT_FAIL(DAT_EXIT_INPUT, "%s:%d:%d: bad JSON: %s", path, error.line, error.column, error.text);
-    }
+    if (!status) status = parse(path, text, json);
     free(text);
     return status;
 }
