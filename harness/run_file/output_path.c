@@ -1,6 +1,7 @@
 #include "run_file/output_path.h"
 
 #include "base/failure.h"
+#include "run_file/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,11 +32,12 @@ static int refuse_in_use(const char *path) {
 
 static bool is_run_file(const char *path) {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    dat_watchdog_start(path);
     hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    if (file < 0) return false;
-    bool marked = H5Aexists(file, "format") > 0 && H5Aexists(file, "experiment") > 0 &&
+    bool marked = file >= 0 && H5Aexists(file, "format") > 0 && H5Aexists(file, "experiment") > 0 &&
                   H5Lexists(file, "frames", H5P_DEFAULT) > 0;
-    H5Fclose(file);
+    if (file >= 0) H5Fclose(file);
+    dat_watchdog_stop();
     return marked;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/number_text.h"
 #include "run_file/format.h"
+#include "run_file/watchdog.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -53,6 +54,20 @@ static hsize_t most_rows(const dat_run_reader *reader, const char *name) {
     return starts_with(name, "steps/") ? reader->whole_rows : H5S_UNLIMITED;
 }
 
+// With checksums and no compression, as we write it, a dataset cannot be larger than its file. HDF5 would make up the
+// rest.
+static bool outgrows_file(const dat_run_reader *reader, hid_t dataset, const layout *found) {
+    double bytes = (double)found->number_size;
+    for (int i = 0; i < found->rank; i++) bytes *= (double)found->size[i];
+    hsize_t file_size;
+    if (H5Fget_filesize(reader->file, &file_size) < 0 || bytes <= (double)file_size) return false;
+    hid_t storage = H5Dget_create_plist(dataset);
+    const bool ours = H5Pget_nfilters(storage) == 1 &&
+                      H5Pget_filter2(storage, 0, NULL, NULL, NULL, 0, NULL, NULL) == H5Z_FILTER_FLETCHER32;
+    H5Pclose(storage);
+    return ours;
+}
+
 static hid_t open_numbers(const dat_run_reader *reader, const char *name, layout *found) {
     *found = (layout){0};
     if (!exists(reader, name)) {
@@ -73,9 +88,12 @@ static hid_t open_numbers(const dat_run_reader *reader, const char *name, layout
     H5Tclose(type);
     if (reader->running && found->rank > 0 && found->size[0] > most_rows(reader, name))
         found->size[0] = most_rows(reader, name);
-    if (has_shape && (holds_integers(found->number_class) || found->number_class == H5T_FLOAT)) return dataset;
+    const bool has_numbers = has_shape && (holds_integers(found->number_class) || found->number_class == H5T_FLOAT);
+    if (has_numbers && !outgrows_file(reader, dataset, found)) return dataset;
     H5Dclose(dataset);
-    dat_run_file_fail(reader->path, "%s does not hold numbers", name);
+    dat_run_file_fail(
+        reader->path,
+        has_numbers ? "the file is damaged: %s claims to be larger than the file" : "%s does not hold numbers", name);
     return H5I_INVALID_HID;
 }
 
@@ -88,7 +106,7 @@ static bool read_first_rows(hid_t dataset, hid_t type, hsize_t rows, bool checke
     hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
     H5Pset_edc_check(transfer, checked ? H5Z_ENABLE_EDC : H5Z_DISABLE_EDC);
     const bool read = (rank == 0 || H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0) &&
-                      H5Dread(dataset, type, memory, space, transfer, values) >= 0;
+                      dat_watchdog_read(dataset, type, memory, space, transfer, values) >= 0;
     H5Pclose(transfer);
     H5Sclose(memory);
     H5Sclose(space);
@@ -169,9 +187,14 @@ static char *read_attribute(const dat_run_reader *reader, hid_t object, const ch
 }
 
 char *dat_run_reader_attribute(dat_run_reader *reader, const char *name) {
-    if (H5Aexists(reader->file, name) > 0) return read_attribute(reader, reader->file, name);
-    dat_run_file_fail(reader->path, "the attribute %s is missing", name);
-    return NULL;
+    char *text = NULL;
+    dat_watchdog_start(reader->path);
+    if (H5Aexists(reader->file, name) > 0)
+        text = read_attribute(reader, reader->file, name);
+    else
+        dat_run_file_fail(reader->path, "the attribute %s is missing", name);
+    dat_watchdog_stop();
+    return text;
 }
 
 static bool check_format(const dat_run_reader *reader) {
@@ -227,12 +250,13 @@ dat_run_reader *dat_run_reader_open(const char *path) {
     // With no lock, a run can be looked at while it goes on.
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true);
+    dat_watchdog_start(path);
     reader->file = H5Fopen(path, H5F_ACC_RDONLY, access);
     H5Pclose(access);
-    if (reader->file >= 0 ? check_format(reader) : dat_run_file_fail(path, "cannot open it as HDF5")) {
-        find_whole_part(reader);
-        return reader;
-    }
+    const bool opened = reader->file >= 0 ? check_format(reader) : dat_run_file_fail(path, "cannot open it as HDF5");
+    if (opened) find_whole_part(reader);
+    dat_watchdog_stop();
+    if (opened) return reader;
     dat_run_reader_close(reader);
     return NULL;
 }
@@ -243,8 +267,10 @@ void dat_run_reader_trust(dat_run_reader *reader) { reader->running = false; }
 
 void dat_run_reader_close(dat_run_reader *reader) {
     if (!reader) return;
+    dat_watchdog_start(reader->path);
     if (reader->positions > 0) H5Dclose(reader->positions);
     if (reader->file > 0) H5Fclose(reader->file);
+    dat_watchdog_stop();
     const dat_run_geometry *geometry = &reader->geometry;
     free((void *)geometry->mesh.triangles);
     free((void *)geometry->mesh.vertex_bodies);
@@ -255,7 +281,7 @@ void dat_run_reader_close(dat_run_reader *reader) {
     free(reader);
 }
 
-bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table) {
+static bool read_table(const dat_run_reader *reader, const char *dataset, dat_run_table *table) {
     *table = (dat_run_table){0};
     layout found;
     hid_t opened = open_numbers(reader, dataset, &found);
@@ -273,6 +299,13 @@ bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_t
     }
     H5Dclose(opened);
     if (!read) dat_run_table_free(table);
+    return read;
+}
+
+bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table) {
+    dat_watchdog_start(reader->path);
+    const bool read = read_table(reader, dataset, table);
+    dat_watchdog_stop();
     return read;
 }
 
@@ -379,16 +412,21 @@ static bool read_mesh(dat_run_reader *reader) {
 }
 
 const dat_run_geometry *dat_run_reader_geometry(dat_run_reader *reader) {
-    return read_frame_list(reader) && read_mesh(reader) ? &reader->geometry : NULL;
+    dat_watchdog_start(reader->path);
+    const bool read = read_frame_list(reader) && read_mesh(reader);
+    dat_watchdog_stop();
+    return read ? &reader->geometry : NULL;
 }
 
 bool dat_run_reader_frame(dat_run_reader *reader, int32_t frame, float *positions) {
     const hsize_t start[] = {(hsize_t)frame, 0, 0}, size[] = {1, (hsize_t)reader->geometry.mesh.vertex_count, 3};
+    dat_watchdog_start(reader->path);
     hid_t space = H5Dget_space(reader->positions), memory = H5Screate_simple(3, size, NULL);
     bool read = H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0 &&
-                H5Dread(reader->positions, H5T_NATIVE_FLOAT, memory, space, H5P_DEFAULT, positions) >= 0;
+                dat_watchdog_read(reader->positions, H5T_NATIVE_FLOAT, memory, space, H5P_DEFAULT, positions) >= 0;
     H5Sclose(memory);
     H5Sclose(space);
+    dat_watchdog_stop();
     return read || dat_run_file_fail(reader->path, "cannot read frame %d", frame);
 }
 
@@ -417,7 +455,7 @@ static bool read_elements(const dat_run_reader *reader, const char *name, int wi
     return *elements != NULL;
 }
 
-bool dat_run_reader_proposal(dat_run_reader *reader, dat_run_proposal *proposal) {
+static bool read_proposal(const dat_run_reader *reader, dat_run_proposal *proposal) {
     *proposal = (dat_run_proposal){.vertex_count = ANY};
     proposal->positions = read_finite_vectors(reader, "/positions", &proposal->vertex_count);
     if (!proposal->positions) return false;
@@ -430,6 +468,13 @@ bool dat_run_reader_proposal(dat_run_reader *reader, dat_run_proposal *proposal)
         return false;
     return proposal->triangle_count > 0 || proposal->tet_count > 0 ||
            dat_run_file_fail(reader->path, "/triangles is empty or missing, and so is /tets");
+}
+
+bool dat_run_reader_proposal(dat_run_reader *reader, dat_run_proposal *proposal) {
+    dat_watchdog_start(reader->path);
+    const bool read = read_proposal(reader, proposal);
+    dat_watchdog_stop();
+    return read;
 }
 
 void dat_run_proposal_free(dat_run_proposal *proposal) {

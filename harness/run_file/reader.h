@@ -1,5 +1,5 @@
 // Reads a run file, ours or another solver's. On failure each call returns NULL or false, and dat_run_file_error
-// names the file and the cause.
+// names the file and the cause. Damage that HDF5 itself cannot survive ends the program: see watchdog.h.
 #ifndef DAT_HARNESS_RUN_FILE_READER_H
 #define DAT_HARNESS_RUN_FILE_READER_H
 

@@ -2,6 +2,7 @@
 
 #include "base/vec3.h"
 #include "run_file/format.h"
+#include "run_file/watchdog.h"
 #include "view/stretch.h"
 
 #include <math.h>
@@ -44,7 +45,7 @@ static bool read_rows(hid_t dataset, int32_t first, int32_t count, int32_t width
     const hsize_t start[] = {(hsize_t)first, 0}, size[] = {(hsize_t)count, (hsize_t)width};
     hid_t space = H5Dget_space(dataset), memory = H5Screate_simple(2, size, NULL);
     const bool read = H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0 &&
-                      H5Dread(dataset, H5T_NATIVE_FLOAT, memory, space, H5P_DEFAULT, values) >= 0;
+                      dat_watchdog_read(dataset, H5T_NATIVE_FLOAT, memory, space, H5P_DEFAULT, values) >= 0;
     H5Sclose(memory);
     H5Sclose(space);
     return read;
@@ -68,9 +69,10 @@ static bool read_names(dat_playback *playback) {
         H5Tset_size(type, playback->name_size);
         H5Tset_strpad(type, H5T_STR_NULLTERM);
         playback->names = calloc((size_t)playback->run->mesh.body_count, playback->name_size);
-        read = playback->names ? H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, playback->names) >= 0 ||
-                                     dat_run_file_fail(playback->path, "cannot read /bodies/name")
-                               : dat_run_file_out_of_memory(playback->path);
+        read = playback->names
+                   ? dat_watchdog_read(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, playback->names) >= 0 ||
+                         dat_run_file_fail(playback->path, "cannot read /bodies/name")
+                   : dat_run_file_out_of_memory(playback->path);
     }
     H5Tclose(type);
     H5Dclose(dataset);
@@ -102,7 +104,10 @@ static bool load(dat_playback *playback) {
 dat_playback *dat_playback_open(const char *path) {
     dat_playback *playback = calloc(1, sizeof *playback);
     if (playback) *playback = (dat_playback){.path = strdup(path), .frame = -1};
-    if (playback && playback->path ? load(playback) : dat_run_file_out_of_memory(path)) return playback;
+    dat_watchdog_start(path);
+    const bool loaded = playback && playback->path ? load(playback) : dat_run_file_out_of_memory(path);
+    dat_watchdog_stop();
+    if (loaded) return playback;
     dat_playback_close(playback);
     return NULL;
 }
@@ -170,8 +175,10 @@ static void add_element(dat_playback *playback, const int32_t *corners, int corn
 
 static bool sum_strains(dat_playback *playback, int32_t frame, bool plastic) {
     const dat_mesh *mesh = &playback->run->mesh;
-    if (plastic && !read_rows(playback->plastic_strains, frame, 1, mesh->tet_count, playback->tet_values))
-        return dat_run_file_fail(playback->path, "cannot read the plastic strains of frame %d", frame);
+    dat_watchdog_start(playback->path);
+    const bool read = !plastic || read_rows(playback->plastic_strains, frame, 1, mesh->tet_count, playback->tet_values);
+    dat_watchdog_stop();
+    if (!read) return dat_run_file_fail(playback->path, "cannot read the plastic strains of frame %d", frame);
     for (int32_t k = 0; k < mesh->tet_count; k++)
         add_element(playback, mesh->tets + 4 * (size_t)k, 4, plastic ? &playback->tet_values[k] : NULL);
     for (int32_t t = 0; t < mesh->triangle_count && !plastic; t++) {

@@ -25,6 +25,9 @@ typedef struct {
 program_result run_program(const char *const *arguments);
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
 
+// Runs a program by its absolute path, where no file may grow past 512 bytes, as on a full disk.
+#define RUN_ON_FULL_DISK(...) RUN("/bin/sh", "-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh", __VA_ARGS__)
+
 void assert_contains(const char *text, const char *part);
 void assert_outcome(program_result result, int status, const char *part_of_output);
 
