@@ -12,6 +12,11 @@ add_dependencies(dat_base dat_git_commit)
 target_include_directories(dat_base PUBLIC ..)
 target_link_libraries(dat_base PUBLIC dat m PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
+# Apart, for the tools that link no solver.
+add_library(dat_draft STATIC draft.c)
+target_include_directories(dat_draft PUBLIC ..)
+target_link_libraries(dat_draft PUBLIC dat_headers)
+
 if(DAT_TESTS)
   add_subdirectory(tests)
 endif()

@@ -1,4 +1,5 @@
 // dat-render: a frame of a run file or a grid of frames as a PNG, or all frames as a video.
+#include "base/draft.h"
 #include "base/failure.h"
 #include "render/tracer.h"
 #include "render/video.h"
@@ -112,8 +113,9 @@ static int draw_frame(shoot *job, int32_t place, dat_canvas canvas) {
     return DAT_EXIT_DONE;
 }
 
-static int write_png(const char *path, dat_canvas picture) {
-    FILE *file = fopen(path, "wb");
+static int write_png(const dat_draft *draft, dat_canvas picture) {
+    const char *path = draft->name;
+    FILE *file = fopen(draft->path, "wb");
     if (!file) return DAT_FAIL(DAT_EXIT_INPUT, "%s: %s", path, strerror(errno));
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)picture.width,
@@ -133,7 +135,9 @@ static int make_picture(shoot *job, dat_canvas picture) {
         const dat_canvas panel = {dat_canvas_pixel(picture, left, top), job->width, job->height, picture.stride};
         DAT_RETURN_IF_FAILED(draw_frame(job, place, panel));
     }
-    return write_png(job->asked->out_path, picture);
+    dat_draft draft;
+    DAT_RETURN_IF_FAILED(dat_draft_start(job->asked->out_path, &draft));
+    return dat_draft_finish(&draft, write_png(&draft, picture));
 }
 
 static int make_video(shoot *job, dat_canvas picture) {
@@ -156,6 +160,7 @@ static int render(const dat_render_request *asked, dat_playback *playback) {
     if (!dat_playback_has(playback, asked->field))
         return DAT_FAIL(DAT_EXIT_INPUT, "%s has no plastic strain: no body of it can yield", asked->run_path);
     DAT_RETURN_IF_FAILED(dat_output_path_check_not_hdf5(asked->out_path));
+    DAT_RETURN_IF_FAILED(dat_render_check_name(asked->out_path));
     lay_out(&job);
 
     const int width = job.columns * (job.width + GUTTER) - GUTTER, height = job.rows * (job.height + GUTTER) - GUTTER;

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char help[] =
     "usage: dat-render RUN.h5 --out PICTURE.png [--frame N | --time T | --strip N] [OPTION...]\n"
@@ -153,6 +154,13 @@ int dat_render_request_parse(int argc, char **argv, dat_render_request *asked) {
         return DAT_FAIL(DAT_EXIT_INPUT, "expected one run file and --out; see --help");
     asked->run_path = argv[optind];
     return check_together(asked);
+}
+
+int dat_render_check_name(const char *out_path) {
+    const char *ending = strrchr(out_path, '.');
+    if (!ending || strchr(ending, '/') || strcasecmp(ending, ".png") == 0 || dat_video_is_named(out_path))
+        return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "--out ends in '%s', expected .png, .mp4, .mkv, .mov, .webm or .gif", ending);
 }
 
 double dat_render_number(const dat_render_request *asked, number_flag flag, double fallback) {

@@ -30,4 +30,7 @@ int dat_render_request_parse(int argc, char **argv, dat_render_request *asked);
 
 double dat_render_number(const dat_render_request *asked, number_flag flag, double fallback);
 
+// Refuses an ending that promises another format. A name with none, such as /dev/stdout, takes a PNG.
+int dat_render_check_name(const char *out_path);
+
 #endif

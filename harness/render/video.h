@@ -3,6 +3,7 @@
 #ifndef DAT_HARNESS_RENDER_VIDEO_H
 #define DAT_HARNESS_RENDER_VIDEO_H
 
+#include "base/draft.h"
 #include "render/canvas.h"
 
 #include <stdbool.h>
@@ -10,7 +11,7 @@
 #include <sys/types.h>
 
 typedef struct {
-    const char *path;
+    dat_draft draft;
     pid_t encoder;
     FILE *pipe;
 } dat_video;

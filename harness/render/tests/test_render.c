@@ -4,6 +4,8 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_PIXELS = 300 * 200 };
 
@@ -123,8 +125,32 @@ static void a_video_has_each_frame_whatever_its_name(void **state) {
     assert_outcome(PROBE("file:-a: `b` é.MP4"), 0, "stream,h264,42,0.150000,3");
     assert_outcome(FILM("%d.gif", "--every", "2", "--fps", "5"), 0, "");
     assert_outcome(PROBE("file:%d.gif"), 0, "stream,gif,41,0.400000,2");
-    assert_outcome(FILM("absent/a.gif"), 2, "ffmpeg could not write absent/a.gif");
+    assert_outcome(FILM("absent/a.gif"), 2, "cannot write absent/a.gif: No such");
     assert_outcome(RUN("/usr/bin/env", "PATH=/absent", program, "run.h5", "--out", "a.gif"), 2, "a video needs ffmpeg");
+}
+
+static void a_full_disk_spares_the_earlier_picture_or_video(void **state) {
+    (void)state;
+    write_mixed_sample("run.h5");
+    static const char program[] = DAT_BIN "/dat-render";
+    dat_test_write("kept.png", "a picture, ");
+    dat_test_write("kept.gif", "a video");
+    assert_outcome(RUN_ON_FULL_DISK(program, "run.h5", "--width", "60", "--out", "kept.png"), 3, "File too large");
+    assert_outcome(RUN_ON_FULL_DISK(program, "run.h5", "--width", "20", "--out", "kept.gif"), 2, "not write kept.gif");
+    assert_outcome(RUN("/bin/cat", "kept.png", "kept.gif"), 0, "a picture, a video");
+    assert_false(dat_test_exists("kept.png.part") || dat_test_exists("kept.gif.part"));
+}
+
+static void a_picture_goes_through_a_link_and_keeps_its_permissions(void **state) {
+    (void)state;
+    write_sample("run.h5", (float[]){2}, 1);
+    static const char program[] = DAT_BIN "/dat-render";
+    dat_test_write("out.png", "earlier");
+    assert_true(chmod("out.png", 0600) == 0 && symlink("out.png", "latest") == 0);
+    assert_int_equal(count_pixels(RUN("dat-render", "run.h5", "--out", "latest", "--width", "16")).width, 16);
+    struct stat about;
+    assert_true(stat("out.png", &about) == 0 && (about.st_mode & 0777) == 0600);
+    assert_outcome(RUN("/bin/sh", "-c", "\"$0\" run.h5 --width 16 --out /dev/stdout | cat", program), 0, "PNG");
 }
 
 static void bad_input_is_named(void **state) {
@@ -137,6 +163,7 @@ static void bad_input_is_named(void **state) {
     assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--time", "0", "--strip", "2"), 2, "only one of");
     assert_outcome(RUN("dat-render", "run.h5", "--out", "absent/a.png", "--width", "16"), 2, "absent/a.png: No such");
     assert_outcome(RUN("dat-render", "run.h5", "--out", "run.h5"), 2, "would replace run.h5, which is an HDF5");
+    assert_outcome(RUN("dat-render", "run.h5", "--out", "x.usd"), 2, "ends in '.usd', expected .png, .mp4");
     assert_outcome(RUN("dat-render", "run.h5", "--out", "a.gif", "--strip", "2"), 2, "a.gif is a video");
     assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--fps", "2"), 2, "are for a video");
     assert_outcome(RUN("dat-render", "run.h5", "--out", "a.png", "--colour", "sped"), 2, "did you mean 'speed'?");
@@ -160,6 +187,8 @@ int main(void) {
         cmocka_unit_test(a_field_is_shown_on_a_scale),
         cmocka_unit_test(a_cut_solid_has_a_lid),
         cmocka_unit_test(a_video_has_each_frame_whatever_its_name),
+        cmocka_unit_test(a_full_disk_spares_the_earlier_picture_or_video),
+        cmocka_unit_test(a_picture_goes_through_a_link_and_keeps_its_permissions),
         cmocka_unit_test(bad_input_is_named),
     };
     return cmocka_run_group_tests(tests, dat_test_enter_folder, dat_test_leave_folder);
