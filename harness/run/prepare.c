@@ -10,6 +10,7 @@
 #include "run_file/earlier_run.h"
 #include "run_file/output_path.h"
 #include "view/rest_shape.h"
+#include "view/xdmf.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -146,6 +147,13 @@ static int start_from_checkpoint(dat_run_state *run) {
     return status;
 }
 
+static int accept_finished_run(const dat_run_state *run) {
+    const dat_run_plan *plan = run->plan;
+    int status = dat_earlier_run_accept(run->path, plan->experiment->name, run->parameters, plan->options->quiet);
+    if (status == DAT_EXIT_DONE || status == DAT_EXIT_CHECK) dat_xdmf_write_unless_whole(run->path);
+    return status;
+}
+
 int dat_run_prepare(dat_run_state *run) {
     const dat_run_plan *plan = run->plan;
     run->saved_step = run->checkpoint_step = -1;
@@ -157,8 +165,7 @@ int dat_run_prepare(dat_run_state *run) {
     if (!run->parameters) return DAT_FAIL_MEMORY();
 
     bool resumes = plan->options->resume && access(run->path, F_OK) == 0;
-    if (resumes && dat_earlier_run_finished(run->path))
-        return dat_earlier_run_accept(run->path, plan->experiment->name, run->parameters, plan->options->quiet);
+    if (resumes && dat_earlier_run_finished(run->path)) return accept_finished_run(run);
     DAT_RETURN_IF_FAILED(dat_memory_check(
         &plan->setup->world, (dat_scene_size){.triangles = run->mesh.triangle_count, .tets = run->mesh.tet_count}));
     set_up_auditor(run);

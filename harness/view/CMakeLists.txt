@@ -1,5 +1,5 @@
 add_library(dat_view STATIC playback.c rest_shape.c stretch.c xdmf.c)
-target_link_libraries(dat_view PUBLIC dat_run_file PRIVATE HDF5::HDF5 m)
+target_link_libraries(dat_view PUBLIC dat_run_file PRIVATE dat_draft HDF5::HDF5 m)
 
 if(DAT_TESTS)
   add_subdirectory(tests)

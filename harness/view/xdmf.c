@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "view/xdmf.h"
 
+#include "base/draft.h"
 #include "base/failure.h"
 #include "run_file/format.h"
 #include "view/playback.h"
@@ -18,6 +19,7 @@
 enum { XDMF_TRIANGLE = 4, XDMF_TET = 6 };
 
 static const char opening[] = "<?xml version=\"1.0\"?>\n<!-- Written by planar-dat -->\n";
+static const char closing[] = "</Grid></Domain></Xdmf>\n";
 
 typedef struct {
     char xml[PATH_MAX + 32], data[PATH_MAX + 32];
@@ -70,6 +72,8 @@ void dat_xdmf_remove(const char *run_path) {
     if (is_foreign(names.xml)) return;
     unlink(names.xml);
     unlink(names.data);
+    dat_draft_remove(names.xml);
+    dat_draft_remove(names.data);
 }
 
 static bool write_list(const view *out, const char *name, hid_t type, int64_t count, const void *values) {
@@ -167,19 +171,14 @@ static int write_both(view *out) {
     fputs("<Xdmf Version=\"2.0\"><Domain><Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
           out->xml);
     for (int32_t frame = 0; frame < out->run->frame_count; frame++) DAT_RETURN_IF_FAILED(write_frame(out, frame));
-    fputs("</Grid></Domain></Xdmf>\n", out->xml);
+    fputs(closing, out->xml);
     return DAT_EXIT_DONE;
 }
 
-static int write_text(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    const bool written = file && fputs(text, file) != EOF;
-    if (file && fclose(file) == 0 && written) return DAT_EXIT_DONE;
-    return DAT_FAIL(DAT_EXIT_RESOURCE, "cannot write %s: %s", path, strerror(errno));
-}
+static void write_text(FILE *out, const void *text) { fputs(text, out); }
 
-// The XML reaches the disk last, so that it never lists a frame whose data did not.
-static int create_files(dat_playback *playback, const char *run_path, const file_names *names) {
+static int fill_drafts(dat_playback *playback, const char *run_path, const file_names *names,
+                       const dat_draft *xml_draft, const dat_draft *data_draft) {
     char *xml = NULL;
     size_t length;
     view out = {.playback = playback,
@@ -187,7 +186,7 @@ static int create_files(dat_playback *playback, const char *run_path, const file
                 .data_name = names->data + names->folder_length,
                 .xml = open_memstream(&xml, &length)};
     if (!out.xml) return DAT_FAIL_MEMORY();
-    out.data = H5Fcreate(names->data, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    out.data = H5Fcreate(data_draft->path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     const char *letter = run_path + names->folder_length;
     for (size_t i = 0; *letter && i + 2 < sizeof out.run_pattern; letter++) {
         if (*letter == '%') out.run_pattern[i++] = '%';
@@ -197,23 +196,27 @@ static int create_files(dat_playback *playback, const char *run_path, const file
     if (H5Fclose(out.data) < 0 && !status) status = fail_to_write(&out);
     const bool refused = ferror(out.xml);
     if ((fclose(out.xml) != 0 || refused) && !status) status = DAT_FAIL_MEMORY();
-    if (!status) status = write_text(names->xml, xml);
+    if (!status) status = dat_draft_fill(xml_draft, write_text, xml);
     free(xml);
     return status;
+}
+
+// The XML takes its place last, so that it never lists a frame whose data did not.
+static int create_files(dat_playback *playback, const char *run_path, const file_names *names) {
+    dat_draft xml, data;
+    DAT_RETURN_IF_FAILED(dat_draft_start(names->xml, &xml));
+    int status = dat_draft_start(names->data, &data);
+    if (!status) status = dat_draft_finish(&data, fill_drafts(playback, run_path, names, &xml, &data));
+    return dat_draft_finish(&xml, status);
 }
 
 int dat_xdmf_write(const char *run_path) {
     const file_names names = name_files(run_path);
     dat_playback *playback = dat_playback_open(run_path);
     if (!playback) return fail_to_read();
-    int status;
-    if (is_foreign(names.xml)) {
-        status = DAT_FAIL(DAT_EXIT_INPUT, "%s is not a file of ours, so it is left as it is", names.xml);
-    } else {
-        dat_xdmf_remove(run_path); // A viewer may hold the old data file open, and locked.
-        status = create_files(playback, run_path, &names);
-        if (status) dat_xdmf_remove(run_path);
-    }
+    const int status = is_foreign(names.xml)
+                           ? DAT_FAIL(DAT_EXIT_INPUT, "%s is not a file of ours, so it is left as it is", names.xml)
+                           : create_files(playback, run_path, &names);
     dat_playback_close(playback);
     return status;
 }
@@ -223,4 +226,33 @@ void dat_xdmf_write_after_run(const char *run_path) {
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     if (dat_xdmf_write(run_path)) warnx("note: the run file is whole, and dat-xdmf can write ParaView's files later");
+}
+
+// Returns -1 if the file is missing or cut short.
+static int32_t count_listed_frames(const char *xml_path) {
+    FILE *file = fopen(xml_path, "rb");
+    if (!file) return -1;
+    int32_t count = 0;
+    bool closed = false;
+    for (char line[1024]; fgets(line, sizeof line, file); closed = strcmp(line, closing) == 0)
+        count += strstr(line, "<Time ") != NULL;
+    fclose(file);
+    return closed ? count : -1;
+}
+
+// dat-xdmf may have listed only the first frames, while the run went on.
+static bool are_whole(const char *run_path, const file_names *names) {
+    dat_run_reader *run = dat_run_reader_open(run_path), *data = dat_run_reader_open(names->data);
+    dat_run_table times = {0};
+    const bool whole = run && data && dat_run_reader_table(run, "/frames/time", &times) &&
+                       count_listed_frames(names->xml) == times.rows;
+    dat_run_table_free(&times);
+    dat_run_reader_close(data);
+    dat_run_reader_close(run);
+    return whole;
+}
+
+void dat_xdmf_write_unless_whole(const char *run_path) {
+    const file_names names = name_files(run_path);
+    if (!is_foreign(names.xml) && !are_whole(run_path, &names)) dat_xdmf_write_after_run(run_path);
 }

@@ -65,14 +65,47 @@ static void only_our_own_xdmf_is_replaced(void **state) {
     assert_outcome(RUN("/bin/cat", "run.xdmf"), 0, "someone's own");
 }
 
+#define SHELL(command) RUN("/bin/sh", "-c", command)
+#define KEEP_A_COPY "cp run.xdmf xml && cp run.xdmf.hdf data"
+
+static void a_failure_spares_the_earlier_files(void **state) {
+    (void)state;
+    write_mixed_sample("run.h5");
+    assert_outcome(XDMF("run.h5"), 0, "");
+    assert_outcome(SHELL(KEEP_A_COPY), 0, "");
+    assert_outcome(RUN_ON_FULL_DISK(dat_xdmf, "run.h5"), 3, "File too large");
+    replace_dataset("run.h5", "/frames/plastic_strain", 2, (int[]){1, 6}, (int[6]){0});
+    assert_outcome(XDMF("run.h5"), 2, "cannot read the plastic strains");
+    assert_outcome(SHELL("cmp run.xdmf xml && cmp run.xdmf.hdf data && ! ls *.part"), 0, "");
+}
+
+static void resume_writes_the_files_that_a_kill_cut_short(void **state) {
+    (void)state;
+    const char *scene = DAT_SOURCE "/data/scenes/drape.json";
+#define RESUME() RUN(dat_run, scene, "--out", "run.h5", "--steps", "1", "--resume")
+    assert_outcome(RESUME(), 0, "complete");
+    assert_outcome(SHELL(KEEP_A_COPY), 0, "");
+    static const char *const faults[] = {"rm run.xdmf; mv run.xdmf.hdf run.xdmf.hdf.part", "truncate -s -9 run.xdmf",
+                                         "truncate -s -9 run.xdmf.hdf", "sed -i '/Time Value=\"0\"/d' run.xdmf"};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        assert_outcome(SHELL(faults[i]), 0, "");
+        assert_outcome(RESUME(), 0, "already complete");
+        assert_outcome(SHELL("cmp run.xdmf xml && [ $(wc -c <run.xdmf.hdf) = $(wc -c <data) ] && ! ls *.part"), 0, "");
+    }
+    assert_int_equal(link("run.xdmf", "whole"), 0);
+    assert_outcome(RESUME(), 0, "already complete");
+    assert_outcome(SHELL("[ run.xdmf -ef whole ]"), 0, "");
+}
+
 static void bad_input_is_named(void **state) {
     (void)state;
     write_mixed_sample("good.h5");
     assert_outcome(XDMF("absent.h5", "good.h5"), 2, "absent.h5: cannot open");
     assert_true(dat_test_exists("good.xdmf") && !dat_test_exists("absent.xdmf"));
     replace_dataset("good.h5", "/frames/plastic_strain", 2, (int[]){1, 6}, (int[6]){0});
-    assert_outcome(XDMF("good.h5"), 2, "cannot read the plastic strains of frame 1");
-    assert_false(dat_test_exists("good.xdmf") || dat_test_exists("good.xdmf.hdf"));
+    assert_int_equal(rename("good.h5", "bad.h5"), 0);
+    assert_outcome(XDMF("bad.h5"), 2, "cannot read the plastic strains of frame 1");
+    assert_false(dat_test_exists("bad.xdmf") || dat_test_exists("bad.xdmf.hdf"));
     assert_outcome(RUN("dat-xdmf"), 2, "expected a run file");
 }
 
@@ -84,6 +117,8 @@ int main(void) {
         DAT_TEST_IN_FOLDER(a_simulation_writes_its_own),
         DAT_TEST_IN_FOLDER(a_run_that_starts_from_another_keeps_its_strain),
         DAT_TEST_IN_FOLDER(only_our_own_xdmf_is_replaced),
+        DAT_TEST_IN_FOLDER(a_failure_spares_the_earlier_files),
+        DAT_TEST_IN_FOLDER(resume_writes_the_files_that_a_kill_cut_short),
         DAT_TEST_IN_FOLDER(bad_input_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
