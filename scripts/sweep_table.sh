@@ -22,14 +22,23 @@ measure() {
               print units "\t" (odd != "" && how != "last" ? odd : value[how]) }' 2>>"$work/errors" || true
 }
 
-# csv_row FIELD...
+# csv_row FIELD...: text that a spreadsheet would run as a formula gets a ' before it.
 csv_row() {
-    local field row=''
+    local field row='' number='^[-+](([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|inf|nan)$'
     for field; do
-        if [[ $field == *[\",]* ]]; then field=\"${field//\"/\"\"}\"; fi
+        if [[ $field == [-=+@$'\t\r']* && ! $field =~ $number ]]; then field=\'$field; fi
+        if [[ $field == *[\",$'\r\n']* ]]; then field=\"${field//\"/\"\"}\"; fi
         row+=,$field
     done
     printf '%s\n' "${row:1}"
+}
+
+# save_table TEXT: the earlier table stays until this one is whole.
+save_table() {
+    local table=$folder/sweep.csv
+    if (trap '' XFSZ && printf '%s' "$1" >"$table.part") && mv -fT -- "$table.part" "$table"; then return; fi
+    rm -f -- "$table.part"
+    fail 3 "cannot write $table"
 }
 
 # The plot's axis is the first --vary, or else the method. The rest of a run's setting names its line.
@@ -90,7 +99,7 @@ gather() {
     head -n 5 "$work/errors" >&2
 
     for m in "${!measures[@]}"; do headings+=("${measures[m]/:/ }${units[m]-}"); done
-    { csv_row subject method "${keys[@]}" status "${headings[@]}" file && printf '%s' "$rows"; } >"$folder/sweep.csv"
+    save_table "$(csv_row subject method "${keys[@]}" status "${headings[@]}" file)"$'\n'"$rows"
     draw_sweep "${keys[0]-method}" "${headings[@]}"
     say "$complete of ${#names[@]} runs are complete; see $folder/sweep.csv"
     ((complete == ${#names[@]})) || exit 1

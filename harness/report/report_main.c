@@ -1,5 +1,6 @@
 // dat-report: judges the ledger's claims from the run files, and writes the report.
 #include "base/command_line.h"
+#include "base/draft.h"
 #include "report/need.h"
 #include "report/report.h"
 #include "report/table.h"
@@ -90,8 +91,8 @@ static int write_report(const report_options *options, const dat_report *report)
         DAT_RETURN_IF_FAILED(dat_tables_save(&report->outline.studies[i], &report->results[i]));
     char *csv = dat_text_format("%s/verdicts.csv", options->results),
          *page = dat_text_format("%s/report.html", options->results);
-    int status = dat_text_write_file(csv, dat_report_write_csv, report);
-    if (!status) status = dat_text_write_file(page, dat_report_write_page, report);
+    int status = dat_draft_write_file(csv, dat_report_write_csv, report);
+    if (!status) status = dat_draft_write_file(page, dat_report_write_page, report);
     if (!status) {
         dat_report_write_text(stdout, report);
         printf("The report is %s\n", page);

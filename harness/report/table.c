@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include "base/draft.h"
 #include "base/number_text.h"
 #include "report/need.h"
 #include "report/text.h"
@@ -60,7 +61,7 @@ int dat_tables_save(const dat_study *study, const dat_results *results) {
         if (study->exhibits[i].kind != DAT_EXHIBIT_TABLE) continue;
         dat_table table = dat_table_compute(&study->exhibits[i], results);
         char *path = dat_text_format("%s/%s.csv", results->folder, study->exhibits[i].name);
-        status = dat_text_write_file(path, write_csv, &table);
+        status = dat_draft_write_file(path, write_csv, &table);
         free(path);
         dat_table_free(&table);
     }

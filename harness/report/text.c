@@ -2,7 +2,6 @@
 
 #include "report/need.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -41,29 +40,20 @@ dat_rounded dat_text_round(double value) {
     return rounded;
 }
 
+static bool is_number(const char *text) {
+    char *end;
+    (void)strtod(text, &end);
+    return end != text && *end == '\0';
+}
+
 void dat_csv_field(FILE *out, const char *text, char ending) {
     bool quoted = strpbrk(text, ",\"\r\n");
     if (quoted) fputc('"', out);
+    // A spreadsheet would run it as a formula.
+    if (strspn(text, "=+-@\t\r") > 0 && !is_number(text)) fputc('\'', out);
     for (; *text; ++text) {
         if (*text == '"') fputc('"', out);
         fputc(*text, out);
     }
     fprintf(out, "%s%c", quoted ? "\"" : "", ending);
-}
-
-int dat_text_write_file(const char *path, void (*write)(FILE *out, const void *content), const void *content) {
-    char *draft = dat_text_format("%s.part", path);
-    FILE *out = fopen(draft, "w");
-    bool written = out;
-    if (out) {
-        write(out, content);
-        written = !ferror(out);
-        written = fclose(out) == 0 && written && rename(draft, path) == 0;
-    }
-    int status = written
-                     ? DAT_EXIT_DONE
-                     : DAT_FAIL(out ? DAT_EXIT_RESOURCE : DAT_EXIT_INPUT, "cannot write %s: %s", path, strerror(errno));
-    if (out && !written) remove(draft);
-    free(draft);
-    return status;
 }

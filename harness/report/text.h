@@ -1,4 +1,4 @@
-// Strings and output files.
+// Strings, and the cells of a CSV file.
 #ifndef DAT_HARNESS_REPORT_TEXT_H
 #define DAT_HARNESS_REPORT_TEXT_H
 
@@ -14,9 +14,7 @@ typedef struct {
 
 dat_rounded dat_text_round(double value); // For people: four digits, or a whole number.
 
+// Text that a spreadsheet would run as a formula gets a ' before it. A number stays as it is.
 void dat_csv_field(FILE *out, const char *text, char ending);
-
-// Replaces the file at `path` only once `write` has written the whole of the new one. Returns an exit status.
-int dat_text_write_file(const char *path, void (*write)(FILE *out, const void *content), const void *content);
 
 #endif

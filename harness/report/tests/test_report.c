@@ -159,6 +159,19 @@ static void names_reach_datasets_columns_and_parameters(void **state) {
     assert_verdict("not measured,the run a has too few numbers in /deep/pair");
 }
 
+static void no_cell_is_a_formula_and_numbers_stay_numbers(void **state) {
+    (void)state;
+    write_run(QUICK);
+    write_data(MEAN_TIME AT_QUICK);
+    write_json(
+        "report.json",
+        "{'format': 1, 'studies': [{'study': 's', 'title': 'S', 'text': '', 'exhibits': ["
+        " {'table': 't', 'title': 'T', 'caption': '', 'label': '=1+1', 'columns': [['@a', '0 - sum($.step_ms)']],"
+        "  'rows': [['-1+1', 'a'], ['+a, b', 'a'], ['-2e-3', 'a']]}]}]}");
+    dat_assert_exit(report(), 0, "report.html");
+    assert_string_equal(text_of("s-quick/t.csv"), "'=1+1,'@a\n'-1+1,-4\n\"'+a, b\",-4\n-2e-3,-4\n");
+}
+
 static void the_page_holds_its_pictures_and_text_stays_text(void **state) {
     (void)state;
     write_data(MEAN_TIME AT_QUICK);
@@ -213,6 +226,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(the_weakest_run_counts),
         DAT_TEST_IN_FOLDER(only_a_complete_run_can_reproduce),
         DAT_TEST_IN_FOLDER(names_reach_datasets_columns_and_parameters),
+        DAT_TEST_IN_FOLDER(no_cell_is_a_formula_and_numbers_stay_numbers),
         DAT_TEST_IN_FOLDER(the_page_holds_its_pictures_and_text_stays_text),
         DAT_TEST_IN_FOLDER(a_bad_ledger_is_named_and_keeps_the_old_report),
     };
