@@ -51,6 +51,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_options -DDAT_FOR_AVX2 -mavx2 -mfma -mpopcnt -mtune=haswell)
   target_compile_options(dat_avx2 PRIVATE ${avx2_options})
   target_compile_definitions(dat PRIVATE DAT_HAS_AVX2)
+  # Here the portable form is a fallback. At -O3 it takes twice as long to compile, and runs no faster.
+  set_source_files_properties(${kernel_sources} PROPERTIES
+    COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<STREQUAL:$<TARGET_PROPERTY:NAME>,dat>>:-O2>")
   set_target_properties(dat_avx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 

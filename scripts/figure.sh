@@ -15,16 +15,21 @@ add_line() {
 # Without gnuplot it leaves no figure there, and the caller says why.
 draw_figure() {
     local format
-    rm -f -- "$2".{png,pdf}
+    has gnuplot || rm -f -- "$2".{png,pdf}
     cp "${root:?}"/plots/*.gp "$work"
     for format in png pdf; do
         has gnuplot || break
         # A constant column makes gnuplot warn, so its words are shown only on failure.
         if ! (cd "$work" && gnuplot --default-settings -e "format = '$format'" "$1.gp") 2>"$work/log"; then
             printf '%s: %s.%s: %s\n' "${script_name:?}" "$2" "$format" "$(<"$work/log")" >&2
+            rm -f -- "$2".{png,pdf} # Or they would pass for figures of these lines.
             return 2
         fi
-        cp -- "$work/plot.$format" "$2.$format"
+        if ! cp -- "$work/plot.$format" "$2.$format.part"; then
+            rm -f -- "$2.$format.part"
+            return 3
+        fi
+        mv -- "$2.$format.part" "$2.$format"
     done
     rm "$work"/*
     figure_lines=0

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "run_file/dataset.h"
 #include "run_file/error.h"
+#include "run_file/watchdog.h"
 
 #include <stdlib.h>
 
@@ -55,7 +56,7 @@ static void *read_array(hid_t file, const char *path, array expected, int32_t *r
     *status = check_layout(dataset, path, expected, rows);
     void *values = *status ? NULL : calloc((size_t)*rows * expected.width + 1, H5Tget_size(expected.type));
     if (!*status && !values) *status = DAT_FAIL_MEMORY();
-    if (!*status && H5Dread(dataset, expected.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0)
+    if (!*status && dat_watchdog_read(dataset, expected.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0)
         *status = refuse(DAT_EXIT_INPUT, path, "cannot read ", expected.name);
     H5Dclose(dataset);
     if (!*status) return values;
@@ -83,7 +84,7 @@ static hid_t open_to_read(const char *path) {
     return file;
 }
 
-int dat_mesh_file_read(const char *path, dat_mesh_data *mesh) {
+static int read_mesh(const char *path, dat_mesh_data *mesh) {
     *mesh = (dat_mesh_data){0};
     hid_t file = open_to_read(path);
     if (file < 0) return refuse(DAT_EXIT_INPUT, path, "cannot open it as HDF5", "");
@@ -96,11 +97,19 @@ int dat_mesh_file_read(const char *path, dat_mesh_data *mesh) {
     return status;
 }
 
+int dat_mesh_file_read(const char *path, dat_mesh_data *mesh) {
+    dat_watchdog_start(path);
+    int status = read_mesh(path, mesh);
+    dat_watchdog_stop();
+    return status;
+}
+
 bool dat_is_mesh_file(const char *path) {
+    dat_watchdog_start(path);
     hid_t file = open_to_read(path);
-    if (file < 0) return false;
-    bool marked = H5Aexists(file, FORMAT_NAME) > 0;
-    H5Fclose(file);
+    bool marked = file >= 0 && H5Aexists(file, FORMAT_NAME) > 0;
+    if (file >= 0) H5Fclose(file);
+    dat_watchdog_stop();
     return marked;
 }
 
