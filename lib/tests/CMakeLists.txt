@@ -31,6 +31,8 @@ function(dat_compile_for_stand_in target)
   # The C++ compiler must round as it is told, and leave fmaf whole. Fortified, longjmp refuses to change stacks.
   target_compile_options(${target} PRIVATE -O1 -ffp-contract=off -fno-builtin-fmaf -U_FORTIFY_SOURCE
     -Wall -Wextra -Wno-unknown-pragmas $<$<BOOL:${DAT_WERROR}>:-Werror>)
+  # Without the inlining that nvcc does, GCC cannot see that a hull has a point.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()
 
 dat_wrap_sources(wrappers cpp "${PROJECT_SOURCE_DIR}/lib/src/device/cuda.cu" ${kernel_sources})
