@@ -1,4 +1,4 @@
-// Damage to a run file's structure, which has no checksums. The offsets are those of the HDF5 file format.
+// Damage to a run file's structure, which has few checksums. The offsets are those of the HDF5 file format.
 #define _GNU_SOURCE
 #include "run_file/tests/fixture.h"
 #include "run_file/watchdog.h"
@@ -34,7 +34,10 @@ static void a_heap_that_never_ends_is_named(void **state) {
 static void rows_that_the_file_cannot_hold_are_not_made_up(void **state) {
     (void)state;
     write_damaged((uint64_t[]){2, UINT64_MAX}, 16, 0, 200000);
-    assert_outcome(RUN("dat-table", "run.h5", "time"), 2, "damaged: /steps/time claims to be larger than the file");
+    // HDF5 2 gives the shape a checksum, and so finds the fault itself.
+    assert_outcome(RUN("dat-table", "run.h5", "time"), 2,
+                   H5_VERS_MAJOR >= 2 ? "cannot open /steps/time: incorrect metadata checksum"
+                                      : "damaged: /steps/time claims to be larger than the file");
 }
 
 static void a_compressed_dataset_may_be_larger_than_its_file(void **state) {
