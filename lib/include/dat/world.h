@@ -38,6 +38,19 @@ typedef enum {
     DAT_BACKEND_CHECKED // The CUDA control flow on the CPU, with guarded memory and shuffled order. Slow.
 } dat_backend;
 
+typedef enum {
+    DAT_SOLVER_AUTO,      // DAT_SOLVER_VBD if one of its own settings is given, else DAT_SOLVER_CONVERGED.
+    DAT_SOLVER_CONVERGED, // Newton's method, until each step is within the tolerance.
+    DAT_SOLVER_VBD        // The paper's: a fixed number of iterations of Vertex Block Descent.
+} dat_solver;
+
+typedef enum {
+    DAT_INTEGRATOR_EULER, // Backward Euler, which damps whatever is fast for the time step.
+    DAT_INTEGRATOR_BDF2   // Of second order, so that things bounce and ring. Only with DAT_SOLVER_CONVERGED.
+} dat_integrator;
+
+const char *dat_solver_name(dat_solver solver);             // "auto", ...; NULL past the last solver.
+const char *dat_integrator_name(dat_integrator integrator); // "euler", ...; NULL past the last integrator.
 const char *dat_method_name(dat_method method);    // "planar", ...; NULL past the last method.
 const char *dat_contact_name(dat_contact contact); // "ogc", ...; NULL past the last law.
 const char *dat_backend_name(dat_backend backend); // "auto", ...; NULL past the last back end.
@@ -74,6 +87,10 @@ typedef struct {
     int64_t memory_limit;
     // Most rounds of locks, on tets and on the pairs of `swept`, before all are locked; 0 takes 8, or 32 for `swept`.
     int32_t lock_rounds;
+
+    double tolerance; // Of a step's accelerations, as a share of each body's largest or of gravity, in [1e-6, 0.1]
+    dat_solver solver;
+    dat_integrator integrator;
 } dat_world_def;
 
 // The last step, and the state that it left.

@@ -21,6 +21,7 @@ void dat_world_def_init(dat_world_def *def, size_t size) {
         .friction = 0.1f,
         .friction_speed = 0.01f,
         .candidate_margin = 0.25f,
+        .tolerance = 0.01,
     };
     dat_export_struct(def, size, &defaults, sizeof defaults);
 }
