@@ -46,6 +46,10 @@ void dat_collision_search_swept(dat_program *program, dat_collision *collision, 
     run_broad_phase(program, collision, DAT_KEEP(program, dat_swept_search, *moves, upright));
 }
 
+void dat_collision_search_if_stale(dat_program *program, dat_collision *collision, const dat_moves *moves) {
+    run_broad_phase(program, collision, DAT_KEEP(program, dat_swept_search, *moves, false));
+}
+
 // Appends to `out` the pairs of some bins from `first` on: those of one tier, until it holds `capacity`.
 static dat_status copy_pairs(const dat_collision *collision, dat_pair_kind kind, int tier, int64_t first, int64_t bins,
                              dat_pair *out, int64_t capacity, int64_t *count) {

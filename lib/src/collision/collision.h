@@ -32,6 +32,8 @@ dat_status dat_collision_create(dat_collision *collision, dat_model *model, cons
 void dat_collision_detect(dat_program *program, dat_collision *collision);
 // Leaves the candidates holding whatever the moves could meet. The pairs stay as they are.
 void dat_collision_search_swept(dat_program *program, dat_collision *collision, const dat_moves *moves, bool upright);
+// Likewise, but only if the caller has marked the references stale.
+void dat_collision_search_if_stale(dat_program *program, dat_collision *collision, const dat_moves *moves);
 
 // Of the last detection. Sets *count to their number, and writes the first `capacity` of them.
 dat_status dat_collision_read_pairs(const dat_collision *collision, dat_pair *pairs, int64_t capacity, int64_t *count);

@@ -16,6 +16,8 @@
 
 // An element is one lane's work, and may not talk to other lanes.
 #define DAT_THREAD_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, 1, 256, 1, __VA_ARGS__)
+// Likewise, for elements of a hundred nanoseconds or more.
+#define DAT_HEAVY_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, 1, 16, 1, __VA_ARGS__)
 // An element is the work of a group of lanes.
 #define DAT_GROUP_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, DAT_LANES, 16, 1, __VA_ARGS__)
 // Likewise, for elements that mostly return at once.

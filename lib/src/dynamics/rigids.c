@@ -3,24 +3,6 @@
 
 #include "device/kernel.h"
 
-#define DAT_FLIGHT_PARTS 8
-
-// At a fixed angular momentum. The motion splits into a ball's, with the middle moment, and a spin about each other
-// axis that makes up the difference. Each of those is exact, so even a thin rod's energy does not drift.
-DAT_FN dat_rotation spun_freely(const dat_rigid *body, double dt) {
-    dvec momentum = body->angular_momentum;
-    dat_rotation attitude = body->start.rotation;
-    double time = fmin(dt, DAT_MOST_STEP_TURN / dvec_length(spin_of(body, attitude)));
-    for (int i = 0; i <= 2 * DAT_FLIGHT_PARTS; i++) {
-        int k = i % 2 * 2;
-        double part = time / DAT_FLIGHT_PARTS * (i == 0 || i == 2 * DAT_FLIGHT_PARTS ? 0.5 : 1);
-        dvec axis = rotated(attitude, body->axes[k]);
-        double rate = dvec_dot(momentum, axis) * (1 / body->moments[k] - 1 / body->moments[1]);
-        attitude = rotation_after(rotation_by(dvec_scale(axis, rate * part)), attitude);
-    }
-    return rotation_after(rotation_by(dvec_scale(momentum, time / body->moments[1])), attitude);
-}
-
 DAT_THREAD_KERNEL(begin_rigid, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_rigids, rigids)) {
     int64_t rigid = i;
     dat_rigid *body = &rigids->at[rigid];

@@ -87,6 +87,14 @@ DAT_FN wseparation separate(dat_pair_kind kind, const dat_float4 *x, wcorners co
     return found;
 }
 
+// The face normal, or the edges' cross product, on the side of `axis`. It clears a pair that slides.
+DAT_FN wvec flat_axis(dat_pair_kind kind, const wpoints *p, wvec axis) {
+    wvec normal =
+        wvec_cross(kind == DAT_PAIR_EDGE_EDGE ? p->to[1] : wvec_sub(p->to[2], p->to[1]), wvec_sub(p->to[3], p->to[2]));
+    wfloat inverse = 1.0f / wsqrt(wvec_length_sq(normal) + DAT_TINY);
+    return wvec_scale(normal, wselect(wvec_dot(normal, axis) < 0.0f, -inverse, inverse));
+}
+
 // The width [m] that truncation leaves empty between a pair's sides, good until the next detection. It outweighs the
 // rounding of both sides' stored positions (first term), of their heights and planes (second), and of whatever float
 // axis the next detection takes (third).

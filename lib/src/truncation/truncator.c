@@ -93,10 +93,9 @@ const dat_leg_data *dat_truncation_open_leg(dat_program *program, const dat_trun
     return kept ? kept : &t->common_leg; // That one is empty, and the program will not run.
 }
 
-void dat_truncation_take_leg(dat_program *program, dat_truncation *t, const dat_method_descriptor *method,
-                             const dat_leg_data *leg) {
+void dat_truncation_end_leg(dat_program *program, dat_truncation *t, const dat_method_descriptor *method,
+                            const dat_leg_data *leg) {
     const dat_pairs *pairs = &t->collision.pairs;
-    if (dat_each_vertex(leg).fixed == 0) return;
     dat_rigid_propose(program, &t->model->vertices, pairs, leg);
     method->truncate(program, t, leg);
     if (method->bound == DAT_BOUND_BALL) {
@@ -104,7 +103,13 @@ void dat_truncation_take_leg(dat_program *program, dat_truncation *t, const dat_
         dat_rounds_guard_tets(program, t->model, pairs, leg, &t->round,
                               t->def.lock_rounds > 0 ? t->def.lock_rounds : DEFAULT_LOCK_ROUNDS);
     }
-    launch_accept(program, dat_times(groups_for(dat_each_vertex(leg).fixed)), &t->model->vertices, pairs, leg);
+}
+
+void dat_truncation_take_leg(dat_program *program, dat_truncation *t, const dat_method_descriptor *method,
+                             const dat_leg_data *leg) {
+    if (dat_each_vertex(leg).fixed == 0) return;
+    dat_truncation_end_leg(program, t, method, leg);
+    launch_accept(program, dat_times(groups_for(dat_each_vertex(leg).fixed)), &t->model->vertices, &t->collision.pairs, leg);
 }
 
 static dat_status explain_not_finite(void *model, const int64_t details[4]) {

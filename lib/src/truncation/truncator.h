@@ -63,6 +63,9 @@ const dat_leg_data *dat_truncation_open_leg(dat_program *program, const dat_trun
                                             const dat_method_descriptor *method, dat_leg_kind kind, dat_range range);
 void dat_truncation_take_leg(dat_program *program, dat_truncation *t, const dat_method_descriptor *method,
                              const dat_leg_data *leg);
+// In place of that, for a caller that wants only the leg's ends and shares, and moves the vertices itself.
+void dat_truncation_end_leg(dat_program *program, dat_truncation *t, const dat_method_descriptor *method,
+                            const dat_leg_data *leg);
 
 // Halts if a proposal since the beginning was not finite. Those were taken as zero.
 void dat_truncation_refuse_not_finite(dat_program *program, const dat_truncation *t);

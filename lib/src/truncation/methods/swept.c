@@ -188,14 +188,6 @@ DAT_FN wpoints gather_ends(const dat_vertices *vertices, const dat_leg_data *leg
     return ends;
 }
 
-// The face normal, or the edges' cross product, on the side of `axis`. It clears a pair that slides.
-DAT_FN wvec flat_axis(dat_pair_kind kind, const wpoints *p, wvec axis) {
-    wvec normal =
-        wvec_cross(kind == DAT_PAIR_EDGE_EDGE ? p->to[1] : wvec_sub(p->to[2], p->to[1]), wvec_sub(p->to[3], p->to[2]));
-    wfloat inverse = 1.0f / wsqrt(wvec_length_sq(normal) + DAT_TINY);
-    return wvec_scale(normal, wselect(wvec_dot(normal, axis) < 0.0f, -inverse, inverse));
-}
-
 // The first round notes the candidates that some shares could bring together.
 DAT_FN void lock_pairs(const dat_vertices *vertices, const dat_candidates *candidates, const dat_pairs *pairs,
                        const dat_leg_data *leg, const dat_round *round, const dat_notes *notes, dat_pair_kind kind,

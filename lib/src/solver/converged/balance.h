@@ -1,0 +1,46 @@
+// The equations at the iterate, once elements and contacts have given their parts, and how far each body is from them.
+#ifndef DAT_SOLVER_CONVERGED_BALANCE_H
+#define DAT_SOLVER_CONVERGED_BALANCE_H
+
+#include "solver/converged/contacts.h"
+#include "solver/converged/elasticity.h"
+#include "solver/solver.h"
+
+// Of some free vertices of a body, or of all of it. Arms are from its first vertex, or from a rigid body's centre.
+typedef struct {
+    dvec force, torque;          // That are out of balance.
+    dvec moment;                 // [kg m]
+    double mass, spread;         // [kg], [kg m^2]
+    double acceleration_sq;      // Times the mass.
+    double load;                 // [N] the sizes of the forces from contacts and pins
+    double rounding;             // [N] how much of the force the doubles cannot resolve
+    double reach;                // [m] from the origin
+    double worst;                // [m] no node's own imbalance could move it farther
+} dat_balance_sum;
+
+typedef struct {
+    dat_chunks chunks;      // Of the moving vertices.
+    dat_couple *of_rigid;   // Each rigid body's first chunk, and the one after its last.
+    dat_contact_sum *parts; // By moving vertex.
+    dat_balance_sum *sums;  // By chunk, and then the inertia of each rigid body.
+    dat_balance_sum *staging;
+} dat_balance;
+
+// What its kernels read.
+typedef struct {
+    const dat_system *system;
+    const dat_nodes *nodes;
+    const dat_iterate *iterate;
+    const dat_assembly *assembly;
+    const dat_contact_points *contacts;
+    const dat_equations *equations;
+} dat_balance_source;
+
+dat_status dat_balance_create(dat_balance *balance, const dat_potential_source *source);
+void dat_balance_write(dat_program *program, const dat_balance *balance, const dat_balance_source *source);
+// These two come after that has run. The first fills bodies[body_count].
+dat_status dat_balance_read(const dat_balance *balance, const dat_system *system, dat_balance_sum *bodies);
+void dat_balance_reckon(dat_program *program, const dat_balance *balance, const dat_balance_source *source,
+                        dat_reckoning *reckonings);
+
+#endif

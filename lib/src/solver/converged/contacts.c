@@ -1,0 +1,261 @@
+#include "solver/converged/contacts.h"
+
+#include "device/kernel.h"
+
+// Two contacts of a vertex are with the same part of a surface if the cosine between their normals is over this.
+#define DAT_ALIKE 0.7
+
+// These two have an element for each near pair.
+DAT_HEAVY_KERNEL(count_touches, DAT_STAGE_DETECT, (dat_near, near), (dat_iterate, iterate)) {
+    dat_touch touches[DAT_MOST_TOUCHES];
+    near->pairs.touches.counts[i] = find_touches(near, &near->pairs.at[i], iterate->x, touches, NULL);
+}
+
+// A vertex that slides onto another face keeps its memory.
+DAT_FN dat_expectation recall(const dat_memories *memories, const dat_near_pair *pair, dvec normal) {
+    dat_expectation expected = {0, {0, 0, 0}};
+    double best = DAT_ALIKE;
+    const int32_t *own = pair->corners.at;
+    for (int64_t at = memories->first[own[0]]; at < memories->first[own[0] + 1]; at++) {
+        const dat_memory *memory = &memories->at[at];
+        if (memory->kind != pair->kind) continue;
+        const int32_t *old = memory->corners.at;
+        if (pair->kind == DAT_PAIR_EDGE_EDGE && (old[1] != own[1] || old[2] != own[2] || old[3] != own[3])) continue;
+        if (dvec_dot(memory->normal, normal) > best) best = dvec_dot(memory->normal, normal), expected = memory->expected;
+    }
+    expected.grip = dvec_add_scaled(expected.grip, normal, -dvec_dot(expected.grip, normal));
+    return expected;
+}
+
+DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near),
+                 (dat_iterate, iterate)) {
+    if (near->pairs.touches.counts[i] == 0) return;
+    const dat_near_pair *pair = &near->pairs.at[i];
+    dat_touch touches[DAT_MOST_TOUCHES];
+    dvec slopes[4] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    int64_t first = near->pairs.touches.offsets[i];
+    for (int n = find_touches(near, pair, iterate->x, touches, slopes); n-- > 0;) {
+        dat_contact_point *contact = &contacts->list.at[first + n];
+        double energy = barrier_energy(pair->barrier, touches[n].gap);
+        contacts->list.incidence.corners[first + n] = pair->corners;
+        contact->touch = touches[n], contact->kind = pair->kind, contact->barrier = pair->barrier;
+        contact->push = barrier_push(pair->barrier, touches[n].gap), contact->stored = touches[n].count * energy;
+        if (iterate->timing->iteration > 0) contact->expected = recall(&contacts->memories, pair, touches[n].normal);
+        for (int k = 0; k < 4; k++)
+            contact->gradients[k] = dvec_add_scaled(dvec_scale(slopes[k], energy), touches[n].normal,
+                                                    -touches[n].count * contact->push * touches[n].weights[k]);
+    }
+}
+
+DAT_THREAD_KERNEL(size_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near), (dat_stop, stop)) {
+    int64_t count = near->pairs.touches.offsets[near->pairs.buffer.size->length];
+    if (fit_buffer(&contacts->list.buffer, stop, count))
+        contacts->list.incidence.of_bin.offsets[contacts->list.buffer.size->units] = count;
+}
+
+DAT_THREAD_KERNEL(size_couplings, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_couplings, couplings),
+                  (dat_stop, stop)) {
+    fit_buffer(&couplings->buffer, stop, contacts->list.buffer.size->length);
+}
+
+// One element for each bin.
+DAT_THREAD_KERNEL(bin_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts)) {
+    const dat_incidence *incidence = &contacts->list.incidence;
+    int64_t remaining = contacts->list.buffer.size->length - i * DAT_BIN;
+    incidence->of_bin.offsets[i] = i * DAT_BIN;
+    incidence->of_bin.counts[i] = incidence->front_counts[i] = (uint8_t)(remaining < DAT_BIN ? remaining : DAT_BIN);
+}
+
+// In a shallow crease two faces push and their edge pulls. Friction and stiffness cannot be negative, so the faces
+// share the net push instead.
+DAT_FN double net_count(const dat_contact_list *list, int64_t i) {
+    const dat_contact_point *own = &list->at[i];
+    if (own->touch.count < 0) return 0;
+    if (own->kind != DAT_PAIR_VERTEX_TRIANGLE) return own->touch.count;
+    int32_t v = list->incidence.corners[i].at[0];
+    double pushes = 0, pulls = 0;
+    for (int64_t at = list->incidence.first[v]; at < list->incidence.first[v + 1]; at++) {
+        uint32_t item = (uint32_t)list->incidence.items[at];
+        if (item % 4 != 0) continue;
+        const dat_contact_point *other = &list->at[item / 4];
+        if (other->kind == own->kind && dvec_dot(other->touch.normal, own->touch.normal) > DAT_ALIKE)
+            *(other->touch.count > 0 ? &pushes : &pulls) += other->touch.count * other->push;
+    }
+    return own->touch.count * (pulls < 0 ? dmax(1 + pulls / pushes, 0.1) : 1);
+}
+
+// Side A's less side B's, of what the vertices before `count` have in `a`, less what they have in `b`.
+DAT_FN dvec relative(const dat_touch *touch, dat_int4 corners, int32_t count, const dvec *a, const dvec *b) {
+    dvec sum = dvec_zero();
+    DAT_UNROLL
+    for (int k = 0; k < 4; k++)
+        if (corners.at[k] < count)
+            sum = dvec_add_scaled(sum, b ? dvec_sub(a[corners.at[k]], b[corners.at[k]]) : a[corners.at[k]],
+                                  touch->weights[k]);
+    return sum;
+}
+
+DAT_FN dvec tangential(dvec a, dvec normal) { return dvec_add_scaled(a, normal, -dvec_dot(a, normal)); }
+
+// A side of a rigid body has its shift and its turn for nodes.
+DAT_FN void couple_nodes(dat_coupled_nodes *coupled, dat_coupling *coupling, const dat_vertices *vertices,
+                         const dat_nodes *nodes, const dat_iterate *iterate, const dat_touch *touch, dat_int4 corners) {
+    int count = 0;
+    for (int k = 0; k < DAT_COUPLING_NODES; k++)
+        coupled->at[k] = -1, coupling->weights[k] = 0, coupling->arms[k] = dvec_zero();
+    for (int k = 0; k < 4; k++) {
+        int32_t v = corners.at[k];
+        if (v < vertices->soft_count) coupled->at[count] = v, coupling->weights[count++] = touch->weights[k];
+        if (v < vertices->soft_count || v >= vertices->moving_count) continue;
+        int32_t rigid = vertices->rigids[v], node = shift_node(nodes, rigid);
+        if (count == 0 || coupled->at[count - 1] != node + 1) coupled->at[count++] = node, coupled->at[count++] = node + 1;
+        coupling->weights[count - 2] += touch->weights[k];
+        coupling->arms[count - 1] =
+            dvec_add_scaled(coupling->arms[count - 1], dvec_sub(iterate->x[v], vertices->placements[rigid].pose.center),
+                            touch->weights[k]);
+    }
+}
+
+// One element for each contact.
+DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_contact_points, contacts),
+                 (dat_nodes, nodes), (dat_iterate, iterate), (dat_couplings, couplings)) {
+    dat_contact_point *c = &contacts->list.at[i];
+    const dat_timing *timing = iterate->timing;
+    dat_int4 corners = contacts->list.incidence.corners[i];
+    dvec normal = c->touch.normal, motion = relative(&c->touch, corners, vertices->moving_count, iterate->x, iterate->start);
+    double count = net_count(&contacts->list, i), stick = contacts->stick_speed * timing->dt;
+    dvec slip = c->slip = tangential(motion, normal);
+    if (timing->iteration == 0) {
+        dvec velocity = relative(&c->touch, corners, vertices->moving_count, nodes->velocities, NULL);
+        dvec foretold = tangential(dvec_scale(velocity, timing->dt), normal);
+        if (dvec_length(foretold) > stick && dvec_length_sq(slip) == 0) slip = foretold;
+        c->expected.push = c->push, c->expected.grip = friction_grip(slip, stick);
+    }
+    c->stiffness = barrier_secant(c->barrier, c->touch.gap, c->expected.push);
+    c->viscosity = count * c->barrier.stiffness * contacts->damping * timing->per_dt;
+    c->closing = dmin(-dvec_dot(motion, normal), c->barrier.radius - c->touch.gap);
+    double damped = c->viscosity * dmax(c->closing, 0);
+    c->load = contacts->friction * (count * c->expected.push + damped);
+    c->grip = friction_grip(slip, stick), c->grip_slope = friction_slope(normal, slip, stick, c->expected.grip);
+
+    dvec gradient = dvec_add_scaled(dvec_scale(c->grip, c->load), normal, -damped);
+    for (int k = 0; k < 4; k++) c->gradients[k] = dvec_add_scaled(c->gradients[k], gradient, c->touch.weights[k]);
+    dat_coupling *coupling = &couplings->at[i];
+    coupling->stiffness = dmat_add_outer(dmat_add_scaled(dmat_isotropic(0), c->grip_slope, c->load), normal,
+                                         dvec_scale(normal, count * c->stiffness + (c->closing >= 0) * c->viscosity));
+    couple_nodes(&couplings->nodes[i], coupling, vertices, nodes, iterate, &c->touch, corners);
+}
+
+DAT_THREAD_KERNEL(size_memories, DAT_STAGE_SOLVE, (dat_contact_points, contacts), (dat_stop, stop)) {
+    const dat_incidence *incidence = &contacts->list.incidence;
+    if (fit_buffer(&contacts->memories.buffer, stop, incidence->first[incidence->vertex_count]))
+        contacts->memories.first[incidence->vertex_count] = incidence->first[incidence->vertex_count];
+}
+
+// A slip that would turn back has passed through sticking, and what it expects is then unknown.
+DAT_FN dat_expectation expectation_of(const dat_contact_point *c, dvec motion) {
+    dvec grip = dvec_add(c->grip, dmat_times(c->grip_slope, motion));
+    bool turns_back = dvec_length_sq(c->grip) > 1 - 1e-9 && dvec_dot(c->grip, dvec_add(c->slip, motion)) < 0;
+    dat_expectation expected = {dmax(c->push - c->stiffness * dvec_dot(c->touch.normal, motion), 0),
+                                dvec_scale(grip, turns_back ? 0 : 1 / dmax(dvec_length(grip), 1))};
+    return expected;
+}
+
+// One element for each vertex.
+DAT_THREAD_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts), (dat_nodes, nodes),
+                  (dat_couplings, couplings)) {
+    const dat_incidence *incidence = &contacts->list.incidence;
+    contacts->memories.first[i] = incidence->first[i];
+    for (int64_t at = incidence->first[i]; at < incidence->first[i + 1]; at++) {
+        uint32_t item = (uint32_t)incidence->items[at], slot = item / 4;
+        dat_memory *memory = &contacts->memories.at[at];
+        const dat_contact_point *contact = &contacts->list.at[slot];
+        memory->kind = item % 4 == 0 && contact->touch.count > 0 ? contact->kind : -1;
+        if (memory->kind < 0) continue;
+        const dat_coupling *coupling = &couplings->at[slot];
+        dvec motion = dvec_zero();
+        for (int k = 0; k < DAT_COUPLING_NODES && couplings->nodes[slot].at[k] >= 0; k++) {
+            dvec step = nodes->steps[couplings->nodes[slot].at[k]];
+            motion = dvec_add(dvec_add_scaled(motion, step, coupling->weights[k]), dvec_cross(step, coupling->arms[k]));
+        }
+        memory->corners = incidence->corners[slot], memory->normal = contact->touch.normal;
+        memory->expected = expectation_of(contact, motion);
+    }
+}
+
+// One element for each contact. Damping resists only closing, so it never pulls.
+DAT_THREAD_KERNEL(try_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts), (dat_near, near),
+                  (dat_iterate, iterate)) {
+    const dat_contact_point *c = &contacts->list.at[i];
+    dat_int4 corners = contacts->list.incidence.corners[i];
+    dvec motion = relative(&c->touch, corners, near->surfaces.moving_count, iterate->trial, iterate->x);
+    double stick = contacts->stick_speed * iterate->timing->dt;
+    double closed = dmax(c->closing, 0), closes = dmax(c->closing - dvec_dot(motion, c->touch.normal), 0);
+    double rubbed = friction_energy(dvec_add(c->slip, tangential(motion, c->touch.normal)), stick) - friction_energy(c->slip, stick);
+    dat_change change = {c->load * rubbed + c->viscosity / 2 * (closes - closed) * (closes + closed),
+                         moving_body_of(&near->surfaces, corners), 0};
+    contacts->list.changes[i] = change;
+}
+
+#ifdef DAT_HOST_CODE
+
+#define STICK_SPEED 1e-3 // [1/s] times the contact radius
+
+static dat_status allocate_list(dat_buffer *buffer) {
+    dat_contact_list *list = (dat_contact_list *)buffer;
+    int64_t bins = buffer->unit_capacity;
+    DAT_ALLOCATE(buffer->device, list->at, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, list->changes, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, list->incidence.corners, DAT_BIN * bins);
+    DAT_ALLOCATE(buffer->device, list->incidence.front_counts, bins);
+    DAT_ALLOCATE(buffer->device, list->incidence.items, 4 * DAT_BIN * bins + DAT_ITEM_PADDING);
+    return dat_memory_allocate_tally(buffer->device, &list->incidence.of_bin, bins);
+}
+
+static dat_status allocate_memories(dat_buffer *buffer) {
+    DAT_ALLOCATE(buffer->device, ((dat_memories *)buffer)->at, buffer->capacity);
+    return DAT_OK;
+}
+
+dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system) {
+    static const dat_buffer_kind of_list = {DAT_BIN, DAT_LONGEST_LIST / 4, DAT_LIST_ADVICE, allocate_list},
+                                 of_memories = {1, DAT_LONGEST_LIST, DAT_LIST_ADVICE, allocate_memories};
+    const dat_world_def *def = &system->def;
+    dat_device *device = system->model.device;
+    int32_t vertex_count = system->model.vertices.count;
+    int64_t capacity = def->list_capacity > 0 ? def->list_capacity : DAT_BIN;
+    contacts->friction = def->friction, contacts->damping = def->contact_damping;
+    contacts->stick_speed = STICK_SPEED * def->contact_radius;
+    contacts->list.incidence.vertex_count = vertex_count;
+    DAT_ALLOCATE(device, contacts->list.incidence.first, DAT_TIERS * (int64_t)vertex_count + 1);
+    DAT_ALLOCATE(device, contacts->memories.first, vertex_count + 1);
+    DAT_TRY(dat_buffer_create(&contacts->list.buffer, device, &of_list, capacity));
+    return dat_buffer_create(&contacts->memories.buffer, device, &of_memories, capacity);
+}
+
+void dat_contact_points_find(dat_program *program, dat_contact_points *contacts, const dat_near *near,
+                             const dat_nodes *nodes, const dat_iterate *iterate, const dat_vertices *vertices,
+                             dat_couplings *couplings) {
+    dat_extent pairs = dat_each_entry(&near->pairs.buffer), bins = dat_buffer_units(&contacts->list.buffer);
+    launch_count_touches(program, pairs, near, iterate);
+    dat_program_scan(program, pairs, &near->pairs.touches);
+    launch_size_contacts(program, dat_times(1), contacts, near, dat_buffer_stop(program, &contacts->list.buffer));
+    launch_size_couplings(program, dat_times(1), contacts, couplings, dat_buffer_stop(program, &couplings->buffer));
+    launch_list_touches(program, pairs, contacts, near, iterate);
+    launch_bin_contacts(program, bins, contacts);
+    dat_program_list_items(program, bins, &contacts->list.incidence);
+    launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, contacts, nodes, iterate, couplings);
+}
+
+void dat_contact_points_remember(dat_program *program, dat_contact_points *contacts, const dat_nodes *nodes,
+                                 const dat_couplings *couplings) {
+    launch_size_memories(program, dat_times(1), contacts, dat_buffer_stop(program, &contacts->memories.buffer));
+    launch_remember_contacts(program, dat_times(contacts->list.incidence.vertex_count), contacts, nodes, couplings);
+}
+
+void dat_contact_points_try(dat_program *program, const dat_contact_points *contacts, const dat_near *near,
+                            const dat_iterate *iterate) {
+    launch_try_contacts(program, dat_each_entry(&contacts->list.buffer), contacts, near, iterate);
+}
+
+#endif

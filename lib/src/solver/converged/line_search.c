@@ -1,0 +1,105 @@
+#include "solver/converged/line_search.h"
+
+#include <stdlib.h>
+
+#define MOST_TRIALS 64
+#define MOST_REFINEMENTS 10
+
+dat_status dat_line_search_create(dat_line_search *search, const dat_problem *problem) {
+    dat_model *model = &problem->system->model;
+    DAT_TAKE(&model->pool, search->parts, model->body_count);
+    DAT_TAKE(&model->pool, search->limits, model->body_count);
+    DAT_TAKE(&model->pool, search->orders, model->body_count);
+    DAT_TAKE(&model->pool, search->sums, problem->elasticity.energy.chunks.count);
+    return DAT_OK;
+}
+
+void dat_line_search_destroy(dat_line_search *search) { free(search->changes); }
+
+static dat_status open_search(dat_line_search *search, const dat_problem *problem) {
+    const dat_model *model = &problem->system->model;
+    DAT_TRY(dat_download(model->device, search->limits, problem->iterate.limits, model->body_count, sizeof *search->limits));
+    DAT_TRY(dat_islands_find(&problem->islands, problem->system));
+    for (int32_t body = 0; body < model->body_count; body++) {
+        const dat_body_limits *limits = &search->limits[body];
+        dat_search_part *own = &search->parts[body], *island = &search->parts[problem->islands.leaders[body]];
+        *own = (dat_search_part){own->negligible, own->debt, float_of(limits->longest), float_of(limits->longest_driven),
+                                 .safe = 1, .by_contact = 1, .least_share = 1};
+        island->by_contact = dmin(island->by_contact, float_of(limits->by_contact));
+        island->share = island->safe = dmin(island->safe, dmin(island->by_contact, float_of(limits->by_elements)));
+        island->is_driven |= own->longest_driven > 0, island->island_debt += own->debt;
+        if (own->longest > 0) island->least_share = dmin(island->least_share, own->negligible / own->longest);
+    }
+    return DAT_OK;
+}
+
+static dat_status add_changes(dat_line_search *search, const dat_buffer *list, const dat_change *changes) {
+    dat_buffer_size size;
+    DAT_TRY(dat_buffer_read_size(list, &size));
+    if (size.length > search->change_capacity) {
+        if (!dat_resize(&search->changes, list->capacity, sizeof *changes)) return DAT_FAIL_MEMORY();
+        search->change_capacity = list->capacity;
+    }
+    DAT_TRY(dat_download(list->device, search->changes, changes, size.length, sizeof *changes));
+    for (int64_t i = 0; i < size.length; i++) {
+        dat_search_part *part = &search->parts[search->changes[i].body];
+        *(search->changes[i].is_fresh ? &part->fresh : &part->change) += search->changes[i].energy;
+    }
+    return DAT_OK;
+}
+
+static dat_status try_shares(dat_line_search *search, dat_problem *problem) {
+    const dat_model *model = &problem->system->model;
+    const dat_change_sums *energy = &problem->elasticity.energy;
+    for (int32_t body = 0; body < model->body_count; body++) {
+        dat_search_part *part = &search->parts[body];
+        search->orders[body].share = search->parts[problem->islands.leaders[body]].share;
+        part->change = part->fresh = part->island_change = part->island_fresh = 0;
+    }
+    DAT_TRY(dat_upload(model->device, problem->nodes.orders, search->orders, model->body_count, sizeof *search->orders));
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_TRY));
+    DAT_TRY(dat_download(model->device, search->sums, energy->sums, energy->chunks.count, sizeof *search->sums));
+    for (int32_t i = 0; i < energy->chunks.count; i++) search->parts[energy->chunks.host[i].body].change += search->sums[i];
+    DAT_TRY(add_changes(search, &problem->near.pairs.buffer, problem->near.pairs.changes));
+    DAT_TRY(add_changes(search, &problem->contacts.list.buffer, problem->contacts.list.changes));
+    for (int32_t body = 0; body < model->body_count; body++) {
+        dat_search_part *island = &search->parts[problem->islands.leaders[body]];
+        island->island_change += search->parts[body].change, island->island_fresh += search->parts[body].fresh;
+    }
+    return DAT_OK;
+}
+
+// Settles the island, or gives it another share to try. Halving could stop short of a stiff new contact for ever, so
+// where that alone is in the way it closes in on the longest move that will do.
+static void judge(dat_search_part *island, dat_search_rules rules, bool is_last) {
+    double change = island->island_change + (rules.counts_fresh ? island->island_fresh : 0);
+    bool unjudged = island->is_driven || island->share <= island->least_share ||
+                    (rules.may_climb && island->island_debt <= 0 && island->share == island->safe);
+    bool will_do = island->share == 0 || (isfinite(island->island_change + island->island_fresh) && (unjudged || change <= 0));
+    if (will_do) {
+        island->accepted = island->share;
+        island->is_settled = island->refinements == 0 || island->island_fresh > 0 || is_last;
+    } else {
+        if (island->accepted == 0) island->refinements = island->island_change <= 0 ? MOST_REFINEMENTS : 0;
+        island->refused = island->share;
+    }
+    if (island->is_settled) return;
+    if (island->accepted > 0 && island->refinements > 0) island->refinements--;
+    bool gives_up = is_last || (island->accepted > 0 && island->refinements == 0);
+    island->share = gives_up ? island->accepted : (island->accepted + island->refused) / 2;
+}
+
+dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem, dat_search_rules rules) {
+    DAT_TRY(open_search(search, problem));
+    for (int trial = 0, open = 1; open > 0; trial++) {
+        DAT_TRY(try_shares(search, problem));
+        open = 0;
+        for (int32_t body = 0; body < problem->system->model.body_count; body++) {
+            dat_search_part *island = &search->parts[body];
+            if (problem->islands.leaders[body] != body || island->is_settled) continue;
+            judge(island, rules, trial >= MOST_TRIALS);
+            open += !island->is_settled;
+        }
+    }
+    return DAT_OK;
+}

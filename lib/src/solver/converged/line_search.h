@@ -1,0 +1,46 @@
+// How much of a move each island takes: as much as is safe, and then less until its energy falls.
+#ifndef DAT_SOLVER_CONVERGED_LINE_SEARCH_H
+#define DAT_SOLVER_CONVERGED_LINE_SEARCH_H
+
+#include "solver/converged/problem.h"
+
+// One body's part in a search. The fields from `safe` on are the island's, and its leader has them.
+typedef struct {
+    // The caller sets these two.
+    double negligible; // [m] a move this short changes the energy by less than its rounding.
+    double debt;       // [J] how far the energy is over its least so far
+
+    double longest, longest_driven; // [m] of the whole move
+    double change, fresh;           // [J] at the trial. The second is of the pairs that were outside the radius.
+
+    double safe, by_contact;
+    double share, accepted, refused;
+    double island_change, island_fresh, island_debt, least_share;
+    int32_t refinements;
+    bool is_driven, is_settled;
+} dat_search_part;
+
+typedef struct {
+    dat_search_part *parts; // By body, like the next two.
+    dat_body_limits *limits;
+    dat_order *orders; // The search sets their shares, and uploads them.
+    double *sums;
+    dat_change *changes;
+    int64_t change_capacity;
+} dat_line_search;
+
+typedef struct {
+    // An island that is at its least energy so far may take a move that raises it. A stiff body that turns is
+    // stretched by a straight move, which the next one mends; a falling energy would hold it to tiny turns.
+    bool may_climb;
+    // Otherwise a pair may land well inside its radius at no cost, so that the next solve sees many new contacts.
+    bool counts_fresh;
+} dat_search_rules;
+
+dat_status dat_line_search_create(dat_line_search *search, const dat_problem *problem);
+void dat_line_search_destroy(dat_line_search *search);
+
+// After the problem has been aimed. It is left with the trial to accept.
+dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem, dat_search_rules rules);
+
+#endif

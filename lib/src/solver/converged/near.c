@@ -1,0 +1,283 @@
+#include "solver/converged/near.h"
+
+#include "device/kernel.h"
+#include "geometry/exact_offset.h"
+#include "geometry/impact.h"
+
+// In contact radii: how much farther than one the broad phase looks, and how far each side may then leave its path.
+#define DAT_SEARCH_MARGIN 1.0f
+#define DAT_SEARCH_DRIFT (0.49f * DAT_SEARCH_MARGIN)
+// A move takes a pair from outside no deeper than this share of the radius, and leaves one inside this share of its gap.
+#define DAT_LANDING 0.5
+#define DAT_KEPT_GAP 0.25
+// Of the radius: a script squeezes no gap below it.
+#define DAT_TIGHTEST_GAP (1.0 / 16)
+// In radii: an edge fades out over this much of each end.
+#define DAT_FADING_LENGTH 4
+
+DAT_FN float distance_from_segment(vec from_start, vec segment) {
+    float share = lesser(greater(vec_dot(from_start, segment) / vec_length_sq(segment), 0), 1);
+    return vec_length(vec_add_scaled(from_start, segment, -share));
+}
+
+// These two have an element for each moving vertex.
+DAT_THREAD_KERNEL(check_searched, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_near, near), (dat_nodes, nodes),
+                  (dat_references, references)) {
+    if (references->control->stale) return;
+    dat_float4 old = near->searched[2 * i + 1], path = nodes->moves.proposals[i];
+    vec from_start = vec_sub(vec_of(vertices->x[i]), vec_of(near->searched[2 * i]));
+    float off = greater(distance_from_segment(from_start, vec_of(old)),
+                        distance_from_segment(vec_add(from_start, vec_of(path)), vec_of(old)));
+    float rounding = 8 * DAT_ROUNDOFF * (vec_length(vec_of(vertices->x[i])) + vec_length(vec_of(path)));
+    if (!(off + path.w + rounding <= DAT_SEARCH_DRIFT * (float)near->surfaces.radius + old.w))
+        references->control->stale = 1;
+}
+
+DAT_THREAD_KERNEL(note_searched, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_near, near), (dat_nodes, nodes)) {
+    near->searched[2 * i] = vertices->x[i], near->searched[2 * i + 1] = nodes->moves.proposals[i];
+}
+
+// What a byte of the sifting is about.
+typedef struct {
+    int32_t kind, plane;
+    int64_t group;
+} dat_sifted;
+
+DAT_FN int64_t plane_groups(const dat_near *near) { return near->planes.count * groups_for(near->surfaces.moving_count); }
+
+DAT_FN dat_sifted sifted_at(const dat_near *near, const dat_candidates *candidates, int64_t i) {
+    int64_t of_plane = groups_for(near->surfaces.moving_count), of_planes = plane_groups(near);
+    int64_t of_faces = candidates->kinds[DAT_PAIR_VERTEX_TRIANGLE].buffer.size->units;
+    dat_sifted sifted = {DAT_PAIR_VERTEX_TRIANGLE, 0, i - of_planes};
+    if (i < of_planes) sifted.kind = DAT_PAIR_VERTEX_PLANE, sifted.plane = (int32_t)(i / of_plane), sifted.group = i % of_plane;
+    if (i >= of_planes + of_faces) sifted.kind = DAT_PAIR_EDGE_EDGE, sifted.group -= of_faces;
+    return sifted;
+}
+
+DAT_THREAD_KERNEL(size_sifting, DAT_STAGE_DETECT, (dat_near, near), (dat_candidates, candidates), (dat_stop, stop)) {
+    fit_buffer(&near->sifting.buffer, stop,
+               plane_groups(near) + candidates->kinds[0].buffer.size->units + candidates->kinds[1].buffer.size->units);
+}
+
+DAT_FN wint nears_plane(const dat_vertices *vertices, const dat_near *near, const dat_nodes *nodes, dat_sifted sifted) {
+    const dat_plane *plane = &near->planes.at[sifted.plane];
+    int64_t first = sifted.group * DAT_LANES, remaining = vertices->moving_count - first;
+    wvec x = wgather_xyz(vertices->x + first, wcount_up(remaining)), normal = wvec_splat(plane->normal);
+    wrow path = wgather(nodes->moves.proposals + first, wcount_up(remaining));
+    wvec size = wvec_add(wvec_add(wvec_abs(x), wvec_abs(wrow_xyz(path))), wvec_splat(vec_abs(plane->point)));
+    wfloat least = wvec_dot(normal, wvec_sub(x, wvec_splat(plane->point))) + wmin(wvec_dot(normal, wrow_xyz(path)), wsplat(0));
+    return wfilled(remaining) & (least - path.at[3] - (size.x + size.y + size.z) * (32 * DAT_ROUNDOFF) < (float)near->surfaces.radius);
+}
+
+// Bodies that can meet take the same share of their moves, so only a pair's relative motion counts.
+DAT_FN wint comes_near(const dat_vertices *vertices, const dat_near *near, const dat_nodes *nodes,
+                       const dat_candidates *candidates, dat_pair_kind kind, int64_t group) {
+    wcandidates loaded = load_candidates(candidates, kind, group);
+    wpoints start = gather_points(vertices->x, loaded.corners), end = start;
+    wrow first = wgather(nodes->moves.proposals, loaded.corners.at[0]);
+    wfloat bulges[2] = {first.at[3], wsplat(0)}, length_sq = wvec_length_sq(wrow_xyz(first));
+    DAT_UNROLL
+    for (int k = 1; k < 4; k++) {
+        wrow path = wgather(nodes->moves.proposals, loaded.corners.at[k]);
+        end.to[k] = wvec_add(end.to[k], wvec_sub(wrow_xyz(path), wrow_xyz(first)));
+        bulges[k >= side_a_count(kind)] = wmax(bulges[k >= side_a_count(kind)], path.at[3]);
+        length_sq = wmax(length_sq, wvec_length_sq(wrow_xyz(path)));
+    }
+    wfloat enough = band_all_along(2.0f * band_for_any_axis(&start), wsqrt(length_sq)) + bulges[0] + bulges[1] +
+                    (float)near->surfaces.radius;
+    wvec offset = closest_offset(kind, &start), axis = wvec_scale(offset, 1.0f / wsqrt(wvec_length_sq(offset)));
+    wint apart = (gap_along(kind, &start, axis) > enough) & (gap_along(kind, &end, axis) > enough);
+    if (!wany(apart == 0)) return wsplat_int(0);
+    axis = flat_axis(kind, &start, axis);
+    apart |= (gap_along(kind, &start, axis) > enough) & (gap_along(kind, &end, axis) > enough);
+    return loaded.filled & (apart == 0);
+}
+
+// A group for each byte of the sifting.
+DAT_GROUP_KERNEL(sift_near, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_near, near), (dat_nodes, nodes),
+                 (dat_candidates, candidates)) {
+    dat_sifted sifted = sifted_at(near, candidates, i);
+    uint32_t bits = wballot(
+        sifted.kind == DAT_PAIR_VERTEX_PLANE ? nears_plane(vertices, near, nodes, sifted)
+        : sifted.kind == DAT_PAIR_EDGE_EDGE  ? comes_near(vertices, near, nodes, candidates, DAT_PAIR_EDGE_EDGE, sifted.group)
+                                             : comes_near(vertices, near, nodes, candidates, DAT_PAIR_VERTEX_TRIANGLE, sifted.group));
+    if (IS_FIRST_LANE) near->sifting.bits[i] = (uint8_t)bits, near->sifting.tally.counts[i] = bit_count(bits);
+}
+
+DAT_THREAD_KERNEL(size_near, DAT_STAGE_DETECT, (dat_near, near), (dat_stop, stop)) {
+    fit_buffer(&near->pairs.buffer, stop, near->sifting.tally.offsets[near->sifting.buffer.size->length]);
+}
+
+// One element for each byte of the sifting.
+DAT_THREAD_KERNEL(list_near, DAT_STAGE_DETECT, (dat_near, near), (dat_candidates, candidates)) {
+    dat_near_pair *pair = near->pairs.at + near->sifting.tally.offsets[i];
+    FOR_EACH_BIT(lane, near->sifting.bits[i]) {
+        dat_sifted sifted = sifted_at(near, candidates, i);
+        int64_t at = sifted.group * DAT_LANES + lane;
+        dat_int4 corners = {{(int32_t)at, DAT_NO_CORNER, DAT_NO_CORNER, DAT_NO_CORNER}};
+        if (sifted.kind != DAT_PAIR_VERTEX_PLANE)
+            corners = corners_of(candidates, (dat_pair_kind)sifted.kind, candidates->kinds[sifted.kind].at[at]);
+        pair->corners = corners, pair->kind = sifted.kind, pair->plane = sifted.plane;
+        pair++;
+    }
+}
+
+DAT_FN double energy_of(const dat_near *near, const dat_near_pair *pair, const dvec *x) {
+    dat_touch touches[DAT_MOST_TOUCHES];
+    double energy = 0;
+    for (int k = find_touches(near, pair, x, touches, NULL); k-- > 0;)
+        energy += touches[k].gap > 0 ? touches[k].count * barrier_energy(pair->barrier, touches[k].gap) : INFINITY;
+    return energy;
+}
+
+DAT_FN double taxicab_length(dvec a) { return fabs(a.x) + fabs(a.y) + fabs(a.z); }
+
+// The gap that a move must leave. Above `rounding` the stored floats are apart too.
+DAT_FN double gap_to_keep(const dat_iterate *iterate, double radius, double gap, double rounding) {
+    double kept = gap < radius ? DAT_KEPT_GAP * gap : DAT_LANDING * radius;
+    if (iterate->timing->drives) kept = dmax(kept, dmin(gap, DAT_TIGHTEST_GAP * radius));
+    return dmax(kept, dmin(rounding, gap));
+}
+
+DAT_FN double share_before_plane_pair(dat_near_pair *pair, const dat_near *near, const dat_iterate *iterate,
+                                      const dat_arc *arc) {
+    const dat_plane *plane = &near->planes.at[pair->plane];
+    dvec x = iterate->x[pair->corners.at[0]], normal = unit_normal(plane), size = dvec_of(vec_abs(plane->normal));
+    double gap = exact_height(plane, x);
+    double rounding = 2 * DAT_ROUNDOFF * (size.x * fabs(x.x) + size.y * fabs(x.y) + size.z * fabs(x.z));
+    pair->is_fresh = gap >= pair->barrier.radius, pair->is_delicate = true;
+    return share_before_plane(arc, normal, gap - gap_to_keep(iterate, pair->barrier.radius, gap, rounding), 1);
+}
+
+DAT_FN double share_before_pair(dat_near_pair *pair, const dat_vertices *vertices, const dat_nodes *nodes,
+                                const dat_iterate *iterate) {
+    dat_pair_kind kind = (dat_pair_kind)pair->kind;
+    dvec start[4], end[4], origin = iterate->x[pair->corners.at[0]];
+    double bulge = 0, farthest = 0, size = 0;
+    DAT_UNROLL
+    for (int k = 0; k < 4; k++) {
+        int32_t v = pair->corners.at[k];
+        start[k] = dvec_sub(iterate->x[v], origin), end[k] = dvec_add(start[k], iterate->move[v]);
+        bulge = dmax(bulge, 2 * nodes->moves.proposals[v].w), size = dmax(size, taxicab_length(start[k]));
+        if (v < vertices->moving_count)
+            farthest = dmax(farthest, taxicab_length(iterate->x[v]) + taxicab_length(iterate->move[v]));
+    }
+    dvec offset = exact_offset(kind, start);
+    double gap = dvec_length(offset), rounding = 3 * DAT_ROUNDOFF * (farthest + size);
+    double kept = gap_to_keep(iterate, pair->barrier.radius, gap, rounding);
+    pair->is_fresh = gap >= pair->barrier.radius, pair->is_delicate = kept < rounding + bulge;
+    dvec axis = dvec_scale(offset, 1 / gap);
+    if (dmin(gap_between(kind, start, axis), gap_between(kind, end, axis)) - bulge >= kept) return 1;
+    dat_arc arcs[4];
+    for (int k = 0; k < 4; k++) arcs[k] = path_of(vertices, nodes, iterate, pair->corners.at[k]);
+    return first_impact(kind, start, arcs, kept, kept, 1);
+}
+
+// The rest have an element for each near pair.
+DAT_HEAVY_KERNEL(meet_near, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_near, near), (dat_nodes, nodes),
+                 (dat_iterate, iterate)) {
+    dat_near_pair pair = near->pairs.at[i];
+    pair.barrier = barrier_between(&near->surfaces, pair.corners, pair.kind == DAT_PAIR_EDGE_EDGE);
+    for (int side = 0; side < 2 && pair.kind == DAT_PAIR_EDGE_EDGE; side++) {
+        vec edge = vec_sub(vec_of(vertices->rest[pair.corners.at[2 * side + 1]]), vec_of(vertices->rest[pair.corners.at[2 * side]]));
+        pair.fades[side] = lesser(DAT_FADING_LENGTH * (float)pair.barrier.radius / vec_length(edge), 0.5f);
+    }
+    double share;
+    if (pair.kind == DAT_PAIR_VERTEX_PLANE) {
+        dat_arc arc = path_of(vertices, nodes, iterate, pair.corners.at[0]);
+        share = share_before_plane_pair(&pair, near, iterate, &arc);
+    } else {
+        share = share_before_pair(&pair, vertices, nodes, iterate);
+    }
+    pair.energy = pair.is_fresh ? 0 : energy_of(near, &pair, iterate->x);
+    near->pairs.at[i] = pair;
+    if (!(share >= 1))
+        atomic_lower(&iterate->limits[moving_body_of(&near->surfaces, pair.corners)].by_contact,
+                     bits_of(share > 0 ? share_as_float(share) : 0));
+}
+
+// Whether the pair stays apart on the straight leg from its stored floats to the trial's.
+DAT_RARE_FN bool is_clean_leg(const dat_vertices *vertices, const dat_near *near, const dat_iterate *iterate,
+                              const dat_near_pair *pair) {
+    if (pair->kind == DAT_PAIR_VERTEX_PLANE) {
+        const dat_plane *plane = &near->planes.at[pair->plane];
+        dvec end = dvec_of(vec_rounded(iterate->trial[pair->corners.at[0]]));
+        return exact_height(plane, end) > 8 * DBL_EPSILON * taxicab_length(dvec_sub(end, dvec_of(plane->point)));
+    }
+    dvec start[4], end[4];
+    dat_arc arcs[4];
+    load_exactly(vertices->x, pair->corners, start);
+    for (int k = 0; k < 4; k++) {
+        int32_t v = pair->corners.at[k];
+        arcs[k] = straight_arc(dvec_sub(dvec_of(vec_rounded(iterate->trial[v])), dvec_of(vec_of(vertices->x[v]))));
+        end[k] = dvec_add(start[k], dvec_sub(arcs[k].shift, arcs[0].shift));
+    }
+    double clear = careful_axis((dat_pair_kind)pair->kind, start).w / 16;
+    return clear > 0 && first_impact((dat_pair_kind)pair->kind, start, arcs, clear, clear, 1) >= 1 &&
+           careful_axis((dat_pair_kind)pair->kind, end).w > 0;
+}
+
+DAT_HEAVY_KERNEL(try_near, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_near, near), (dat_iterate, iterate)) {
+    const dat_near_pair *pair = &near->pairs.at[i];
+    dat_change change = {energy_of(near, pair, iterate->trial) - pair->energy,
+                         moving_body_of(&near->surfaces, pair->corners), pair->is_fresh};
+    if (pair->is_delicate && !is_clean_leg(vertices, near, iterate, pair)) change.energy = INFINITY;
+    near->pairs.changes[i] = change;
+}
+
+#ifdef DAT_HOST_CODE
+
+static dat_status allocate_pairs(dat_buffer *buffer) {
+    dat_near_pairs *pairs = (dat_near_pairs *)buffer;
+    DAT_ALLOCATE(buffer->device, pairs->at, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, pairs->changes, buffer->capacity);
+    return dat_memory_allocate_tally(buffer->device, &pairs->touches, buffer->capacity);
+}
+
+static dat_status allocate_sifting(dat_buffer *buffer) {
+    DAT_ALLOCATE(buffer->device, ((dat_sifting *)buffer)->bits, buffer->capacity);
+    return dat_memory_allocate_tally(buffer->device, &((dat_sifting *)buffer)->tally, buffer->capacity);
+}
+
+dat_status dat_near_create(dat_near *near, dat_collision *search, dat_system *system,
+                           const dat_potential_source *source) {
+    static const dat_buffer_kind of_pairs = {1, DAT_LONGEST_LIST, DAT_LIST_ADVICE, allocate_pairs},
+                                 of_sifting = {1, DAT_LONGEST_LIST, DAT_LIST_ADVICE, allocate_sifting};
+    const dat_world_def *def = &system->def;
+    dat_device *device = system->model.device;
+    int64_t capacity = def->list_capacity > 0 ? def->list_capacity : source->layout->moving_count;
+    dat_collision_def reach = {.query_radius = def->contact_radius,
+                               .contact_radius = def->contact_radius,
+                               .candidate_margin = DAT_SEARCH_MARGIN,
+                               .list_capacity = capacity};
+    near->planes = system->model.planes;
+    DAT_TRY(dat_collision_create(search, &system->model, source->layout, &reach, false));
+    DAT_TRY(dat_surfaces_create(&near->surfaces, source, def));
+    DAT_TRY(dat_stars_create(&near->stars, device, source->layout, &system->contacts.features));
+    DAT_ALLOCATE(device, near->searched, 2 * (int64_t)source->layout->moving_count);
+    DAT_TRY(dat_buffer_create(&near->pairs.buffer, device, &of_pairs, capacity));
+    return dat_buffer_create(&near->sifting.buffer, device, &of_sifting, capacity);
+}
+
+void dat_near_find(dat_program *program, dat_near *near, dat_collision *search, const dat_nodes *nodes,
+                   const dat_iterate *iterate) {
+    const dat_vertices *vertices = &search->model->vertices;
+    dat_extent bytes = dat_each_entry(&near->sifting.buffer);
+    launch_check_searched(program, dat_times(vertices->moving_count), vertices, near, nodes, &search->references);
+    program->gate = &search->references.control->stale;
+    launch_note_searched(program, dat_times(vertices->moving_count), vertices, near, nodes);
+    program->gate = NULL;
+    dat_collision_search_if_stale(program, search, &nodes->moves);
+    launch_size_sifting(program, dat_times(1), near, &search->candidates, dat_buffer_stop(program, &near->sifting.buffer));
+    launch_sift_near(program, bytes, vertices, near, nodes, &search->candidates);
+    dat_program_scan(program, bytes, &near->sifting.tally);
+    launch_size_near(program, dat_times(1), near, dat_buffer_stop(program, &near->pairs.buffer));
+    launch_list_near(program, bytes, near, &search->candidates);
+    launch_meet_near(program, dat_each_entry(&near->pairs.buffer), vertices, near, nodes, iterate);
+}
+
+void dat_near_try(dat_program *program, const dat_near *near, const dat_vertices *vertices, const dat_iterate *iterate) {
+    launch_try_near(program, dat_each_entry(&near->pairs.buffer), vertices, near, iterate);
+}
+
+#endif

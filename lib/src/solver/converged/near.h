@@ -1,0 +1,89 @@
+// The pairs that a move may bring within the contact radius: how much of the move they allow, and their barriers' energy
+// along it. The list may hold others too, which change nothing, so it is no part of the state.
+#ifndef DAT_SOLVER_CONVERGED_NEAR_H
+#define DAT_SOLVER_CONVERGED_NEAR_H
+
+#include "forces/contact/touches.h"
+#include "solver/converged/nodes.h"
+#include "solver/converged/surfaces.h"
+
+enum { DAT_PAIR_VERTEX_PLANE = DAT_PAIR_KINDS };
+
+typedef struct {
+    dat_int4 corners;
+    int32_t kind, plane;
+    float fades[2]; // Of two edges, as find_edge_touch takes them.
+    dat_barrier barrier;
+    double energy;       // [J] at the iterate
+    int32_t is_fresh;    // It is outside the radius at the iterate.
+    int32_t is_delicate; // A safe move of the iterate need not be a safe leg of the stored floats.
+} dat_near_pair;
+
+// Of the energy, from the iterate to the trial.
+typedef struct {
+    double energy;
+    int32_t body, is_fresh;
+} dat_change;
+
+typedef struct {
+    dat_buffer buffer;
+    dat_near_pair *at;
+    dat_change *changes;
+    dat_tally touches;
+} dat_near_pairs;
+
+// A byte for each eight candidates, with a bit for each that is near: first those of the planes, then of each kind.
+typedef struct {
+    dat_buffer buffer;
+    uint8_t *bits;
+    dat_tally tally;
+} dat_sifting;
+
+typedef struct {
+    dat_near_pairs pairs;
+    dat_sifting sifting;
+    dat_surfaces surfaces;
+    dat_stars stars;
+    dat_planes planes;
+    dat_float4 *searched; // By moving vertex, two rows: the start and the proposal that the candidates were found for.
+} dat_near;
+
+DAT_FN int32_t moving_body_of(const dat_surfaces *surfaces, dat_int4 corners) {
+    return surfaces->bodies[corners.at[corners.at[0] < surfaces->moving_count ? 0 : 3]];
+}
+
+DAT_FN dvec unit_normal(const dat_plane *plane) {
+    return dvec_scale(dvec_of(plane->normal), 1 / dvec_length(dvec_of(plane->normal)));
+}
+
+DAT_FN double exact_height(const dat_plane *plane, dvec x) {
+    return dvec_dot(unit_normal(plane), dvec_sub(x, dvec_of(plane->point)));
+}
+
+// `slopes` is as find_edge_touch takes it.
+DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, const dvec *x,
+                        dat_touch touches[DAT_MOST_TOUCHES], dvec *slopes) {
+    double radius = pair->barrier.radius;
+    if (pair->barrier.stiffness == 0) return 0;
+    if (pair->kind == DAT_PAIR_VERTEX_TRIANGLE) return find_face_touches(&near->stars, x, pair->corners, radius, touches);
+    if (pair->kind == DAT_PAIR_EDGE_EDGE) return find_edge_touch(x, pair->corners, radius, pair->fades, touches, slopes);
+    const dat_plane *plane = &near->planes.at[pair->plane];
+    dat_touch touch = {{1, 0, 0, 0}, unit_normal(plane), exact_height(plane, x[pair->corners.at[0]]), 1};
+    touches[0] = touch;
+    return touch.gap < radius;
+}
+
+static inline dat_extent dat_each_entry(const dat_buffer *buffer) {
+    dat_extent extent = {0, &buffer->size->length, &buffer->capacity};
+    return extent;
+}
+
+// `search` is its own broad phase, and starts as all zeros.
+dat_status dat_near_create(dat_near *near, dat_collision *search, dat_system *system,
+                           const dat_potential_source *source);
+// Lists them for the move that the nodes propose, and lowers the bodies' `by_contact`.
+void dat_near_find(dat_program *program, dat_near *near, dat_collision *search, const dat_nodes *nodes,
+                   const dat_iterate *iterate);
+void dat_near_try(dat_program *program, const dat_near *near, const dat_vertices *vertices, const dat_iterate *iterate);
+
+#endif

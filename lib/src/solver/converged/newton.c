@@ -1,0 +1,192 @@
+#include "solver/converged/newton.h"
+
+#include <stdio.h>  // TRACE
+#include <stdlib.h> // TRACE
+static double knob(const char *name, double value) { return getenv(name) ? atof(getenv(name)) : value; } // TRACE
+
+#define MOST_ITERATIONS knob("MOST", 200)
+#define MOST_CLIMBING_ITERATIONS knob("CLIMB", 16)
+#define MOST_LENIENT_ITERATIONS knob("LENIENT", 40)
+#define MOST_JAMMED_ITERATIONS 8
+#define MOST_RETRIES 16
+#define LINEAR_ACCURACY knob("ACC", 1e-2)
+// Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
+#define NET_SHARE 0.1
+// Of the coordinates: no move need be known more closely.
+#define FINEST_MOVE 1e-12
+// Of the contact radius: a script that gets no farther than this in an iteration has stalled.
+#define LEAST_ADVANCE 0.01
+// The method is asked for its own shares where contact leaves an island less than this.
+#define POOR_SHARE knob("POOR", 0.5)
+
+dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
+    dat_model *model = &problem->system->model;
+    DAT_TAKE(&model->pool, newton->progress, model->body_count);
+    DAT_TAKE(&model->pool, newton->sums, model->body_count);
+    return dat_line_search_create(&newton->search, problem);
+}
+
+void dat_newton_destroy(dat_newton *newton) { dat_line_search_destroy(&newton->search); }
+
+static void blame(dat_verdict *verdict, dat_shortfall shortfall, int32_t body, double excess) {
+    if (!isfinite(excess)) shortfall = DAT_OVERFLOWED, excess = INFINITY;
+    if (excess > verdict->excess) *verdict = (dat_verdict){shortfall, body, excess};
+}
+
+// A short Newton step is not enough: stiff friction makes every step short, though the body should slide.
+static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t body, dat_verdict *verdict) {
+    const dat_world_def *def = &problem->system->def;
+    const dat_balance_sum *sum = &newton->sums[body];
+    const dat_body_progress *progress = &newton->progress[body];
+    if (sum->mass == 0) return;
+    double per_h_sq = problem->timing.per_h_sq, finest = FINEST_MOVE * sum->reach;
+    double acceleration = dmax(vec_length(vec_at(def->gravity, 0)), sqrt(sum->acceleration_sq / sum->mass));
+    double length = def->tolerance * acceleration / per_h_sq + finest;
+    double force = NET_SHARE * def->tolerance * (sum->mass * acceleration + sum->load) + sum->mass * per_h_sq * finest + sum->rounding;
+    dvec center = dvec_scale(sum->moment, 1 / sum->mass), torque = dvec_sub(sum->torque, dvec_cross(center, sum->force));
+    double gyration = sqrt(dmax(sum->spread / sum->mass - dvec_length_sq(center), 0)) + 1e3 * finest;
+    newton->search.parts[body].negligible = 1e-4 * length;
+    blame(verdict, DAT_UNBALANCED, body, (dvec_length(sum->force) + dvec_length(torque) / gyration) / force);
+    // Inertia alone bounds the next step by `worst`, which may spare a solve.
+    double last = dmax(progress->longest, sqrt(progress->fresh / (sum->mass * per_h_sq)));
+    blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
+}
+
+static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t iteration, dat_verdict *verdict) {
+    const dat_system *system = problem->system;
+    int32_t body_count = system->model.body_count;
+    dat_timing timing = problem->timing;
+    timing.iteration = iteration, timing.drives = false;
+    for (int32_t body = 0; body < body_count; body++) {
+        dat_script_state script = newton->progress[body].script;
+        newton->search.orders[body].drives = script == DAT_SCRIPT_DRIVES || script == DAT_SCRIPT_RETRIES;
+        timing.drives |= newton->search.orders[body].drives;
+    }
+    DAT_TRY(dat_upload(system->model.device, problem->nodes.orders, newton->search.orders, body_count, sizeof(dat_order)));
+    DAT_TRY(dat_problem_set_timing(problem, timing));
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_EVALUATE));
+    DAT_TRY(dat_balance_read(&problem->balance, system, newton->sums));
+    *verdict = (dat_verdict){DAT_SOLVED, -1, 1};
+    for (int32_t body = 0; body < body_count; body++) judge_body(newton, problem, body, verdict);
+    return DAT_OK;
+}
+
+static bool follows_script(const dat_system *system, int32_t body) {
+    for (int32_t i = 0; i < system->pins.set_count; i++)
+        if (system->pins.defs[i].body == body) return true;
+    return system->bodies[body].def.type == DAT_BODY_SCRIPTED;
+}
+
+static int32_t find_script(const dat_newton *newton, int32_t body_count, dat_script_state state) {
+    for (int32_t body = 0; body < body_count; body++)
+        if (newton->progress[body].script == state) return body;
+    return -1;
+}
+
+// A script goes as far as is safe, and on from there. If it stalls, the rest is solved for where it is; if it then
+// stalls again it is impossible, and lags.
+static void advance_script(dat_body_progress *progress, const dat_search_part *part, double share, double radius) {
+    if (progress->script == DAT_SCRIPT_WAITS || progress->script == DAT_SCRIPT_RESTS) return;
+    if (share == 1 || part->longest_driven == 0)
+        progress->script = DAT_SCRIPT_RESTS;
+    else if (share * part->longest_driven > LEAST_ADVANCE * radius)
+        progress->script = DAT_SCRIPT_DRIVES;
+    else
+        progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES ? DAT_SCRIPT_RESTS : DAT_SCRIPT_WAITS;
+}
+
+static double total_change(const dat_line_search *search, int32_t body_count, dat_search_rules rules) {
+    double total = 0;
+    for (const dat_search_part *part = search->parts; part < search->parts + body_count; part++)
+        total += part->change + (rules.counts_fresh ? part->fresh : 0);
+    return total;
+}
+
+// How often the method is asked. Each time that it does no better, it waits twice as long.
+typedef struct {
+    int32_t next, wait;
+} patience;
+
+// The method's move need not descend, and shears a stiff body, so it is taken only if it ends lower.
+static dat_status try_own_shares(dat_newton *newton, dat_problem *problem, dat_search_rules rules, patience *asking) {
+    dat_line_search *search = &newton->search;
+    int32_t body_count = problem->system->model.body_count, iteration = problem->timing.iteration;
+    bool is_cut = false, is_driven = false;
+    for (const dat_search_part *part = search->parts; part < search->parts + body_count; part++)
+        is_cut |= part->by_contact < POOR_SHARE && part->share == part->by_contact, is_driven |= part->is_driven;
+    if (!is_cut || is_driven || iteration < asking->next) return DAT_OK;
+    double common = total_change(search, body_count, rules);
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_CUT));
+    DAT_TRY(dat_line_search_run(search, problem, (dat_search_rules){false, rules.counts_fresh}));
+    if (knob("TRACE", 0)) fprintf(stderr, "   own %g vs common %g\n", total_change(search, body_count, rules), common); // TRACE
+    if (total_change(search, body_count, rules) < common) {
+        asking->wait = 1;
+        return DAT_OK;
+    }
+    asking->wait *= 2, asking->next = iteration + asking->wait;
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM));
+    return dat_line_search_run(search, problem, rules);
+}
+
+// Returns a body that could not move at all, or -1, in *jammed.
+static dat_status move(dat_newton *newton, dat_problem *problem, patience *asking, int32_t *jammed) {
+    const dat_system *system = problem->system;
+    dat_line_search *search = &newton->search;
+    int32_t iteration = problem->timing.iteration;
+    dat_search_rules rules = {iteration < MOST_CLIMBING_ITERATIONS, iteration >= MOST_LENIENT_ITERATIONS};
+    problem->has_near_pairs = false;
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_REMEMBER));
+    DAT_TRY(dat_line_search_run(search, problem, rules));
+    for (int32_t body = 0; body < system->model.body_count; body++) newton->progress[body].longest = search->parts[body].longest;
+    DAT_TRY(try_own_shares(newton, problem, rules, asking));
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
+    problem->has_near_pairs = true;
+    *jammed = -1;
+    for (int32_t body = 0; body < system->model.body_count; body++) {
+        dat_search_part *part = &search->parts[body];
+        const dat_search_part *island = &search->parts[problem->islands.leaders[body]];
+        dat_body_progress *progress = &newton->progress[body];
+        if (knob("TRACE", 0) && part == island && part->longest + part->longest_driven > 0) // TRACE
+            fprintf(stderr, "   island %d long %.3g driven %.3g safe %.3g contact %.3g share %.3g dE %.3g fresh %.3g debt %.3g\n", body, part->longest, part->longest_driven, part->safe, part->by_contact, part->share, part->island_change, part->island_fresh, part->island_debt); // TRACE
+        bool is_lowest = island->is_driven || island->island_debt + island->island_change <= 0;
+        part->debt = is_lowest ? 0 : part->debt + part->change;
+        progress->fresh = dmax(part->fresh, 0);
+        if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
+        if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
+        advance_script(progress, part, island->share, system->def.contact_radius);
+    }
+    if (!system->of_legs.call) return DAT_OK;
+    return system->of_legs.call(system->of_legs.context, (int64_t[4]){DAT_LEG_TAKEN});
+}
+
+dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict) {
+    const dat_system *system = problem->system;
+    int32_t body_count = system->model.body_count, jams = 0, jammed = -1;
+    patience asking = {0, 1};
+    for (int32_t body = 0; body < body_count; body++) {
+        newton->progress[body] = (dat_body_progress){.script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS, .longest = INFINITY};
+        newton->search.parts[body].debt = 0;
+    }
+    dat_linear_forget(&problem->linear);
+    for (int32_t iteration = 0;; iteration++) {
+        DAT_TRY(evaluate(newton, problem, iteration, verdict));
+        if (knob("TRACE", 0)) { dat_buffer_size a, b; dat_buffer_read_size(&problem->near.pairs.buffer, &a); dat_buffer_read_size(&problem->contacts.list.buffer, &b); fprintf(stderr, "it %d dt %g: why %d body %d excess %.3g near %ld contacts %ld\n", iteration, problem->timing.dt, verdict->shortfall, verdict->body, verdict->excess, a.length, b.length); } // TRACE
+        if (system->of_iterations.call) DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
+        if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
+            if (find_script(newton, body_count, DAT_SCRIPT_WAITS) < 0) return DAT_OK;
+            for (dat_body_progress *own = newton->progress; own < newton->progress + body_count; own++)
+                if (own->script == DAT_SCRIPT_WAITS) own->script = DAT_SCRIPT_RETRIES;
+            DAT_TRY(evaluate(newton, problem, iteration, verdict));
+        }
+        if (jams == MOST_JAMMED_ITERATIONS) *verdict = (dat_verdict){DAT_JAMMED, jammed, INFINITY};
+        if (verdict->excess == INFINITY || iteration >= MOST_ITERATIONS) break;
+        dat_linear_report report;
+        DAT_TRY(dat_linear_solve(&problem->linear, LINEAR_ACCURACY, problem->stage_ms, &report));
+        ++*solves;
+        DAT_TRY(move(newton, problem, &asking, &jammed));
+        jams = jammed < 0 ? 0 : jams + 1;
+    }
+    for (int32_t body = 0; body < body_count && verdict->shortfall == DAT_SOLVED; body++)
+        if (newton->progress[body].script != DAT_SCRIPT_RESTS) *verdict = (dat_verdict){DAT_UNARRIVED, body, 1};
+    return DAT_OK;
+}

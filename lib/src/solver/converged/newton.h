@@ -1,0 +1,43 @@
+// Projected Newton on one step's incremental potential, until every body is within the tolerance.
+#ifndef DAT_SOLVER_CONVERGED_NEWTON_H
+#define DAT_SOLVER_CONVERGED_NEWTON_H
+
+#include "solver/converged/line_search.h"
+
+// Where a body's script stands in this step.
+typedef enum {
+    DAT_SCRIPT_DRIVES,
+    DAT_SCRIPT_WAITS,   // For what is in its way to give.
+    DAT_SCRIPT_RETRIES, // Now that that has given all that it will.
+    DAT_SCRIPT_RESTS    // It has arrived, or cannot.
+} dat_script_state;
+
+typedef struct {
+    dat_script_state script;
+    int32_t retries;
+    double longest; // [m] of its last Newton step
+    double fresh;   // [J] that new contacts took on in its last move
+} dat_body_progress;
+
+// Why a step was not solved.
+typedef enum { DAT_SOLVED, DAT_UNBALANCED, DAT_UNSETTLED, DAT_UNARRIVED, DAT_JAMMED, DAT_OVERFLOWED } dat_shortfall;
+
+typedef struct {
+    dat_shortfall shortfall;
+    int32_t body;
+    double excess; // How many times the tolerance.
+} dat_verdict;
+
+typedef struct {
+    dat_line_search search;
+    dat_body_progress *progress; // By body, like the sums.
+    dat_balance_sum *sums;
+} dat_newton;
+
+dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem);
+void dat_newton_destroy(dat_newton *newton);
+
+// From a problem that has begun. It leaves that evaluated at its last iterate, and adds to *solves.
+dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict);
+
+#endif

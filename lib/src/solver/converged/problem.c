@@ -1,0 +1,104 @@
+#include "solver/converged/problem.h"
+
+#include "solver/converged/own_shares.h"
+
+dat_status dat_problem_create(dat_problem *p, dat_system *system, const dat_scene *scene, const dat_layout *layout) {
+    dvec *rest;
+    DAT_TAKE(layout->scratch, rest, layout->mesh->vertex_count);
+    for (int32_t v = 0; v < layout->mesh->vertex_count; v++)
+        rest[v] = dvec_of(vec_at(layout->mesh->positions, layout->given_vertex[v]));
+    dat_potential_source source = {scene, layout, &system->model, &system->elements, rest, system->def.dt, &system->model.pool};
+    p->system = system;
+    DAT_TRY(dat_nodes_create(&p->nodes, &p->iterate, system, &source));
+    DAT_TRY(dat_elasticity_create(&p->elasticity, &p->linear, &p->nodes, &source));
+    DAT_TRY(dat_near_create(&p->near, &p->search, system, &source));
+    DAT_TRY(dat_contact_points_create(&p->contacts, system));
+    DAT_TRY(dat_balance_create(&p->balance, &source));
+    return dat_islands_create(&p->islands, &p->balance.chunks, &source);
+}
+
+void dat_problem_destroy(dat_problem *p, dat_device *device) {
+    for (int task = 0; task < DAT_TASKS; task++) dat_program_clear(&p->programs[task], device);
+    dat_linear_destroy(&p->linear, device);
+}
+
+static void write_limits(dat_program *program, dat_problem *p) {
+    dat_elasticity_limit(program, &p->elasticity, &p->iterate);
+    dat_near_find(program, &p->near, &p->search, &p->nodes, &p->iterate);
+    dat_islands_bound(program, &p->islands, &p->nodes, &p->iterate);
+}
+
+static void write_task(dat_program *program, dat_problem *p, dat_task task) {
+    dat_system *system = p->system;
+    const dat_vertices *vertices = &system->model.vertices;
+    const dat_nodes *nodes = &p->nodes;
+    const dat_iterate *iterate = &p->iterate;
+    dat_balance_source source = {system, nodes, iterate, &p->elasticity.assembly, &p->contacts, &p->linear.equations};
+    switch (task) {
+    case DAT_TASK_ADOPT:
+        dat_nodes_adopt(program, nodes, iterate, system);
+        break;
+    case DAT_TASK_STAND:
+        dat_nodes_aim(program, nodes, iterate, system, NULL);
+        dat_near_find(program, &p->near, &p->search, nodes, iterate);
+        break;
+    case DAT_TASK_OPEN:
+        dat_truncation_begin(program, &system->truncation);
+        break;
+    case DAT_TASK_BEGIN:
+        dat_nodes_begin(program, nodes, iterate, system);
+        dat_elasticity_begin(program, &p->elasticity, iterate);
+        break;
+    case DAT_TASK_RENEW:
+        dat_elasticity_begin(program, &p->elasticity, iterate);
+        break;
+    case DAT_TASK_EVALUATE:
+        dat_elasticity_assemble(program, &p->elasticity, iterate, &p->linear.equations);
+        dat_contact_points_find(program, &p->contacts, &p->near, nodes, iterate, vertices, &p->linear.couplings);
+        dat_balance_write(program, &p->balance, &source);
+        break;
+    case DAT_TASK_REMEMBER:
+    case DAT_TASK_AIM:
+        dat_nodes_aim(program, nodes, iterate, system, p->linear.equations.solution);
+        if (task == DAT_TASK_REMEMBER) dat_contact_points_remember(program, &p->contacts, nodes, &p->linear.couplings);
+        write_limits(program, p);
+        break;
+    case DAT_TASK_CUT:
+        dat_own_shares_find(program, system, nodes, iterate, &p->linear.equations);
+        dat_nodes_aim(program, nodes, iterate, system, nodes->steps);
+        write_limits(program, p);
+        break;
+    case DAT_TASK_TRY:
+        dat_nodes_try(program, nodes, iterate, system);
+        dat_elasticity_try(program, &p->elasticity, iterate);
+        dat_near_try(program, &p->near, vertices, iterate);
+        dat_contact_points_try(program, &p->contacts, &p->near, iterate);
+        break;
+    case DAT_TASK_ACCEPT:
+        dat_nodes_accept(program, nodes, iterate, system);
+        break;
+    case DAT_TASK_FINISH:
+        dat_nodes_finish(program, nodes, iterate, system);
+        dat_elements_write(program, &system->elements, vertices, DAT_AT_STEP_END);
+        break;
+    case DAT_TASK_REWIND:
+        dat_nodes_rewind(program, iterate, system);
+        break;
+    case DAT_TASK_RECKON:
+        dat_balance_reckon(program, &p->balance, &source, p->reckonings);
+        break;
+    case DAT_TASKS:
+        break;
+    }
+}
+
+dat_status dat_problem_run(dat_problem *p, dat_task task) {
+    dat_program *program = &p->programs[task];
+    if (program->ops.count == 0) write_task(program, p, task);
+    return dat_program_run(program, p->system->model.device, p->stage_ms);
+}
+
+dat_status dat_problem_set_timing(dat_problem *p, dat_timing timing) {
+    p->timing = timing;
+    return dat_upload(p->system->model.device, p->iterate.timing, &timing, 1, sizeof timing);
+}

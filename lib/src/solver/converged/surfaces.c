@@ -1,0 +1,74 @@
+#include "solver/converged/surfaces.h"
+
+#include <stdlib.h>
+
+// Of the radius: how far a body's weight may press it in.
+#define SAG 0.05
+// A rigid body may bear all its load on a small part of its area.
+#define RIGID_CONCENTRATION 30
+// Cloth presses on others with its tension times a small angle.
+#define CLOTH_SHARE 0.02
+
+typedef struct {
+    double area, volume, vertex_count;
+} extent;
+
+// As stiff as the body's inertia, so that an impact goes a bounded way in, and as one layer of its elements, so that
+// the gap's give vanishes as the mesh is refined.
+static dat_surface surface_of(const dat_body *body, extent size, const dat_world_def *world) {
+    const dat_body_def *def = &body->def;
+    if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY};
+    double per_mass = 1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
+    double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area;
+    if (def->type == DAT_BODY_CLOTH)
+        per_area = def->density * per_mass + CLOTH_SHARE * (2 * mu + lambda) / mean_area;
+    else if (def->type == DAT_BODY_SOLID)
+        per_area = def->density * size.volume / size.area * per_mass +
+                   mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
+    else
+        per_area = RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
+    return (dat_surface){per_area, mean_area};
+}
+
+dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def) {
+    const dat_layout *layout = source->layout;
+    const dat_given_mesh *mesh = layout->mesh;
+    double *areas;
+    extent *sizes;
+    dat_surface *of_body;
+    DAT_TAKE(layout->scratch, areas, mesh->vertex_count);
+    DAT_TAKE(layout->scratch, sizes, mesh->body_count);
+    DAT_TAKE(layout->scratch, of_body, mesh->body_count);
+    for (const int32_t *corners = mesh->triangles; corners < mesh->triangles + 3 * (int64_t)mesh->triangle_count; corners += 3)
+        for (int k = 0; k < 3; k++) areas[layout->model_vertex[corners[k]]] += triangle_area(mesh->positions, corners) / 3;
+    for (int64_t t = 0; t < mesh->tet_count; t++)
+        sizes[mesh->vertex_bodies[mesh->tets[4 * t]]].volume += tet_volume(mesh->positions, mesh->tets + 4 * t);
+    for (int32_t v = 0; v < mesh->vertex_count; v++)
+        sizes[body_at(layout, v)].area += areas[v], sizes[body_at(layout, v)].vertex_count += areas[v] > 0;
+    for (int32_t body = 0; body < mesh->body_count; body++)
+        of_body[body] = surface_of(&source->scene->bodies[body], sizes[body], def);
+    *surfaces = (dat_surfaces){.radius = def->contact_radius,
+                               .least_stiffness = def->contact_stiffness,
+                               .moving_count = layout->moving_count,
+                               .bodies = source->model->vertices.bodies};
+    DAT_ALLOCATE_COPY(source->model->device, surfaces->areas, areas, mesh->vertex_count);
+    DAT_ALLOCATE_COPY(source->model->device, surfaces->of_body, of_body, mesh->body_count);
+    return DAT_OK;
+}
+
+static int compare(const void *one, const void *other) {
+    const dat_own_radius *a = one, *b = other;
+    if (a->bodies != b->bodies) return a->bodies < b->bodies ? -1 : 1;
+    return (a->radius > b->radius) - (a->radius < b->radius);
+}
+
+dat_status dat_surfaces_keep_gaps(dat_surfaces *surfaces, dat_device *device, dat_own_radius *gaps, int64_t count) {
+    int32_t kept = 0;
+    if (count == 0) return DAT_OK;
+    qsort(gaps, (size_t)count, sizeof *gaps, compare);
+    for (int64_t i = 0; i < count; i++)
+        if (kept == 0 || gaps[i].bodies != gaps[kept - 1].bodies) gaps[kept++] = gaps[i];
+    DAT_ALLOCATE_COPY(device, surfaces->own, gaps, kept);
+    surfaces->own_count = kept;
+    return DAT_OK;
+}

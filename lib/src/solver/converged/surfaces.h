@@ -1,0 +1,74 @@
+// The barrier that two surfaces have between them. It follows from the scene, and never changes.
+#ifndef DAT_SOLVER_CONVERGED_SURFACES_H
+#define DAT_SOLVER_CONVERGED_SURFACES_H
+
+#include "forces/contact/barrier.h"
+#include "forces/potential.h"
+
+// Crossing edges have this share of the radius, so that flat faces rest on their vertices alone.
+#define DAT_EDGE_RADIUS_SHARE 0.95
+
+// Both are infinite for a body that no contact moves.
+typedef struct {
+    double per_area;  // [N/m^3]
+    double mean_area; // [m^2] of a vertex
+} dat_surface;
+
+// Two bodies that start within the radius have the gap at which they start for their own. All that never moves is one
+// body here, so that what slides over a seam meets no step.
+typedef struct {
+    uint64_t bodies;
+    double radius;
+} dat_own_radius;
+
+typedef struct {
+    double radius, least_stiffness;
+    int32_t moving_count;
+    const int32_t *bodies; // By vertex, like the areas.
+    double *areas;
+    dat_surface *of_body;
+    int32_t own_count;
+    dat_own_radius *own; // Ascending.
+} dat_surfaces;
+
+// A plane's corners are a vertex, and then DAT_NO_CORNER.
+DAT_FN uint64_t bodies_of(const int32_t *bodies, int32_t moving_count, dat_int4 corners) {
+    uint64_t a = corners.at[0] < moving_count ? bodies[corners.at[0]] + 1 : 0;
+    uint64_t b = corners.at[3] < moving_count ? bodies[corners.at[3]] + 1 : 0;
+    return a < b ? a << 32 | b : b << 32 | a;
+}
+
+DAT_FN double radius_between(const dat_surfaces *surfaces, dat_int4 corners) {
+    uint64_t bodies = bodies_of(surfaces->bodies, surfaces->moving_count, corners);
+    for (int32_t low = 0, high = surfaces->own_count; low < high;) {
+        int32_t middle = (low + high) / 2;
+        if (surfaces->own[middle].bodies == bodies) return surfaces->own[middle].radius;
+        if (surfaces->own[middle].bodies < bodies)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return surfaces->radius;
+}
+
+// The softer surface sets the pressure, and the finer the area. All of a vertex's barriers with one body are alike, or
+// they would not cancel.
+DAT_FN dat_barrier barrier_between(const dat_surfaces *surfaces, dat_int4 corners, bool edges) {
+    const int32_t *at = corners.at;
+    const double *areas = surfaces->areas;
+    double per_area = surfaces->of_body[surfaces->bodies[at[0]]].per_area, area = areas[at[0]];
+    if (at[3] != DAT_NO_CORNER) {
+        dat_surface other = surfaces->of_body[surfaces->bodies[at[3]]];
+        per_area = dmin(per_area, other.per_area);
+        area = edges ? dmin(area + areas[at[1]], areas[at[2]] + areas[at[3]]) / 2 : dmin(area, other.mean_area);
+    }
+    dat_barrier barrier = {radius_between(surfaces, corners) * (edges ? DAT_EDGE_RADIUS_SHARE : 1),
+                           per_area <= DBL_MAX ? dmax(per_area * area, surfaces->least_stiffness) : 0};
+    return barrier;
+}
+
+dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def);
+// From the gap of each contact at the start, in any order. It sorts them.
+dat_status dat_surfaces_keep_gaps(dat_surfaces *surfaces, dat_device *device, dat_own_radius *gaps, int64_t count);
+
+#endif
