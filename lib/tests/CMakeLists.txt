@@ -5,7 +5,7 @@ add_library(dat_rig STATIC)
 target_link_libraries(dat_rig PUBLIC dat_rig_objects dat_internal)
 
 foreach(name arcs detection endurance guarantee impact interface model motion projection same_bits truncator
-    beams inversion plasticity rigid_bodies scripts snapshots solids swept team vicinity)
+    beams inversion linear plasticity rigid_bodies scripts snapshots solids swept team vicinity)
   dat_add_test(test_${name} dat_rig)
 endforeach()
 add_library(dat_stiffness STATIC stiffness.c)

@@ -115,7 +115,8 @@ dat_status dat_checked_create(dat_device **out) {
                                        .upload = upload,
                                        .download = download,
                                        .run = run,
-                                       .destroy = destroy},
+                                       .destroy = destroy,
+                                       .workers = 1024}, // So that work is cut up as for a GPU.
                             .threads = 1,
                             .launch = launch};
     *out = &self->host.device;

@@ -64,6 +64,7 @@ dat_status dat_cpu_create(int32_t threads, int32_t useful_threads, dat_device **
                                   .destroy = destroy},
                        .threads = threads < useful_threads ? threads : useful_threads,
                        .launch = launch};
+    host->device.workers = host->threads;
 #ifdef DAT_HAS_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) host->instructions = DAT_AVX2;
 #endif

@@ -268,6 +268,7 @@ dat_status open(cuda_device *self) {
     DAT_TRY(checked(error, "cudaFuncGetAttributes"));
     snprintf(self->device.name, sizeof self->device.name, "%s", card.name);
     self->processors = card.multiProcessorCount;
+    self->device.workers = self->processors * DAT_LARGEST_BLOCK / DAT_LANES;
     CUDA_TRY(cudaStreamCreateWithFlags(&self->stream, cudaStreamNonBlocking));
     // They differ where the driver has compiled the code for a later card, and then the timer is unspecified.
     if (code.ptxVersion != code.binaryVersion) return DAT_OK;
@@ -280,7 +281,7 @@ dat_status dat_cuda_create(dat_device **out) {
     cuda_device *self = new (std::nothrow) cuda_device();
     if (!self) return DAT_FAIL_MEMORY();
     self->device =
-        dat_device{DAT_BACKEND_CUDA, "", allocate, release, copy, copy, run, forget, destroy, {}, nullptr, ""};
+        dat_device{DAT_BACKEND_CUDA, "", allocate, release, copy, copy, run, forget, destroy, {}, nullptr, "", 0};
     dat_status status = open(self);
     if (status == DAT_OK)
         *out = &self->device;

@@ -35,6 +35,8 @@ struct dat_device {
     dat_device_memory memory;
     dat_halt *halt; // On the device.
     char fallback_reason[512];
+
+    int32_t workers; // How many elements it can work on at once. No result may depend on this.
 };
 
 // It starts no more than `useful_threads`, whatever it is asked for.

@@ -20,6 +20,8 @@
 #define DAT_GROUP_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, DAT_LANES, 16, 1, __VA_ARGS__)
 // Likewise, for elements that mostly return at once.
 #define DAT_LIGHT_GROUP_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, DAT_LANES, 64, 1, __VA_ARGS__)
+// Likewise, for elements so long that each is worth handing to a thread.
+#define DAT_TASK_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, DAT_LANES, 1, 1, __VA_ARGS__)
 // A group takes `tile_size` elements from `i` on, at most DAT_BATCH.
 #define DAT_TILE_KERNEL(name, stage, ...) DAT_KERNEL(name, stage, DAT_LANES, 16, DAT_BATCH, __VA_ARGS__)
 

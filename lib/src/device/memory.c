@@ -65,6 +65,21 @@ dat_status dat_memory_allocate_control(dat_device *device, void *control, const 
     return DAT_OK;
 }
 
+dat_status dat_memory_reserve(dat_device *device, void *array, size_t bytes) {
+    const allocation *made = find(&device->memory, array);
+    if (!made || !made->memory) return dat_memory_allocate(device, array, bytes);
+    if (made->bytes >= bytes) return DAT_OK;
+    if (dat_memory_allocate(device, array, bytes + bytes / 64 * 16) == DAT_OK) return DAT_OK;
+    return dat_memory_allocate(device, array, bytes);
+}
+
+dat_status dat_memory_reserve_copy(dat_device *device, void *array, const void *host, size_t bytes) {
+    DAT_TRY(dat_memory_reserve(device, array, bytes));
+    void *own;
+    memcpy(&own, array, sizeof own);
+    return dat_upload(device, own, host, (int64_t)bytes, 1);
+}
+
 dat_status dat_memory_allocate_tally(dat_device *device, dat_tally *tally, int64_t count) {
     DAT_ALLOCATE(device, tally->counts, count + 1);
     DAT_ALLOCATE(device, tally->offsets, count + 1);

@@ -11,6 +11,9 @@ dat_status dat_memory_allocate_copy(dat_device *device, void *array, const void 
 // For what programs decide as they go, which lives on the device so that none waits for the host. It starts as
 // `initial`, and dat_memory_reset_controls makes it so again.
 dat_status dat_memory_allocate_control(dat_device *device, void *control, const void *initial, size_t bytes);
+// Keeps the array if it is long enough, and else replaces it by one with room to spare. Its contents are lost.
+dat_status dat_memory_reserve(dat_device *device, void *array, size_t bytes);
+dat_status dat_memory_reserve_copy(dat_device *device, void *array, const void *host, size_t bytes);
 
 #define DAT_ALLOCATE(device, array, count) \
     DAT_TRY(dat_memory_allocate(device, &(array), (size_t)(count) * sizeof *(array)))
@@ -18,6 +21,10 @@ dat_status dat_memory_allocate_control(dat_device *device, void *control, const 
     DAT_TRY(dat_memory_allocate_copy(device, &(array), true ? (host) : (array), (size_t)(count) * sizeof *(array)))
 #define DAT_ALLOCATE_CONTROL(device, control, ...) \
     DAT_TRY(dat_memory_allocate_control(device, &(control), true ? &(__VA_ARGS__) : (control), sizeof *(control)))
+#define DAT_RESERVE(device, array, count) \
+    DAT_TRY(dat_memory_reserve(device, &(array), (size_t)(count) * sizeof *(array)))
+#define DAT_RESERVE_COPY(device, array, host, count) \
+    DAT_TRY(dat_memory_reserve_copy(device, &(array), true ? (host) : (array), (size_t)(count) * sizeof *(array)))
 
 dat_status dat_memory_allocate_tally(dat_device *device, dat_tally *tally, int64_t count);
 

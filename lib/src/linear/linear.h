@@ -4,45 +4,7 @@
 #ifndef DAT_LINEAR_LINEAR_H
 #define DAT_LINEAR_LINEAR_H
 
-#include "device/buffer.h"
-#include "math/matrix.h"
-
-#define DAT_COUPLING_NODES 5
-
-// It adds J^T stiffness J, where J x is the sum over its nodes of weight x[node] + x[node] cross arm.
-typedef struct {
-    dmat stiffness; // Symmetric, and positive semidefinite.
-    double weights[DAT_COUPLING_NODES];
-    dvec arms[DAT_COUPLING_NODES];
-} dat_coupling;
-
-typedef struct {
-    int32_t at[DAT_COUPLING_NODES]; // All different. The unused come last, as -1; all may be.
-} dat_coupled_nodes;
-
-// The caller sizes this with fit_buffer, and fills it.
-typedef struct {
-    dat_buffer buffer;
-    dat_coupled_nodes *nodes;
-    dat_coupling *at;
-} dat_couplings;
-
-// The caller fills all but `solution` before each solve, which leaves them as they are.
-typedef struct {
-    int32_t node_count;
-    int64_t block_count;
-    dmat *blocks; // The diagonal, by node; then the block at row a and column b of each link.
-    dvec *right_side, *solution;
-    uint8_t *held; // By node: its solution is its right side, and its equation is left out.
-} dat_equations;
-
-// On the host.
-typedef struct {
-    int32_t node_count;
-    int64_t link_count;
-    const dat_couple *links; // With a < b, ascending, and none twice.
-    const dvec *places;      // Of each node at rest, to guide the ordering.
-} dat_pattern;
+#include "linear/equations.h"
 
 typedef struct {
     dat_equations equations;
