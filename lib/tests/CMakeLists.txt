@@ -4,8 +4,8 @@ target_link_libraries(dat_rig_objects PUBLIC dat_private_headers dat_audit PkgCo
 add_library(dat_rig STATIC)
 target_link_libraries(dat_rig PUBLIC dat_rig_objects dat_internal)
 
-foreach(name arcs detection endurance guarantee impact interface model motion projection same_bits truncator
-    beams inversion plasticity rigid_bodies scripts snapshots solids swept team vicinity)
+foreach(name arcs balance detection endurance guarantee impact interface model motion projection same_bits truncator
+    beams inversion plasticity rigid_bodies scripts settings snapshots solids swept team vicinity)
   dat_add_test(test_${name} dat_rig)
 endforeach()
 add_library(dat_stiffness STATIC stiffness.c)

@@ -42,6 +42,7 @@ rig rig_make(void) {
     while (strcmp(dat_backend_name(r.def.backend), backend ? backend : "cpu") != 0)
         assert_non_null(dat_backend_name(++r.def.backend));
     r.def.threads = 1;
+    r.def.solver = DAT_SOLVER_VBD;
     assert_ok(dat_scene_create(&r.scene));
     return r;
 }

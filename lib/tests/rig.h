@@ -48,7 +48,7 @@ rig_frame rig_turned(rig_frame frame, dvec unit_axis, double angle);
 dvec rig_direction_in(const rig_frame *frame, double x, double y, double z);
 
 typedef struct {
-    dat_world_def def; // Its back end is DAT_TEST_BACKEND, or the CPU with one thread.
+    dat_world_def def; // Its solver is VBD. Its back end is DAT_TEST_BACKEND, or the CPU with one thread.
     dat_body_def body; // For the next body added.
     double roughness;  // [m]: how far a sheet's vertices are scattered.
     rig_random random;

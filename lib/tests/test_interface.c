@@ -41,8 +41,8 @@ static void bad_settings_and_starts_are_named(void **state) {
     (void)state;
     rig r = rig_make();
     rig_add_sheet(&r, 2, 2, 1, rig_at(0, 0, 0));
-    r.def.iterations = 0;
-    assert_refused(create(&r), DAT_ERR_ARGUMENT, "iterations is 0");
+    r.def.iterations = -1;
+    assert_refused(create(&r), DAT_ERR_ARGUMENT, "iterations is -1");
     assert_null(r.world);
     r.def.iterations = 1, r.def.query_radius = 0.001f;
     assert_refused(create(&r), DAT_ERR_ARGUMENT, "at least contact_radius");
@@ -127,7 +127,7 @@ static void a_shorter_struct_takes_the_defaults_and_is_not_overrun(void **state)
     dat_backend backend = r.def.backend;
     memset(&r.def, 0xff, sizeof r.def);
     dat_world_def_init(&r.def, offsetof(dat_world_def, gravity));
-    r.def.backend = backend;
+    r.def.backend = backend, r.def.iterations = 10;
     assert_true(isnan(r.def.gravity[0]));
     rig_start(&r);
     rig_step(&r, 1);

@@ -69,9 +69,9 @@ static void a_refused_state_leaves_the_world_as_it_was(void **state) {
 
     assert_refused(dat_world_restore(r.world, bad, size - 1), DAT_ERR_ARGUMENT, "bytes");
     assert_refused(dat_world_restore(r.world, bad + 1, size - 1), DAT_ERR_ARGUMENT, "not a snapshot");
-    bad[8]++;
-    assert_refused(dat_world_restore(r.world, bad, size), DAT_ERR_ARGUMENT, "format 2");
-    bad[8]--, bad[12]++;
+    bad[8] += 2;
+    assert_refused(dat_world_restore(r.world, bad, size), DAT_ERR_ARGUMENT, "format 3");
+    bad[8] -= 2, bad[12]++;
     assert_refused(dat_world_restore(r.world, bad, size), DAT_ERR_ARGUMENT, "another scene");
     bad[12]--;
     size_t positions = 32, rigids = positions + (size_t)r.vertex_count * sizeof(float[6]), last_tet = size - 32;

@@ -104,6 +104,11 @@ void dat_pin_def_init(dat_pin_def *def, size_t size);
 void dat_phase_def_init(dat_phase_def *def, size_t size);
 void dat_load_def_init(dat_load_def *def, size_t size);
 
+// Sets mu and lambda from Young's modulus and Poisson's ratio, once the type is set. For a solid `young` is in Pa, and
+// `poisson` in [0, 0.5). Cloth is in plane stress: `young` is in N/m, the modulus times the thickness, and `poisson` in
+// [0, 1).
+dat_status dat_body_def_set_young(dat_body_def *def, double young, double poisson);
+
 dat_status dat_scene_create(dat_scene **out);
 void dat_scene_destroy(dat_scene *scene); // Accepts NULL.
 

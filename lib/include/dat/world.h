@@ -39,8 +39,10 @@ typedef enum {
 } dat_backend;
 
 typedef enum {
-    DAT_SOLVER_AUTO,      // DAT_SOLVER_VBD if one of its own settings is given, else DAT_SOLVER_CONVERGED.
-    DAT_SOLVER_CONVERGED, // Newton's method, until each step is within the tolerance.
+    // DAT_SOLVER_VBD if one of its own settings is given: iterations, detect_every, predict_legs, planar_prediction,
+    // DAT_CONTACT_IPC or DAT_METHOD_NONE. Else DAT_SOLVER_CONVERGED.
+    DAT_SOLVER_AUTO,
+    DAT_SOLVER_CONVERGED, // Newton's method, until each step is within the tolerance. It ignores VBD's settings.
     DAT_SOLVER_VBD        // The paper's: a fixed number of iterations of Vertex Block Descent.
 } dat_solver;
 
@@ -51,25 +53,25 @@ typedef enum {
 
 const char *dat_solver_name(dat_solver solver);             // "auto", ...; NULL past the last solver.
 const char *dat_integrator_name(dat_integrator integrator); // "euler", ...; NULL past the last integrator.
-const char *dat_method_name(dat_method method);    // "planar", ...; NULL past the last method.
-const char *dat_contact_name(dat_contact contact); // "ogc", ...; NULL past the last law.
-const char *dat_backend_name(dat_backend backend); // "auto", ...; NULL past the last back end.
+const char *dat_method_name(dat_method method);             // "planar", ...; NULL past the last method.
+const char *dat_contact_name(dat_contact contact);          // "ogc", ...; NULL past the last law.
+const char *dat_backend_name(dat_backend backend);          // "auto", ...; NULL past the last back end.
 
 typedef struct {
     size_t size; // Set by init. New fields go last and take their defaults for older callers.
     dat_backend backend;
     int32_t threads; // For the CPU back end; 0 takes OpenMP's default.
     dat_method method;
-    int32_t iterations;   // Solver iterations in a step, >= 1
-    int32_t detect_every; // Iterations between detections, >= 1
-    int32_t predict_legs; // Most legs that the prediction may take, each after a detection, >= 1
+    int32_t iterations;   // Of VBD in a step; 0, the default, takes 10.
+    int32_t detect_every; // VBD's iterations between detections; 0 takes 5.
+    int32_t predict_legs; // Most legs that VBD's prediction may take, each after a detection; 0 takes 1.
     double dt;            // [s], > 0
     float gravity[3];     // [m/s^2]
     float gamma;          // Share of its room that a vertex may use, in (0, 0.99]
 
     float contact_radius;    // r_c [m], > 0
     float query_radius;      // r_q [m], >= contact_radius
-    float contact_stiffness; // k [N/m] for each contact, >= 0
+    float contact_stiffness; // k [N/m] for each contact, >= 0. To DAT_SOLVER_CONVERGED a least value; 50 means none.
     float contact_damping;   // [s], >= 0: viscosity of the gap over stiffness; it never pulls
     float friction;          // Coulomb coefficient, >= 0
     float friction_speed;    // [m/s], > 0: friction is smoothed below it
@@ -91,6 +93,9 @@ typedef struct {
     double tolerance; // Of a step's accelerations, as a share of each body's largest or of gravity, in [1e-6, 0.1]
     dat_solver solver;
     dat_integrator integrator;
+    // Nonzero, the default: under DAT_SOLVER_CONVERGED, a contact_radius that is left at 2.5 mm follows the scene where
+    // that does not suit it, and a query_radius that is left at 3.75 mm is 1.5 times the contact radius.
+    int32_t fit_radius;
 } dat_world_def;
 
 // The last step, and the state that it left.
@@ -119,6 +124,13 @@ typedef struct {
     int64_t sweeps[DAT_SWEEP_BINS];
     double least_j;      // Least volume over rest volume of any tet; 1 if there are none.
     int64_t lock_rounds; // Most in one leg that shortened something; past the bound if all were locked.
+
+    int64_t solves; // Linear solves of DAT_SOLVER_CONVERGED, or iterations of DAT_SOLVER_VBD
+    // How far DAT_SOLVER_VBD left the step from its solution: the largest net force or torque that is out of balance on
+    // any body, beyond rounding, as a share of that body's weight, inertial force or contact forces. Else 0.
+    double imbalance;
+    int32_t imbalance_body; // That body, or -1
+    int32_t converged;      // 1 or 0. Under DAT_SOLVER_VBD, whether `imbalance` is within the tolerance.
 } dat_world_stats;
 
 // One body after the last step. What does not apply to its type is zero; nothing applies to a static body or a plane.
@@ -148,6 +160,10 @@ typedef struct {
 } dat_body_stats;
 
 void dat_world_def_init(dat_world_def *def, size_t size); // Pass sizeof *def.
+
+// Checks def, and fills in what it leaves to the library: the solver, VBD's settings, the radii and the stiffness.
+// dat_world_create does this first, and doing it twice changes nothing. On failure def is as it was.
+dat_status dat_world_def_resolve(dat_world_def *def, const dat_scene *scene);
 
 // Copies what it needs of def and scene; *out is NULL on failure. The guarantee needs a start in which no triangles
 // cross. That is the caller's to ensure: this refuses only primitives that touch and vertices behind a plane.
@@ -180,13 +196,14 @@ dat_status dat_world_get_velocities(dat_world *world, float *velocities);
 // [N] every force but gravity and inertia. Damping and friction act on the last step's motion.
 dat_status dat_world_get_forces(dat_world *world, float *forces);
 
-// For cloth and elastic solids these are the whole state: a world given them goes on with the same bits. The positions
-// must be free of crossings and inversions. Static vertices keep their own; a scripted or rigid body takes the pose and
-// motion that fit its vertices.
+// Under DAT_SOLVER_VBD these are the whole state of cloth and elastic solids: a world given them goes on with the same
+// bits. DAT_SOLVER_CONVERGED remembers more, and starts afresh from them. The positions must be free of crossings and
+// inversions. Static vertices keep their own; a scripted or rigid body takes the pose and motion that fit its vertices.
 dat_status dat_world_set_state(dat_world *world, const float *positions, const float *velocities, int64_t step);
 
 // A snapshot is the whole state, as bytes that later versions read too. A world of the same scene and settings that
-// restores it goes on with the same bits, on any back end. One that refuses it keeps its own state.
+// restores it goes on with the same bits, on any back end. One with another solver goes on from the same state.
+// One that refuses it keeps its own state.
 size_t dat_world_snapshot_size(const dat_world *world);
 dat_status dat_world_snapshot(dat_world *world, void *snapshot);
 dat_status dat_world_restore(dat_world *world, const void *snapshot, size_t size);

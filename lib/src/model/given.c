@@ -4,8 +4,6 @@
 
 // Of the longest edge cubed. Below this, floats cannot tell which way a tet is wound.
 #define LEAST_VOLUME 1e-7
-// In contact radii. The rounding band of a longer triangle could fill the radius, and hold cloth off with no force.
-#define LONGEST_TRIANGLE 2e5
 
 dat_status dat_check_vertices(const float *positions, int32_t vertex_count, int32_t most) {
     DAT_TRY(dat_check_range("vertex_count", vertex_count, 3, most));
@@ -67,12 +65,12 @@ dat_status dat_check_triangle_sizes(const dat_given_mesh *mesh, float contact_ra
     for (int64_t i = 0; i < 3 * (int64_t)mesh->triangle_count; i++) {
         int32_t from = mesh->triangles[i], body = mesh->vertex_bodies[from];
         double length = dvec_length(dvec_between(mesh->positions, from, mesh->triangles[i - i % 3 + (i + 1) % 3]));
-        if (length > LONGEST_TRIANGLE * contact_radius)
+        if (length > DAT_LONGEST_TRIANGLE * contact_radius)
             return DAT_FAIL(DAT_ERR_ARGUMENT,
                             "body %d: triangle %d is %g m long, and floats allow %g m at contact_radius %g m: "
                             "split it, or use a plane",
                             body, (int32_t)(i / 3) - mesh->bodies[body].first_triangle, length,
-                            LONGEST_TRIANGLE * contact_radius, contact_radius);
+                            DAT_LONGEST_TRIANGLE * contact_radius, contact_radius);
     }
     return DAT_OK;
 }

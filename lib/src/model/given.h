@@ -6,6 +6,11 @@
 #include "dat/scene.h"
 #include "geometry/plane.h"
 
+// In contact radii. The rounding band of a longer triangle could fill the radius, and hold cloth off with no force.
+#define DAT_LONGEST_TRIANGLE 2e5
+// A float's spacing must be at most this share of the contact radius, or contact is mostly rounding.
+#define DAT_COARSEST_SPACING (1.0f / 256)
+
 typedef enum {
     DAT_ROLE_STATIC,
     DAT_ROLE_SHEET, // It deforms by its triangles.

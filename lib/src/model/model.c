@@ -1,8 +1,5 @@
 #include "model/model.h"
 
-// A float's spacing must be at most this share of the contact radius, or contact is mostly rounding.
-#define COARSEST_SPACING (1.0f / 256)
-
 static dat_status keep_on_host(dat_model *model, const dat_layout *layout) {
     const dat_given_mesh *mesh = layout->mesh;
     model->body_count = mesh->body_count, model->colour_count = layout->colour_count;
@@ -112,7 +109,7 @@ dat_status dat_model_check_spacing(const dat_model *model, const float *xyz, flo
         dat_vertex_name at = dat_model_name_vertex(model, v);
         float farthest = greater(fabsf(x.x), greater(fabsf(x.y), fabsf(x.z))),
               spacing = nextafterf(farthest, INFINITY) - farthest;
-        if (spacing > COARSEST_SPACING * contact_radius)
+        if (spacing > DAT_COARSEST_SPACING * contact_radius)
             return DAT_FAIL(DAT_ERR_ARGUMENT,
                             "body %d: vertex %d is %g m from the origin, where floats are %g m apart, too coarse "
                             "for contact_radius %g m: move the scene nearer to the origin",

@@ -16,6 +16,19 @@ void dat_body_def_init(dat_body_def *def, size_t size) {
     dat_export_struct(def, size, &defaults, sizeof defaults);
 }
 
+dat_status dat_body_def_set_young(dat_body_def *def, double young, double poisson) {
+    if (!def || !is_soft_type(def->type)) return DAT_FAIL(DAT_ERR_ARGUMENT, "only cloth and solids have a modulus");
+    double incompressible = def->type == DAT_BODY_SOLID ? 0.5 : 1;
+    DAT_TRY(dat_check_positive("young", young));
+    if (!(poisson >= 0 && poisson < incompressible))
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "poisson is %g, expected at least 0 and less than %g", poisson,
+                        incompressible);
+    double lambda = young * poisson / ((1 + poisson) * (1 - poisson / incompressible));
+    DAT_TRY(dat_check_range("the lambda of young and poisson", lambda, 0, FLT_MAX));
+    def->mu = (float)(young / (2 * (1 + poisson))), def->lambda = (float)lambda;
+    return DAT_OK;
+}
+
 dat_status dat_scene_create(dat_scene **out) {
     *out = calloc(1, sizeof **out);
     return *out ? DAT_OK : DAT_FAIL_MEMORY();

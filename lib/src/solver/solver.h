@@ -6,9 +6,9 @@
 
 // What acts on a moving vertex as things stand. Damping and friction act on the last step's motion.
 typedef struct {
-    vec force;         // [N] all but gravity, loads and inertia
-    vec contact_force; // [N] the part of that from contact and friction
-    vec residual;      // [N] what is out of balance, if the vertex is soft and free
+    vec force;                                           // [N] all but gravity, loads and inertia
+    vec contact_force;                                   // [N] the part of that from contact and friction
+    vec residual;                                        // [N] what is out of balance, if the vertex is soft and free
     float elastic_energy, contact_energy, friction_work; // [J] its share
 } dat_reckoning;
 
@@ -17,6 +17,12 @@ typedef struct {
     double stage_ms[DAT_STAGE_COUNT];
     int64_t solves;
 } dat_effort;
+
+// As dat_world_stats has them.
+typedef struct {
+    double share;
+    int32_t body;
+} dat_imbalance;
 
 // `state` is the solver's own, and starts as zeros.
 typedef struct {
@@ -33,6 +39,8 @@ typedef struct {
 
     // Fills `reckonings`, on the device. The listed pairs are up to date.
     dat_status (*reckon)(void *state, dat_system *system, dat_reckoning *reckonings);
+    // How far from its solution the step is, after `reckon`. Null for a solver whose steps converge or fail.
+    dat_status (*find_imbalance)(void *state, dat_system *system, dat_imbalance *imbalance);
 
     // For a solver that remembers more than the system's floats, as bytes of a snapshot; or else all null. `load`
     // comes once the system has its new positions, velocities and poses. With a null `history` it starts afresh from

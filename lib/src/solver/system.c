@@ -77,7 +77,7 @@ void dat_system_take_leg(dat_program *program, dat_system *system, const dat_met
     if (dat_each_vertex(leg).fixed == 0) return;
     dat_truncation_take_leg(program, &system->truncation, method, leg);
     dat_rigids_advance(program, &system->rigids, &system->model.vertices, leg);
-    if (system->of_legs.call) dat_program_call(program, system->of_legs.call, system->of_legs.context, 0);
+    if (system->of_legs.call) dat_program_call(program, system->of_legs.call, system->of_legs.context, DAT_LEG_TAKEN);
 }
 
 void dat_system_show_iteration(dat_program *program, const dat_system *system, int32_t iteration) {

@@ -13,6 +13,9 @@ typedef struct {
     void *context;
 } dat_observer;
 
+// Once legs have been undone, the next starts from where that left the vertices.
+enum { DAT_LEG_TAKEN, DAT_LEGS_UNDONE };
+
 typedef struct {
     dat_world_def def;
     dat_model model;
@@ -23,11 +26,12 @@ typedef struct {
     dat_pins pins;
     dat_rigids rigids;
     dat_scripts scripts;
-    dat_body *bodies;                    // The scene's.
-    dat_observer of_legs, of_iterations; // Programs hold them. The second is given the iteration.
+    dat_body *bodies; // The scene's.
+    // Programs hold these. The first is given DAT_LEG_TAKEN or DAT_LEGS_UNDONE, and the second the iteration.
+    dat_observer of_legs, of_iterations;
 } dat_system;
 
-// It starts as all zeros but for `def`, which has been checked, and the model's device.
+// It starts as all zeros but for `def`, which has been resolved, and the model's device.
 dat_status dat_system_create(dat_system *system, const dat_scene *scene, const dat_layout *layout,
                              dat_truncation_def truncation);
 

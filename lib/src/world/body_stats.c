@@ -12,6 +12,7 @@ typedef struct {
 // The moving vertices' arrays, on the host.
 typedef struct {
     dat_vertex_figures *figures;
+    dat_reckoning *reckonings;
     int32_t *bodies;
     float *masses;
     dat_float4 *x, *velocity, *rest, *loads;
@@ -29,6 +30,7 @@ static dat_status fetch(const dat_world *world, dat_pool *pool, vertex_arrays *a
     const dat_vertices *vertices = &system->model.vertices;
     arrays->loaded_count = system->particles.loads ? vertices->soft_count : 0;
     FETCH(figures, world->figures.of_vertex, vertices->moving_count);
+    FETCH(reckonings, world->reckonings, vertices->moving_count);
     FETCH(bodies, vertices->bodies, vertices->moving_count);
     FETCH(masses, system->particles.masses, vertices->moving_count);
     FETCH(x, vertices->x, vertices->moving_count);
@@ -40,14 +42,15 @@ static dat_status fetch(const dat_world *world, dat_pool *pool, vertex_arrays *a
 
 static void add_vertex(body_sums *sums, const vertex_arrays *arrays, int32_t v) {
     const dat_vertex_figures *figures = &arrays->figures[v];
+    const dat_reckoning *reckoning = &arrays->reckonings[v];
     dat_body_stats *stats = &sums->stats;
     double mass = arrays->masses[v];
-    dvec x = dvec_of(vec_of(arrays->x[v])), force = dvec_of(figures->contact_force);
+    dvec x = dvec_of(vec_of(arrays->x[v])), force = dvec_of(reckoning->contact_force);
     dat_point_masses_add(&sums->points, mass, x, dvec_of(vec_of(arrays->velocity[v])));
     sums->force = dvec_add(sums->force, force), sums->torque = dvec_add(sums->torque, dvec_cross(x, force));
-    stats->elastic_energy += figures->elastic_energy;
-    stats->contact_energy += figures->contact_energy;
-    stats->friction_work += figures->friction_work;
+    stats->elastic_energy += reckoning->elastic_energy;
+    stats->contact_energy += reckoning->contact_energy;
+    stats->friction_work += reckoning->friction_work;
     stats->volume += figures->volume;
     stats->least_j = fmin(stats->least_j, figures->least_j);
     stats->lag = fmax(stats->lag, figures->lag);
@@ -96,7 +99,7 @@ static dat_status measure_bodies(dat_world *world, dat_pool *pool, char *out, si
     body_sums *sums;
     char *element_state;
     DAT_TRY(dat_figures_prepare(&world->figures, system));
-    DAT_TRY(dat_execute_on_lists(world, DAT_PROGRAM_FIGURES));
+    DAT_TRY(dat_execute_reading(world, DAT_PROGRAM_FIGURES));
     DAT_TRY(fetch(world, pool, &arrays));
     DAT_TAKE(pool, element_state, (int64_t)dat_elements_state_size(&system->elements));
     DAT_TRY(dat_elements_save(&system->elements, system->model.device, element_state));

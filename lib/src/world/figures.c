@@ -31,23 +31,8 @@ DAT_FN void count_contacts(dat_vertex_figures *own, const dat_vertices *vertices
 DAT_GROUP_KERNEL(figure, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_pins, pins),
                  (dat_rigids, rigids), (dat_elements, elements), (dat_contacts, contacts), (dat_figures, figures)) {
     int32_t v = (int32_t)i;
-    wblock block;
-    wenergy elastic, contact;
-    float unused;
-    dat_range none = {0, 0};
-    add_elasticity(vertices, elements, tile_of_one(none, v, &block, &elastic));
-    add_contacts(vertices, pairs, contacts, tile_of_one(none, v, &block, &contact), false, &unused);
     dat_swelling swelling = swelling_at(vertices, &elements->solid, v);
-    dat_vertex_figures own = {wvec_sum(block.force),
-                              wsum(elastic.stored),
-                              wsum(contact.stored),
-                              wsum(contact.friction_work),
-                              swelling.volume,
-                              swelling.least_j,
-                              lag_of(vertices, pins, rigids, v),
-                              INFINITY,
-                              -1,
-                              {0}};
+    dat_vertex_figures own = {swelling.volume, swelling.least_j, lag_of(vertices, pins, rigids, v), INFINITY, -1, {0}};
     count_contacts(&own, vertices, pairs, figures, DAT_PAIR_VERTEX_TRIANGLE, v);
     count_contacts(&own, vertices, pairs, figures, DAT_PAIR_EDGE_EDGE, v);
     for (const dat_plane *plane = contacts->planes.at; plane < contacts->planes.at + contacts->planes.count; plane++) {

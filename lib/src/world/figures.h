@@ -1,12 +1,11 @@
-// Each moving vertex's part in dat_body_stats.
+// Each moving vertex's part in dat_body_stats, beside its reckoning.
 #ifndef DAT_WORLD_FIGURES_H
 #define DAT_WORLD_FIGURES_H
 
 #include "solver/system.h"
 
 typedef struct {
-    vec contact_force;
-    float elastic_energy, contact_energy, friction_work, volume, least_j, lag;
+    float volume, least_j, lag;
     float nearest_gap;
     int32_t nearest_body;
     int32_t contacts[DAT_BODY_TYPE_BINS];

@@ -21,10 +21,24 @@ dat_status dat_world_get_velocities(dat_world *world, float *velocities) {
     return dat_model_download(model, world->system.particles.velocity, model->vertices.moving_count, velocities);
 }
 
-dat_status dat_world_get_forces(dat_world *world, float *forces) {
+static dat_status get_forces(dat_world *world, dat_pool *pool, float *forces) {
     const dat_model *model = &world->system.model;
-    DAT_TRY(dat_execute_on_lists(world, DAT_PROGRAM_TOTALS));
-    return dat_model_download(model, world->totals.forces, model->vertices.moving_count, forces);
+    dat_reckoning *reckonings;
+    DAT_TRY(dat_ensure_reckonings(world));
+    DAT_TAKE(pool, reckonings, model->vertices.moving_count);
+    DAT_TRY(
+        dat_download(model->device, reckonings, world->reckonings, model->vertices.moving_count, sizeof *reckonings));
+    memset(forces, 0, (size_t)model->vertices.count * sizeof(float[3]));
+    for (int32_t v = 0; v < model->vertices.moving_count; v++)
+        memcpy(forces + 3 * (int64_t)model->given_vertex[v], &reckonings[v].force, sizeof(float[3]));
+    return DAT_OK;
+}
+
+dat_status dat_world_get_forces(dat_world *world, float *forces) {
+    dat_pool scratch = {0};
+    dat_status status = get_forces(world, &scratch, forces);
+    dat_pool_free(&scratch);
+    return status;
 }
 
 dat_status dat_world_get_plastic_strains(dat_world *world, float *strains) {
@@ -36,13 +50,26 @@ dat_status dat_world_get_pairs(dat_world *world, dat_pair *pairs, int64_t capaci
     return dat_collision_read_pairs(&world->system.truncation.collision, pairs, capacity, count);
 }
 
+static dat_status judge_step(dat_world *world, dat_world_stats *stats) {
+    const dat_solver_descriptor *solver = world->solver;
+    dat_imbalance imbalance = {0, -1};
+    if (solver->find_imbalance && world->has_stepped)
+        DAT_TRY(solver->find_imbalance(world->solver_state, &world->system, &imbalance));
+    stats->imbalance = imbalance.share, stats->imbalance_body = imbalance.body;
+    stats->converged = solver->find_imbalance ? imbalance.share <= world->system.def.tolerance : !world->is_stepping;
+    return DAT_OK;
+}
+
 dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size) {
     dat_world_stats stats;
-    DAT_TRY(dat_execute_on_lists(world, DAT_PROGRAM_TOTALS));
+    const double *stage_ms = world->effort.stage_ms;
+    DAT_TRY(dat_execute_reading(world, DAT_PROGRAM_TOTALS));
     DAT_TRY(dat_totals_read(&world->totals, &world->system, &stats));
+    DAT_TRY(judge_step(world, &stats));
     stats.step = world->step, stats.time = (double)world->step * world->system.def.dt;
-    stats.step_ms = world->step_ms, stats.detect_ms = world->stage_ms[DAT_STAGE_DETECT];
-    stats.solve_ms = world->stage_ms[DAT_STAGE_SOLVE], stats.truncate_ms = world->stage_ms[DAT_STAGE_TRUNCATE];
+    stats.step_ms = world->step_ms, stats.detect_ms = stage_ms[DAT_STAGE_DETECT];
+    stats.solve_ms = stage_ms[DAT_STAGE_SOLVE], stats.truncate_ms = stage_ms[DAT_STAGE_TRUNCATE];
+    stats.solves = world->effort.solves;
     dat_export_struct(out, size, &stats, sizeof stats);
     return DAT_OK;
 }

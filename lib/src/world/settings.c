@@ -1,6 +1,21 @@
 #include "world/settings.h"
 
 #include "device/open.h"
+#include "scene/radius.h"
+
+#define USUAL_CONTACT_RADIUS 0.0025f // [m]
+#define USUAL_QUERY_RADIUS 0.00375f  // [m]
+#define VBD_CONTACT_STIFFNESS 50.0f  // [N/m]
+
+const char *dat_solver_name(dat_solver solver) {
+    static const char *const names[] = {"auto", "converged", "vbd"};
+    return (size_t)solver < sizeof names / sizeof *names ? names[solver] : NULL;
+}
+
+const char *dat_integrator_name(dat_integrator integrator) {
+    static const char *const names[] = {"euler", "bdf2"};
+    return (size_t)integrator < sizeof names / sizeof *names ? names[integrator] : NULL;
+}
 
 const char *dat_contact_name(dat_contact contact) {
     static const char *const names[] = {"ogc", "ipc"};
@@ -9,35 +24,77 @@ const char *dat_contact_name(dat_contact contact) {
 
 void dat_world_def_init(dat_world_def *def, size_t size) {
     dat_world_def defaults = {
-        .iterations = 10,
-        .detect_every = 5,
-        .predict_legs = 1,
         .dt = 1.0 / 600,
         .gravity = {0, 0, -9.81f},
         .gamma = 0.85f,
-        .contact_radius = 0.0025f,
-        .query_radius = 0.00375f,
-        .contact_stiffness = 50,
+        .contact_radius = USUAL_CONTACT_RADIUS,
+        .query_radius = USUAL_QUERY_RADIUS,
+        .contact_stiffness = VBD_CONTACT_STIFFNESS,
         .friction = 0.1f,
         .friction_speed = 0.01f,
         .candidate_margin = 0.25f,
         .tolerance = 0.01,
+        .fit_radius = 1,
     };
     dat_export_struct(def, size, &defaults, sizeof defaults);
 }
 
-dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncation, const dat_world_def *given) {
+// The first setting given that only VBD has, or NULL.
+static const char *setting_of_vbd(const dat_world_def *def) {
+    if (def->method == DAT_METHOD_NONE) return "method none";
+    if (def->iterations) return "iterations";
+    if (def->detect_every) return "detect_every";
+    if (def->predict_legs) return "predict_legs";
+    if (def->planar_prediction) return "planar_prediction";
+    return def->contact == DAT_CONTACT_IPC ? "contact ipc" : NULL;
+}
+
+static dat_status choose_solver(dat_world_def *def) {
+    if (!dat_solver_name(def->solver))
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "solver %d is not a dat_solver", (int)def->solver);
+    if (!dat_integrator_name(def->integrator))
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "integrator %d is not a dat_integrator", (int)def->integrator);
+    const char *reason = def->solver == DAT_SOLVER_AUTO ? setting_of_vbd(def) : NULL;
+    if (def->solver == DAT_SOLVER_AUTO) def->solver = reason ? DAT_SOLVER_VBD : DAT_SOLVER_CONVERGED;
+    if (def->solver == DAT_SOLVER_CONVERGED && def->method == DAT_METHOD_NONE)
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "solver converged needs surfaces kept apart: method none takes solver vbd");
+    if (def->solver == DAT_SOLVER_CONVERGED || def->integrator == DAT_INTEGRATOR_EULER) return DAT_OK;
+    return DAT_FAIL(DAT_ERR_ARGUMENT, "integrator %s needs solver converged, and %s %s vbd",
+                    dat_integrator_name(def->integrator), reason ? reason : "solver", reason ? "takes" : "is");
+}
+
+static void fill_in(dat_world_def *def, const dat_scene *scene) {
+    if (def->solver == DAT_SOLVER_VBD) {
+        if (!def->iterations) def->iterations = 10;
+        if (!def->detect_every) def->detect_every = 5;
+        if (!def->predict_legs) def->predict_legs = 1;
+        return;
+    }
+    if (def->contact_stiffness == VBD_CONTACT_STIFFNESS) def->contact_stiffness = 0;
+    if (!def->fit_radius) return;
+    if (def->contact_radius == USUAL_CONTACT_RADIUS)
+        def->contact_radius = dat_scene_fit_radius(scene, USUAL_CONTACT_RADIUS, def->dt, vec_at(def->gravity, 0));
+    if (def->query_radius == USUAL_QUERY_RADIUS && def->contact_radius != USUAL_CONTACT_RADIUS)
+        def->query_radius = 1.5f * def->contact_radius;
+}
+
+dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncation, const dat_world_def *given,
+                               const dat_scene *scene) {
     dat_world_def_init(def, sizeof *def);
     DAT_TRY(dat_import_struct("dat_world_def", def, sizeof *def, given));
+    if (!scene) return DAT_FAIL(DAT_ERR_ARGUMENT, "the scene is NULL");
     DAT_TRY(dat_check_backend(def->backend, def->threads));
     if (!dat_contact_name(def->contact))
         return DAT_FAIL(DAT_ERR_ARGUMENT, "contact %d is not a dat_contact", (int)def->contact);
     DAT_TRY(dat_check_range("memory_limit", (double)def->memory_limit, 0, FLT_MAX));
-    DAT_TRY(dat_check_range("iterations", def->iterations, 1, DAT_MAX_ITERATIONS));
-    DAT_TRY(dat_check_range("detect_every", def->detect_every, 1, FLT_MAX));
-    DAT_TRY(dat_check_range("predict_legs", def->predict_legs, 1, DAT_MAX_ITERATIONS));
+    DAT_TRY(dat_check_range("iterations", def->iterations, 0, DAT_MAX_ITERATIONS));
+    DAT_TRY(dat_check_range("detect_every", def->detect_every, 0, FLT_MAX));
+    DAT_TRY(dat_check_range("predict_legs", def->predict_legs, 0, DAT_MAX_ITERATIONS));
     DAT_TRY(dat_check_range("dt", def->dt, 1e-12, 1e3));
+    DAT_TRY(dat_check_range("tolerance", def->tolerance, 1e-6, 0.1));
     DAT_TRY(dat_check_vector("gravity", def->gravity));
+    DAT_TRY(choose_solver(def));
+    fill_in(def, scene);
     DAT_TRY(dat_check_range("contact_radius", def->contact_radius, 1e-9f, 1e4));
     DAT_TRY(dat_check_range("query_radius", def->query_radius, 1e-9f, 1e4));
     if (def->query_radius < def->contact_radius)
@@ -57,4 +114,12 @@ dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncatio
                                    .list_capacity = def->list_capacity,
                                    .guards_borders = true};
     return dat_truncation_def_init(truncation, def->method, def->gamma, def->sweeps, def->lock_rounds, collision);
+}
+
+dat_status dat_world_def_resolve(dat_world_def *def, const dat_scene *scene) {
+    dat_world_def resolved;
+    dat_truncation_def unused;
+    DAT_TRY(dat_settings_import(&resolved, &unused, def, scene));
+    dat_export_struct(def, def->size, &resolved, sizeof resolved);
+    return DAT_OK;
 }

@@ -4,7 +4,8 @@
 
 #include "truncation/methods.h"
 
-// Lays `given` over the defaults, checks it, and takes out the truncator's part.
-dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncation, const dat_world_def *given);
+// Lays `given` over the defaults, resolves and checks it, and takes out the truncator's part.
+dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncation, const dat_world_def *given,
+                               const dat_scene *scene);
 
 #endif

@@ -1,9 +1,11 @@
-// A snapshot is a header and then the arrays of a dat_state, in its order, little-endian.
+// A snapshot is a header and then the arrays of a dat_state, in its order, little-endian. In format 2 the solver's
+// history follows.
 #include "forces/solid/plasticity.h"
 #include "world/state.h"
 
-#define SNAPSHOT_FORMAT 1
 #define PARTS 4
+
+enum { PLAIN_FORMAT = 1, FORMAT_WITH_HISTORY };
 
 typedef struct {
     char magic[8];
@@ -22,7 +24,7 @@ typedef struct {
 static header header_of(const dat_world *world) {
     const dat_system *system = &world->system;
     return (header){"DATSNAP",
-                    SNAPSHOT_FORMAT,
+                    world->solver->history_size ? FORMAT_WITH_HISTORY : PLAIN_FORMAT,
                     system->model.vertices.count,
                     system->rigids.count,
                     dat_plastic_tet_count(&system->elements.solid),
@@ -37,11 +39,26 @@ static parts parts_of(const dat_world *world, const dat_state *state) {
                     dat_elements_state_size(&system->elements)}};
 }
 
-size_t dat_world_snapshot_size(const dat_world *world) {
+static size_t plain_size(const dat_world *world) {
     parts all = parts_of(world, &(dat_state){0});
     size_t size = sizeof(header);
     for (int i = 0; i < PARTS; i++) size += all.bytes[i];
     return size;
+}
+
+static size_t history_size(const dat_world *world) {
+    return world->solver->history_size ? world->solver->history_size(world->solver_state) : 0;
+}
+
+size_t dat_world_snapshot_size(const dat_world *world) { return plain_size(world) + history_size(world); }
+
+// The solver gets aligned bytes, which the caller's need not be.
+static dat_status save_history(const dat_world *world, dat_pool *pool, char *to) {
+    char *history;
+    DAT_TAKE(pool, history, (int64_t)history_size(world));
+    DAT_TRY(world->solver->save(world->solver_state, &world->system, history));
+    memcpy(to, history, history_size(world));
+    return DAT_OK;
 }
 
 dat_status dat_world_snapshot(dat_world *world, void *snapshot) {
@@ -53,6 +70,8 @@ dat_status dat_world_snapshot(dat_world *world, void *snapshot) {
     if (status == DAT_OK) memcpy(snapshot, &head, sizeof head);
     for (size_t i = 0, at = sizeof head; i < PARTS && status == DAT_OK; at += all.bytes[i++])
         memcpy((char *)snapshot + at, all.at[i], all.bytes[i]);
+    if (status == DAT_OK && head.format == FORMAT_WITH_HISTORY)
+        status = save_history(world, &scratch, (char *)snapshot + plain_size(world));
     dat_pool_free(&scratch);
     return status;
 }
@@ -62,9 +81,9 @@ static dat_status check_header(const dat_world *world, const void *snapshot, siz
     if (!snapshot || size < sizeof given || memcmp(snapshot, own.magic, sizeof own.magic) != 0)
         return DAT_FAIL(DAT_ERR_ARGUMENT, "these bytes are not a snapshot");
     memcpy(&given, snapshot, sizeof given);
-    if (given.format != own.format)
-        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot has format %d, and this version reads %d", given.format,
-                        own.format);
+    if (given.format != PLAIN_FORMAT && given.format != FORMAT_WITH_HISTORY)
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot has format %d, and this version reads %d and %d", given.format,
+                        PLAIN_FORMAT, FORMAT_WITH_HISTORY);
     if (given.vertex_count != own.vertex_count || given.rigid_count != own.rigid_count ||
         given.tet_count != own.tet_count)
         return DAT_FAIL(DAT_ERR_ARGUMENT,
@@ -72,9 +91,10 @@ static dat_status check_header(const dat_world *world, const void *snapshot, siz
                         "%d, %d and %d",
                         given.vertex_count, given.rigid_count, given.tet_count, own.vertex_count, own.rigid_count,
                         own.tet_count);
-    if (size != dat_world_snapshot_size(world))
-        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot has %zu bytes, expected %zu", size,
-                        dat_world_snapshot_size(world));
+    // A solver with no history cannot know how long another's is.
+    size_t expected = given.format == PLAIN_FORMAT ? plain_size(world) : dat_world_snapshot_size(world);
+    if (given.format > own.format ? size < expected : size != expected)
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot has %zu bytes, expected %zu", size, expected);
     return DAT_OK;
 }
 
@@ -93,7 +113,7 @@ static dat_status check_state(const dat_system *system, const dat_state *old, co
 
 static dat_status restore(dat_world *world, dat_pool *pool, const char *snapshot, size_t size) {
     DAT_TRY(check_header(world, snapshot, size));
-    dat_state old, state;
+    dat_state old, state = {0};
     DAT_TRY(dat_state_read(world, pool, &old));
     DAT_TRY(dat_state_take(world, pool, &state));
     memcpy(&state.step, snapshot + offsetof(header, step), sizeof state.step);
@@ -101,6 +121,11 @@ static dat_status restore(dat_world *world, dat_pool *pool, const char *snapshot
     for (size_t i = 0, at = sizeof(header); i < PARTS; at += all.bytes[i++])
         memcpy(all.at[i], snapshot + at, all.bytes[i]);
     DAT_TRY(check_state(&world->system, &old, &state));
+    if (size > plain_size(world) && history_size(world) > 0) {
+        char *history;
+        DAT_TAKE_COPY(pool, history, snapshot + plain_size(world), (int64_t)history_size(world));
+        state.history = history;
+    }
     return dat_state_replace(world, &old, &state);
 }
 

@@ -70,14 +70,18 @@ static dat_status check_rigid_vertices(const dat_system *system, const dat_state
     return DAT_OK;
 }
 
-// Detection has the last word on the positions, so a refusal may come with the new state already in place.
+// Detection has the last word on the positions, and the solver on its history, so a refusal may come with the new state
+// already in place.
 dat_status dat_state_replace(dat_world *world, const dat_state *old, const dat_state *state) {
     DAT_TRY(dat_check_range("step", (double)state->step, 0, 1e15));
     DAT_TRY(check_rigid_vertices(&world->system, state));
     DAT_TRY(write_state(world, state));
     dat_status status = dat_execute(world, DAT_PROGRAM_RESTART);
+    bool has_restarted = status == DAT_OK;
+    if (has_restarted) status = dat_load_history(world, state->history);
     if (status == DAT_OK) return DAT_OK;
-    (void)write_state(world, old); // The first failure is the one to report.
+    (void)write_state(world, old);                                    // The first failure is the one to report.
+    if (has_restarted) (void)dat_execute(world, DAT_PROGRAM_RESTART); // The elements have taken up the refused state.
     return status;
 }
 
@@ -122,7 +126,7 @@ static dat_status set_state(dat_world *world, dat_pool *pool, const float *posit
     DAT_TRY(dat_truncation_check_positions(&world->system.truncation, positions));
     dat_state old;
     DAT_TRY(dat_state_read(world, pool, &old));
-    dat_state given = {step, (float *)positions, (float *)velocities, NULL, old.elements};
+    dat_state given = {step, (float *)positions, (float *)velocities, NULL, old.elements, NULL};
     DAT_TAKE(pool, given.rigids, world->system.rigids.count);
     DAT_TRY(stage_rigid_rest(&world->system.model));
     for (int32_t i = 0; i < world->system.rigids.count; i++) given.rigids[i] = fit_rigid(&world->system, i, &given);

@@ -15,6 +15,7 @@ typedef struct {
     float *positions, *velocities; // In the scene's order.
     dat_rigid_state *rigids;       // The free bodies, then the scripted ones.
     char *elements;
+    const void *history; // The solver's, for a state that is put in. Null starts it afresh.
 } dat_state;
 
 dat_status dat_state_take(const dat_world *world, dat_pool *pool, dat_state *state); // Its arrays, as zeros.

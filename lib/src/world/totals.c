@@ -3,24 +3,14 @@
 #include "device/kernel.h"
 #include "dynamics/lag.h"
 
-// A group for each moving vertex.
-DAT_GROUP_KERNEL(weigh, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_particles, particles),
-                 (dat_elements, elements), (dat_contacts, contacts), (dat_totals, totals)) {
-    int32_t v = (int32_t)i;
-    wblock block;
-    wenergy energy;
-    float unused;
-    dat_range none = {0, 0};
-    dat_tile tile = tile_of_one(none, v, &block, &energy);
-    add_elasticity(vertices, elements, tile);
-    add_contacts(vertices, pairs, contacts, tile, false, &unused);
-    vec force = wvec_sum(block.force);
-    dat_vertex_totals own = {vec_length(vec_add_scaled(force, particles->shortfalls[v], inertia_of(particles, v))),
-                             wsum(energy.stored), swelling_at(vertices, &elements->solid, v).least_j};
-    if (!IS_FIRST_LANE) return;
-    totals->of_vertex[v] = own;
-    totals->forces[v] = row_of(force, 0);
-    if (v == 0) *totals->distance_bits = bits_of(pairs->query_radius);
+DAT_THREAD_KERNEL(clear_distance, DAT_STAGE_OTHER, (dat_pairs, pairs), (dat_totals, totals)) {
+    *totals->distance_bits = bits_of(pairs->query_radius);
+}
+
+// A group for each soft vertex.
+DAT_GROUP_KERNEL(least_j, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_solid, solid), (dat_totals, totals)) {
+    float least = swelling_at(vertices, solid, (int32_t)i).least_j;
+    if (IS_FIRST_LANE) totals->least_js[i] = least;
 }
 
 // A group for each bin of the kind.
@@ -49,12 +39,13 @@ DAT_THREAD_KERNEL(total, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, 
     sum.lock_rounds = leg->control->lock_rounds, sum.pairs = pairs->control->counts[0] + pairs->control->counts[1];
     int32_t first = (int32_t)block * DAT_TOTALS_BLOCK;
     for (int32_t v = first; v < first + DAT_TOTALS_BLOCK && v < vertices->moving_count; v++) {
+        const dat_reckoning *own = &totals->reckonings[v];
         double mass = particles->masses[v];
         vec x = vec_of(vertices->x[v]), velocity = vec_of(particles->velocity[v]);
         sum.lag = greater(sum.lag, lag_of(vertices, pins, rigids, v));
-        sum.least_j = lesser(sum.least_j, totals->of_vertex[v].least_j);
+        if (totals->least_js && v < vertices->soft_count) sum.least_j = lesser(sum.least_j, totals->least_js[v]);
         if (v < vertices->soft_count && !is_pinned(pins, v)) {
-            float residual = totals->of_vertex[v].residual;
+            float residual = vec_length(own->residual);
             sum.residual += residual;
             sum.residual_sq += (double)residual * residual;
             sum.residual_max = greater(sum.residual_max, residual);
@@ -65,7 +56,8 @@ DAT_THREAD_KERNEL(total, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, 
         sum.proposed += leg->travel[v].proposed;
         sum.accepted += leg->travel[v].accepted;
         sum.kinetic += 0.5 * mass * dvec_length_sq(dvec_of(velocity));
-        sum.potential += totals->of_vertex[v].energy - mass * dvec_dot(dvec_of(particles->gravity), dvec_of(x));
+        sum.potential += (double)own->elastic_energy + own->contact_energy -
+                         mass * dvec_dot(dvec_of(particles->gravity), dvec_of(x));
         sum.momentum[0] += mass * velocity.x, sum.momentum[1] += mass * velocity.y,
             sum.momentum[2] += mass * velocity.z;
         sum.speed = greater(sum.speed, vec_length(velocity));
@@ -81,10 +73,10 @@ static int64_t block_count(const dat_model *model) {
     return (model->vertices.moving_count + DAT_TOTALS_BLOCK - 1) / DAT_TOTALS_BLOCK;
 }
 
-dat_status dat_totals_create(dat_totals *totals, dat_model *model) {
+dat_status dat_totals_create(dat_totals *totals, dat_model *model, const dat_reckoning *reckonings) {
+    totals->reckonings = reckonings;
     DAT_TAKE(&model->pool, totals->staging, block_count(model));
-    DAT_ALLOCATE(model->device, totals->of_vertex, model->vertices.moving_count);
-    DAT_ALLOCATE(model->device, totals->forces, model->vertices.moving_count);
+    if (model->tets.count > 0) DAT_ALLOCATE(model->device, totals->least_js, model->vertices.soft_count);
     DAT_ALLOCATE(model->device, totals->of_block, block_count(model));
     DAT_ALLOCATE(model->device, totals->distance_bits, 1);
     return DAT_OK;
@@ -92,8 +84,10 @@ dat_status dat_totals_create(dat_totals *totals, dat_model *model) {
 
 void dat_totals_write(dat_program *program, const dat_totals *totals, const dat_system *system) {
     const dat_pairs *pairs = &system->truncation.collision.pairs;
-    launch_weigh(program, dat_times(system->model.vertices.moving_count), &system->model.vertices, pairs,
-                 &system->particles, &system->elements, &system->contacts, totals);
+    launch_clear_distance(program, dat_times(1), pairs, totals);
+    if (totals->least_js)
+        launch_least_j(program, dat_times(system->model.vertices.soft_count), &system->model.vertices,
+                       &system->elements.solid, totals);
     for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
         launch_least_distance(program, dat_buffer_units(&pairs->kinds[kind].buffer), &system->model.vertices, pairs,
                               totals, &dat_pair_kinds[kind]);

@@ -2,15 +2,9 @@
 #ifndef DAT_WORLD_TOTALS_H
 #define DAT_WORLD_TOTALS_H
 
-#include "solver/system.h"
+#include "solver/solver.h"
 
 #define DAT_TOTALS_BLOCK 256
-
-typedef struct {
-    float residual; // [N]
-    float energy;   // [J] its share of elasticity and contact
-    float least_j;
-} dat_vertex_totals;
 
 typedef struct {
     double residual, residual_sq, free_count, capped_count, proposed, accepted, kinetic, potential, momentum[3];
@@ -21,15 +15,15 @@ typedef struct {
 } dat_block_totals;
 
 typedef struct {
-    dat_vertex_totals *of_vertex;
+    const dat_reckoning *reckonings;
+    float *least_js;                      // By soft vertex, if there are tets.
     dat_block_totals *of_block, *staging; // The second is on the host.
     uint32_t *distance_bits;              // The least in a pair, as a float's bits.
-    dat_float4 *forces;                   // By moving vertex.
 } dat_totals;
 
-dat_status dat_totals_create(dat_totals *totals, dat_model *model);
+dat_status dat_totals_create(dat_totals *totals, dat_model *model, const dat_reckoning *reckonings);
 void dat_totals_write(dat_program *program, const dat_totals *totals, const dat_system *system);
-// After that has run: sets all but the step and the times.
+// After that has run: sets all but the step, its effort and whether it converged.
 dat_status dat_totals_read(const dat_totals *totals, const dat_system *system, dat_world_stats *stats);
 
 #endif

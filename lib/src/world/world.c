@@ -12,16 +12,16 @@ static dat_status load_scene(dat_world *world, const dat_world_def *given, const
     dat_truncation_def truncation;
     dat_given_mesh mesh;
     dat_layout layout;
-    DAT_TRY(dat_settings_import(&system->def, &truncation, given));
-    if (!scene) return DAT_FAIL(DAT_ERR_ARGUMENT, "the scene is NULL");
+    DAT_TRY(dat_settings_import(&system->def, &truncation, given, scene));
     DAT_TRY(dat_scene_as_mesh(scratch, scene, &mesh));
     DAT_TRY(dat_check_triangle_sizes(&mesh, system->def.contact_radius));
-    world->solver = &dat_vbd_solver;
+    world->solver = system->def.solver == DAT_SOLVER_VBD ? &dat_vbd_solver : &dat_converged_solver;
     DAT_TRY(dat_device_open(system->def.backend, system->def.threads, scene->vertex_count, &model->device));
     model->device->memory.limit = system->def.memory_limit;
     DAT_TRY(dat_layout_build(scratch, &mesh, world->solver->needs_colours, &layout));
     DAT_TRY(dat_system_create(system, scene, &layout, truncation));
-    DAT_TRY(dat_totals_create(&world->totals, model));
+    DAT_ALLOCATE(model->device, world->reckonings, model->vertices.moving_count);
+    DAT_TRY(dat_totals_create(&world->totals, model, world->reckonings));
     if (!(world->solver_state = dat_pool_take(&model->pool, 1, world->solver->state_size))) return DAT_FAIL_MEMORY();
     return world->solver->create(world->solver_state, system, scene, &layout);
 }
@@ -33,7 +33,8 @@ static dat_status set_up(dat_world *world, const dat_world_def *def, const dat_s
     DAT_TRY(status);
     DAT_TRY(dat_system_pose_scripts(&world->system, 0));
     DAT_TRY(dat_execute(world, DAT_PROGRAM_REST));
-    return dat_execute(world, DAT_PROGRAM_REWIND); // It changes nothing, but is then ready when memory has run out.
+    DAT_TRY(dat_execute(world, DAT_PROGRAM_REWIND)); // It changes nothing, but is then ready when memory has run out.
+    return dat_load_history(world, NULL);
 }
 
 dat_status dat_world_create(const dat_world_def *def, const dat_scene *scene, dat_world **out) {
@@ -50,6 +51,7 @@ dat_status dat_world_create(const dat_world_def *def, const dat_scene *scene, da
 void dat_world_destroy(dat_world *world) {
     if (!world) return;
     dat_model *model = &world->system.model;
+    if (world->solver_state && world->solver->destroy) world->solver->destroy(world->solver_state, model->device);
     for (int name = 0; name < DAT_PROGRAM_COUNT; name++) dat_program_clear(&world->programs[name], model->device);
     dat_device_close(model->device);
     dat_pool_free(&model->pool);
@@ -58,10 +60,7 @@ void dat_world_destroy(dat_world *world) {
 
 dat_status dat_world_step(dat_world *world) {
     double began = omp_get_wtime();
-    // An observer may measure before the step has detected anything.
-    if (world->iteration_observer) DAT_TRY(dat_ensure_lists(world));
-    DAT_TRY(dat_system_pose_scripts(&world->system, world->step + 1));
-    DAT_TRY(dat_execute(world, DAT_PROGRAM_STEP));
+    DAT_TRY(dat_execute_step(world));
     world->step++;
     world->step_ms = 1e3 * (omp_get_wtime() - began);
     return DAT_OK;
@@ -71,7 +70,9 @@ dat_status dat_world_move(dat_world *world, const float *displacements) {
     const dat_system *system = &world->system;
     DAT_TRY(dat_model_check_finite(&system->model, "displacement", displacements));
     DAT_TRY(dat_model_upload(&system->model, system->truncation.own_leg.moves.proposals, displacements));
-    return dat_execute(world, DAT_PROGRAM_MOVE);
+    DAT_TRY(dat_execute(world, DAT_PROGRAM_MOVE));
+    if (world->solver->step) world->lists = DAT_LISTS_STALE;
+    return dat_load_history(world, NULL);
 }
 
 dat_status dat_world_observe_legs(dat_world *world, dat_leg_observer *observer, void *context) {

@@ -1,18 +1,22 @@
 // Backward Euler by Vertex Block Descent: a prediction, and then a fixed number of iterations over the blocks.
-#include "solver/solver.h"
+#include "solver/vbd/balance.h"
 #include "solver/vbd/prediction.h"
 #include "solver/vbd/vertex_blocks.h"
 
 typedef struct {
     dat_body_blocks body_blocks;
     dat_latch unfinished; // Some vertex is short of its prediction.
+    dat_balance balance;
 } vbd;
 
-static dat_status create(void *state, const dat_system *system, const dat_scene *scene, const dat_layout *layout) {
+static dat_status create(void *state, dat_system *system, const dat_scene *scene, const dat_layout *layout) {
     vbd *self = state;
     DAT_TRY(dat_latch_create(&self->unfinished, system->model.device));
+    DAT_TRY(dat_balance_create(&self->balance, &system->model, layout));
     return dat_body_blocks_create(&self->body_blocks, system, scene, layout);
 }
+
+static void destroy(void *state, dat_device *device) { dat_balance_destroy(&((vbd *)state)->balance, device); }
 
 static void retry_scripts(dat_program *program, dat_system *system, const dat_method_descriptor *method) {
     dat_range scripted = {system->rigids.first_scripted, system->model.vertices.moving_count};
@@ -41,5 +45,18 @@ static void write_step(dat_program *program, dat_system *system, const void *sta
     }
 }
 
-const dat_solver_descriptor dat_vbd_solver = {
-    .needs_colours = true, .state_size = sizeof(vbd), .create = create, .write_step = write_step};
+static dat_status reckon(void *state, dat_system *system, dat_reckoning *reckonings) {
+    return dat_balance_reckon(&((vbd *)state)->balance, system, reckonings);
+}
+
+static dat_status find_imbalance(void *state, dat_system *system, dat_imbalance *imbalance) {
+    return dat_balance_find_worst(&((vbd *)state)->balance, system, imbalance);
+}
+
+const dat_solver_descriptor dat_vbd_solver = {.needs_colours = true,
+                                              .state_size = sizeof(vbd),
+                                              .create = create,
+                                              .destroy = destroy,
+                                              .write_step = write_step,
+                                              .reckon = reckon,
+                                              .find_imbalance = find_imbalance};

@@ -1,0 +1,170 @@
+#include "solver/vbd/balance.h"
+
+#include "device/kernel.h"
+
+// A bound on the block's largest stiffness.
+DAT_FN float stiffness_of(const wblock *block) {
+    return wsum(block->diagonal.x + block->diagonal.y + block->diagonal.z + block->isotropic);
+}
+
+// A group for each moving vertex.
+DAT_GROUP_KERNEL(weigh, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_particles, particles),
+                 (dat_pins, pins), (dat_elements, elements), (dat_contacts, contacts), (dat_balance_arrays, balance)) {
+    int32_t v = (int32_t)i;
+    wblock elastic, contact;
+    wenergy elastic_energy, contact_energy;
+    float unused;
+    dat_range none = {0, 0};
+    add_elasticity(vertices, elements, tile_of_one(none, v, &elastic, &elastic_energy));
+    add_contacts(vertices, pairs, contacts, tile_of_one(none, v, &contact, &contact_energy), false, &unused);
+    dat_reckoning own = {wvec_sum(wvec_add(elastic.force, contact.force)),
+                         wvec_sum(contact.force),
+                         vec_make(0, 0, 0),
+                         wsum(elastic_energy.stored),
+                         wsum(contact_energy.stored),
+                         wsum(contact_energy.friction_work)};
+    float elastic_stiffness = stiffness_of(&elastic), contact_stiffness = stiffness_of(&contact);
+    if (!IS_FIRST_LANE) return;
+    if (v < vertices->soft_count && !is_pinned(pins, v))
+        own.residual = vec_add_scaled(own.force, particles->shortfalls[v], inertia_of(particles, v));
+    balance->reckonings[v] = own;
+    balance->stiffnesses[v] = is_pinned(pins, v) ? elastic_stiffness : contact_stiffness + inertia_of(particles, v);
+}
+
+// One element for each chunk. A body's elastic forces cancel, so those on its free vertices sum to the opposite of
+// those on its pins. Taken that way, the sum is free of the rounding of all the rest.
+DAT_THREAD_KERNEL(sum_balance, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_particles, particles), (dat_pins, pins),
+                  (dat_balance_arrays, balance)) {
+    dat_balance_sums sums;
+    memset(&sums, 0, sizeof sums);
+    for (int32_t at = balance->chunks[i].first; at < balance->chunks[i].last; at++) {
+        int32_t v = balance->members[at];
+        const dat_reckoning *own = &balance->reckonings[v];
+        vec x = vec_of(vertices->x[v]), force = vec_sub(own->contact_force, own->force);
+        double mass = particles->masses[v];
+        if (!is_pinned(pins, v)) {
+            vec inertial = vec_scale(particles->shortfalls[v], inertia_of(particles, v)), pull = particles->gravity;
+            if (particles->loads && v < vertices->soft_count) pull = vec_add(pull, vec_of(particles->loads[v]));
+            force = vec_add(own->contact_force, inertial);
+            sums.weight += mass * vec_length(pull), sums.inertial += vec_length(inertial);
+            sums.contact += vec_length(own->contact_force);
+        }
+        sums.force = dvec_add(sums.force, dvec_of(force));
+        sums.torque = dvec_add(sums.torque, dvec_cross(dvec_of(x), dvec_of(force)));
+        sums.noise += balance->stiffnesses[v] * DAT_ROUNDOFF * (vec_length(x) + vec_length(vec_of(vertices->moved[v])));
+        sums.mass += mass, sums.second_moment += mass * dvec_length_sq(dvec_of(x));
+        sums.moment = dvec_add_scaled(sums.moment, dvec_of(x), mass);
+    }
+    balance->sums[i] = sums;
+}
+
+#ifdef DAT_HOST_CODE
+
+#define CHUNK_MEMBERS 256
+
+dat_status dat_balance_create(dat_balance *balance, dat_model *model, const dat_layout *layout) {
+    int32_t *members, *next; // By body: how many members it has, and then where its next one goes.
+    DAT_TAKE(layout->scratch, members, layout->moving_count);
+    DAT_TAKE(layout->scratch, next, model->body_count);
+    DAT_TAKE(&model->pool, balance->rigid_of_body, model->body_count);
+    DAT_TAKE(&model->pool, balance->host_chunks, model->body_count + layout->moving_count / CHUNK_MEMBERS);
+    for (int32_t v = 0; v < layout->moving_count; v++) {
+        next[body_at(layout, v)]++;
+        balance->rigid_of_body[body_at(layout, v)] = layout->mesh->vertex_rigids[layout->given_vertex[v]];
+    }
+    for (int32_t body = 0, first = 0; body < model->body_count; body++) {
+        int32_t last = first + next[body];
+        for (int32_t at = first; at < last; at += CHUNK_MEMBERS)
+            balance->host_chunks[balance->chunk_count++] =
+                (dat_balance_chunk){body, at, (int32_t)fmin(at + CHUNK_MEMBERS, last)};
+        next[body] = first, first = last;
+    }
+    for (int32_t v = 0; v < layout->moving_count; v++) members[next[body_at(layout, v)]++] = v;
+    DAT_TAKE(&model->pool, balance->host_sums, balance->chunk_count);
+    DAT_ALLOCATE(model->device, balance->arrays.stiffnesses, layout->moving_count);
+    DAT_ALLOCATE_COPY(model->device, balance->arrays.members, members, layout->moving_count);
+    DAT_ALLOCATE_COPY(model->device, balance->arrays.chunks, balance->host_chunks, balance->chunk_count);
+    DAT_ALLOCATE(model->device, balance->arrays.sums, balance->chunk_count);
+    return DAT_OK;
+}
+
+void dat_balance_destroy(dat_balance *balance, dat_device *device) {
+    dat_program_clear(&balance->reckoning, device);
+    dat_program_clear(&balance->summing, device);
+}
+
+dat_status dat_balance_reckon(dat_balance *balance, const dat_system *system, dat_reckoning *reckonings) {
+    const dat_vertices *vertices = &system->model.vertices;
+    balance->arrays.reckonings = reckonings;
+    if (balance->reckoning.ops.count == 0)
+        launch_weigh(&balance->reckoning, dat_times(vertices->moving_count), vertices,
+                     &system->truncation.collision.pairs, &system->particles, &system->pins, &system->elements,
+                     &system->contacts, &balance->arrays);
+    return dat_program_run(&balance->reckoning, system->model.device, NULL);
+}
+
+static void add_sums(dat_balance_sums *to, const dat_balance_sums *more) {
+    to->force = dvec_add(to->force, more->force), to->torque = dvec_add(to->torque, more->torque);
+    to->weight += more->weight, to->inertial += more->inertial, to->contact += more->contact, to->noise += more->noise;
+    to->mass += more->mass, to->second_moment += more->second_moment, to->moment = dvec_add(to->moment, more->moment);
+}
+
+// Its vertices have no mass, and bring only its contacts.
+static void add_rigid_body(dat_balance_sums *sums, const dat_rigids *rigids, int32_t rigid) {
+    const dat_rigid *body = &rigids->host[rigid];
+    const dat_pose *pose = &rigids->host_placements[rigid].pose;
+    double rate = 1 / ((double)rigids->dt * rigids->dt);
+    double spread = (body->moments[0] + body->moments[1] + body->moments[2]) / 2, arm = sqrt(spread / body->mass);
+    dvec force = dvec_scale(dvec_sub(body->flown.center, pose->center), body->mass * rate);
+    dvec turn = dvec_scale(turn_between(pose->rotation, body->flown.rotation), rate);
+    dvec torque = inertia_times(body, pose->rotation, false, turn);
+    // Its moves are proposed in float.
+    double path = dvec_length(dvec_sub(body->flown.center, body->start.center)) +
+                  arm * dvec_length(turn_between(body->start.rotation, body->flown.rotation));
+    add_sums(sums,
+             &(dat_balance_sums){.force = force,
+                                 .torque = dvec_add(torque, dvec_cross(pose->center, force)),
+                                 .weight = body->mass * vec_length(rigids->gravity),
+                                 .inertial = dvec_length(force) + dvec_length(torque) / arm,
+                                 .noise = body->mass * rate * DAT_ROUNDOFF * (dvec_length(pose->center) + arm + path),
+                                 .mass = body->mass,
+                                 .second_moment = spread + body->mass * dvec_length_sq(pose->center),
+                                 .moment = dvec_scale(pose->center, body->mass)});
+}
+
+// A torque counts as the force that would make it at the body's radius of gyration.
+static double imbalance_of(const dat_balance_sums *sums) {
+    dvec center = dvec_scale(sums->moment, 1 / sums->mass);
+    double arm = sqrt(sums->second_moment / sums->mass - dvec_length_sq(center));
+    double turning = arm > 0 ? dvec_length(dvec_sub(sums->torque, dvec_cross(center, sums->force))) / arm : 0;
+    double excess = fmax(dvec_length(sums->force), turning) - 2 * sums->noise;
+    // A pin may pull harder than any of the three.
+    double scale = fmax(fmax(sums->weight, sums->inertial), fmax(sums->contact, excess));
+    return excess > 0 ? excess / scale : 0;
+}
+
+dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system, dat_imbalance *worst) {
+    const dat_model *model = &system->model;
+    const dat_rigids *rigids = &system->rigids;
+    if (balance->summing.ops.count == 0)
+        launch_sum_balance(&balance->summing, dat_times(balance->chunk_count), &model->vertices, &system->particles,
+                           &system->pins, &balance->arrays);
+    DAT_TRY(dat_program_run(&balance->summing, model->device, NULL));
+    DAT_TRY(dat_download(model->device, balance->host_sums, balance->arrays.sums, balance->chunk_count,
+                         sizeof *balance->host_sums));
+    if (rigids->free_count > 0) DAT_TRY(dat_rigids_download(rigids, model));
+    *worst = (dat_imbalance){0, -1};
+    for (int32_t chunk = 0; chunk < balance->chunk_count;) {
+        int32_t body = balance->host_chunks[chunk].body, rigid = balance->rigid_of_body[body];
+        dat_balance_sums sums = {0};
+        for (; chunk < balance->chunk_count && balance->host_chunks[chunk].body == body; chunk++)
+            add_sums(&sums, &balance->host_sums[chunk]);
+        if (is_scripted(rigids, rigid)) continue;
+        if (rigid >= 0) add_rigid_body(&sums, rigids, rigid);
+        double share = imbalance_of(&sums);
+        if (share > worst->share) *worst = (dat_imbalance){share, body};
+    }
+    return DAT_OK;
+}
+
+#endif

@@ -1,0 +1,46 @@
+// The forces as VBD's iterations left them, and how far each body is from balancing them. What the iterations are
+// slowest to mend is a body's motion as a whole, and motion that truncation cuts shows there too, as a missing force.
+#ifndef DAT_SOLVER_VBD_BALANCE_H
+#define DAT_SOLVER_VBD_BALANCE_H
+
+#include "solver/solver.h"
+
+// Of some vertices of one body. Moments are about the origin.
+typedef struct {
+    dvec force, torque;               // Out of balance.
+    double weight, inertial, contact; // [N] sums of sizes. Weight includes loads.
+    double noise;                     // [N] the most of `force` that rounding explains
+    double mass, second_moment;
+    dvec moment;
+} dat_balance_sums;
+
+typedef struct {
+    int32_t body, first, last; // Into the members.
+} dat_balance_chunk;
+
+typedef struct {
+    dat_reckoning *reckonings;
+    float *stiffnesses; // [N/m] by moving vertex, of those of its forces that do not cancel within its body
+    int32_t *members;   // The moving vertices, by body.
+    dat_balance_chunk *chunks;
+    dat_balance_sums *sums; // By chunk.
+} dat_balance_arrays;
+
+typedef struct {
+    dat_balance_arrays arrays;
+    int32_t chunk_count;
+    dat_balance_chunk *host_chunks;
+    dat_balance_sums *host_sums;
+    int32_t *rigid_of_body; // On the host; -1 for none.
+    dat_program reckoning, summing;
+} dat_balance;
+
+// It starts as all zeros.
+dat_status dat_balance_create(dat_balance *balance, dat_model *model, const dat_layout *layout);
+void dat_balance_destroy(dat_balance *balance, dat_device *device);
+
+// As the solver's `reckon` and `find_imbalance`. `reckonings` is always the same array.
+dat_status dat_balance_reckon(dat_balance *balance, const dat_system *system, dat_reckoning *reckonings);
+dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system, dat_imbalance *worst);
+
+#endif
