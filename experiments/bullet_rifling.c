@@ -132,6 +132,7 @@ static void configure(dat_setup *setup) {
     const double *values = setup->values;
     dat_world_def *world = &setup->world;
     bool paper = setup->size == DAT_SIZE_PAPER;
+    world->solver = DAT_SOLVER_VBD;
     world->dt = paper ? 1 / 1.8e6 : 1 / 9e5;
     world->iterations = paper ? 20 : 10;
     world->detect_every = world->iterations;

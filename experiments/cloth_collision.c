@@ -26,6 +26,7 @@ static const dat_finding findings[] = {{"pushed_at_end", "m", 0.005, INFINITY}};
 
 static void configure(dat_setup *setup) {
     double cell = width / (setup->values[SIDE] - 1);
+    setup->world.solver = DAT_SOLVER_VBD;
     setup->world.gravity[2] = 0;
     setup->world.friction = 0;
     // The twist's stiffness for its area: 100 N/m for a cell of 1/99 m.

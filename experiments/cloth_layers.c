@@ -62,6 +62,7 @@ static double cell_area(double columns, double rows) {
 static void configure(dat_setup *setup) {
     const double *values = setup->values;
     dat_world_def *world = &setup->world;
+    world->solver = DAT_SOLVER_VBD;
     world->contact_radius = (float)values[SPACING];
     world->query_radius = 1.5f * world->contact_radius;
     // A coarser mesh carries more weight on each contact, and a wider radius has more room to give.

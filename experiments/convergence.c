@@ -21,8 +21,9 @@ static int study_end(const dat_run_end *end) {
 int main(int argc, char **argv) {
     static const dat_experiment convergence = {
         .name = "convergence",
-        .summary = "Winds the twist up to its release, then follows the residual of one long step with every method.\n"
-                   "--method, --steps, iterations and detect_every are those of the winding.",
+        .summary =
+            "Winds the twist up to its release, then follows the residual of one long step with every method.\n"
+            "That step is vbd's; solver, --method, --steps, iterations and detect_every are those of the winding.",
         .parameters = parameters,
         .parameter_count = PARAMETER_COUNT,
         .metrics = &dat_twist_turns,

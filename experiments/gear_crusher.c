@@ -68,6 +68,7 @@ static const dat_finding findings[] = {
 
 static void configure(dat_setup *setup) {
     dat_world_def *world = &setup->world;
+    world->solver = DAT_SOLVER_VBD;
     world->contact_radius = 0.005f;
     world->query_radius = 0.006f;
     world->contact_stiffness = 1e6f;

@@ -192,6 +192,7 @@ int dat_long_step_study(const dat_run_end *end, int32_t iterations, int32_t dete
     if (!status) {
         s->end = end;
         s->def = end->plan->setup->world;
+        s->def.solver = DAT_SOLVER_VBD, s->def.integrator = DAT_INTEGRATOR_EULER; // Whatever did the winding.
         s->def.iterations = iterations;
         s->def.detect_every = detect_every;
         s->repeats = repeats;

@@ -84,6 +84,7 @@ static const dat_finding findings[] = {
 
 static void configure(dat_setup *setup) {
     dat_world_def *world = &setup->world;
+    world->solver = DAT_SOLVER_VBD;
     world->dt = 1.0 / 1200;
     world->iterations = 5;
     world->contact_radius = 0.003f;

@@ -35,7 +35,10 @@ static double peak_memory(void) {
 
 static double side_of(const dat_setup *setup) { return round(sqrt(setup->values[VERTICES] / LAYERS)); }
 
-static void configure(dat_setup *setup) { setup->duration = setup->save_interval = STEPS * setup->world.dt; }
+static void configure(dat_setup *setup) {
+    setup->world.solver = DAT_SOLVER_VBD;
+    setup->duration = setup->save_interval = STEPS * setup->world.dt;
+}
 
 static dat_scene_size least_size(const dat_setup *setup) {
     double cells = LAYERS * pow(side_of(setup) - 1, 2);

@@ -9,6 +9,7 @@ void dat_twist_configure(dat_setup *setup) {
     const double *values = setup->values;
     double coarseness = 99 / (values[DAT_TWIST_SIDE] - 1), hurry = fmax(values[DAT_TWIST_RATE] / (M_PI / 3), 1);
     dat_world_def *world = &setup->world;
+    world->solver = DAT_SOLVER_VBD;
     world->gravity[2] = 0;
     // The radius cap must let the corners follow a faster script.
     world->contact_radius = 0.0025f;

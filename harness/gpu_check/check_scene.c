@@ -145,6 +145,7 @@ dat_status dat_check_scene_build(dat_check_scene kind, uint32_t seed, dat_scene 
 dat_world_def dat_check_scene_world(void) {
     dat_world_def world;
     dat_world_def_init(&world, sizeof world);
+    world.solver = DAT_SOLVER_VBD;
     world.dt = DT;
     world.iterations = 6;
     world.detect_every = 3;

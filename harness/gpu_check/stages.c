@@ -68,7 +68,9 @@ static dat_status record_measures(stage_run *run) {
                              s.momentum[2],    s.max_speed,
                              s.pin_lag,        (double)s.capped_vertices,
                              s.residual_l2,    s.residual_max,
-                             s.least_j,        (double)s.lock_rounds};
+                             s.least_j,        (double)s.lock_rounds,
+                             (double)s.solves, s.converged,
+                             s.imbalance,      s.imbalance_body};
     for (int bin = 0; bin < DAT_SWEEP_BINS && status == DAT_OK; ++bin)
         status = record(run, &(double){(double)s.sweeps[bin]}, 1);
     return status == DAT_OK ? record(run, values, sizeof values / sizeof *values) : status;

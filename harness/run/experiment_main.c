@@ -113,6 +113,7 @@ static int act_on_options(const dat_options *options, const dat_experiment *expe
                        .mesh = options->mesh,
                        .notes = &(dat_build_notes){0}};
     dat_world_def_init(&setup.world, sizeof setup.world);
+    setup.world.fit_radius = 0; // The scene is built to suit the radius.
     DAT_RETURN_IF_FAILED(dat_settings_apply_to_experiment(options, experiment, values));
     experiment->configure(&setup);
     DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, experiment, &setup.world));

@@ -56,15 +56,14 @@ static int allocate_arrays(dat_run_state *run) {
     size_t position_bytes = (size_t)run->mesh.vertex_count * sizeof(float[3]);
     run->positions = malloc(position_bytes);
     run->next_positions = malloc(position_bytes);
-    run->row = calloc((size_t)dat_run_log_stats_width(run->plan) + (size_t)experiment->metric_count, sizeof *run->row);
     run->findings = calloc((size_t)experiment->finding_count + 1, sizeof *run->findings);
     run->body_stats = calloc((size_t)run->mesh.body_count, sizeof *run->body_stats);
     run->warnings = (dat_warnings){
         .plan = run->plan, .progress = &run->progress, .told_lag = calloc((size_t)run->mesh.body_count, sizeof(bool))};
     bool plastic = dat_run_plan_has_strains(run->plan);
     if (plastic) run->strains = calloc((size_t)run->mesh.tet_count, sizeof *run->strains);
-    if (!run->positions || !run->next_positions || !run->row || !run->findings || !run->body_stats ||
-        !run->warnings.told_lag || (plastic && !run->strains))
+    if (!run->positions || !run->next_positions || !run->findings || !run->body_stats || !run->warnings.told_lag ||
+        (plastic && !run->strains))
         return DAT_FAIL_MEMORY();
     memcpy(run->positions, dat_scene_positions(run->plan->scene), position_bytes);
     for (int i = 0; i < experiment->finding_count; ++i) run->findings[i] = NAN;
@@ -131,7 +130,19 @@ static int open_run_file(dat_run_state *run, const dat_checkpoint *checkpoint) {
     return status;
 }
 
+// A run that names no solver takes `earlier`, that of the run which it goes on with.
+static int settle_parameters(dat_run_state *run, dat_solver earlier) {
+    if (run->def->solver == DAT_SOLVER_AUTO) run->def->solver = earlier;
+    if (dat_world_def_resolve(run->def, run->plan->scene) != DAT_OK)
+        return DAT_FAIL(DAT_EXIT_INPUT, "%s", dat_last_error());
+    run->parameters = dat_run_log_parameters(run->plan, &run->mesh, run->positions);
+    run->row = calloc((size_t)dat_run_log_stats_width(run->plan) + (size_t)run->plan->experiment->metric_count,
+                      sizeof *run->row);
+    return run->parameters && run->row ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
+}
+
 static int start_afresh(dat_run_state *run) {
+    DAT_RETURN_IF_FAILED(settle_parameters(run, DAT_SOLVER_AUTO));
     DAT_RETURN_IF_FAILED(dat_output_path_check(run->path));
     DAT_RETURN_IF_FAILED(audit_start(run));
     DAT_RETURN_IF_FAILED(create_world(run));
@@ -140,15 +151,21 @@ static int start_afresh(dat_run_state *run) {
 
 static int start_from_checkpoint(dat_run_state *run) {
     dat_checkpoint checkpoint;
-    int status = dat_resume_read(run, &checkpoint);
+    int status = dat_checkpoint_read(run->path, &checkpoint);
+    if (!status) status = settle_parameters(run, dat_resume_solver(&checkpoint));
+    if (!status) status = dat_resume_check(run, &checkpoint);
     if (!status) status = create_world(run);
     if (!status) status = open_run_file(run, &checkpoint);
     dat_checkpoint_free(&checkpoint);
     return status;
 }
 
-static int accept_finished_run(const dat_run_state *run) {
+static int accept_finished_run(dat_run_state *run) {
     const dat_run_plan *plan = run->plan;
+    char *its_parameters = dat_earlier_run_parameters(run->path);
+    dat_solver its_solver = dat_earlier_run_solver(its_parameters);
+    free(its_parameters);
+    DAT_RETURN_IF_FAILED(settle_parameters(run, its_solver));
     int status = dat_earlier_run_accept(run->path, plan->experiment->name, run->parameters, plan->options->quiet);
     if (status == DAT_EXIT_DONE || status == DAT_EXIT_CHECK) dat_xdmf_write_unless_whole(run->path);
     return status;
@@ -161,8 +178,6 @@ int dat_run_prepare(dat_run_state *run) {
     DAT_RETURN_IF_FAILED(describe_mesh(run));
     DAT_RETURN_IF_FAILED(allocate_arrays(run));
     DAT_RETURN_IF_FAILED(read_start(run));
-    run->parameters = dat_run_log_parameters(plan, &run->mesh, run->positions);
-    if (!run->parameters) return DAT_FAIL_MEMORY();
 
     bool resumes = plan->options->resume && access(run->path, F_OK) == 0;
     if (resumes && dat_earlier_run_finished(run->path)) return accept_finished_run(run);

@@ -94,8 +94,14 @@ static int refuse(const dat_run_state *run, int status, const char *cause) {
     return DAT_FAIL(status, "cannot resume from %s: %s", dat_checkpoint_beside(run->path).text, cause);
 }
 
-int dat_resume_read(const dat_run_state *run, dat_checkpoint *checkpoint) {
-    DAT_RETURN_IF_FAILED(dat_checkpoint_read(run->path, checkpoint));
+dat_solver dat_resume_solver(const dat_checkpoint *checkpoint) {
+    json_t *state = parse_state(checkpoint);
+    dat_solver solver = dat_earlier_run_solver(json_string_value(json_object_get(state, "parameters")));
+    json_decref(state);
+    return solver;
+}
+
+int dat_resume_check(const dat_run_state *run, const dat_checkpoint *checkpoint) {
     json_t *state = parse_state(checkpoint);
     const char *its_name, *its_parameters;
     char name[NAME_MAX + 1];

@@ -83,6 +83,7 @@ static int take_step(dat_run_state *run) {
     if (by_body) status = dat_world_measure_bodies(run->world, run->body_stats, sizeof *run->body_stats);
     if (status == DAT_OK) status = dat_world_get_positions(run->world, run->next_positions);
     DAT_RETURN_IF_FAILED(check_auditor(run));
+    run->unconverged = status == DAT_ERR_UNCONVERGED;
     if (status != DAT_OK)
         return FAIL(run, dat_exit_status(status, DAT_EXIT_CHECK), "step %" PRId64 " failed: %s", run->step + 1,
                     dat_last_error());
@@ -93,7 +94,11 @@ static int take_step(dat_run_state *run) {
     run->step += 1;
     dat_warn_of_radius_cap(&run->warnings, &stats);
     if (by_body) dat_warn_of_lag(&run->warnings, run->step, run->body_stats);
-    return log_step(run, &stats);
+    DAT_RETURN_IF_FAILED(log_step(run, &stats));
+    if (run->imbalance.step != run->step) return DAT_EXIT_DONE;
+    dat_progress_erase(&run->progress);
+    warnx("warning: %s", dat_imbalance_describe(&run->imbalance, run->plan).text);
+    return DAT_EXIT_DONE;
 }
 
 // However the steps end, the last frame is the last step that is logged.
@@ -109,7 +114,7 @@ static int simulate(dat_run_state *run) {
         if (!status) dat_progress_show(&run->progress, taken);
     }
     // Before the last frame, which an unbroken run would not have saved here. A study of the end can take long.
-    if (!status && (dat_interrupt() || plan->experiment->study_end)) dat_resume_save(run);
+    if (status ? run->unconverged : dat_interrupt() || plan->experiment->study_end) dat_resume_save(run);
     int last_frame = run->saved_step < run->step && !run->write_failed ? save_and_audit_frame(run) : DAT_EXIT_DONE;
     dat_progress_erase(&run->progress);
     return status ? status : last_frame;
@@ -172,10 +177,14 @@ static int finish(dat_run_state *run, int status) {
     if (check_write(run, dat_run_writer_close(run->writer, outcome.name)))
         outcome = (run_outcome){"failed", DAT_EXIT_RESOURCE, false};
     if (outcome.finished) dat_checkpoint_remove(run->path);
-    if (!outcome.finished && run->checkpoint_step >= 0)
+    if (run->unconverged && !run->write_failed)
+        warnx("note: the last frame is of step %" PRId64 ", the last that converged", run->step);
+    else if (!outcome.finished && run->checkpoint_step >= 0)
         warnx("note: the same command with --resume goes on after step %" PRId64, run->checkpoint_step);
     if (!run->plan->options->quiet) {
         dat_summary_print_steps(&run->summary, run->plan->steps, run->mesh.tet_count > 0);
+        dat_summary_print_solver(&run->summary, run->def);
+        if (run->imbalance.step > 0) dat_summary_print_warning(dat_imbalance_describe(&run->imbalance, run->plan).text);
         dat_summary_print_audit(&run->auditor);
         dat_summary_print_findings(run->plan->experiment, run->findings);
         dat_summary_print_file(run->path, outcome.name);
@@ -184,19 +193,22 @@ static int finish(dat_run_state *run, int status) {
 }
 
 static void announce(const dat_run_state *run) {
-    dat_summary_print_heading(run->plan->experiment->name, &run->mesh, run->plan->setup->world.method,
-                              dat_world_backend(run->world), dat_world_hardware(run->world).text);
+    dat_summary_print_heading(run->plan->experiment->name, &run->mesh, dat_solver_name(run->def->solver),
+                              run->def->method, dat_world_backend(run->world), dat_world_hardware(run->world).text);
     if (run->checkpoint_step >= 0) printf("resuming after step %" PRId64 "\n", run->checkpoint_step);
     fflush(stdout);
 }
 
-int dat_run(const dat_run_plan *plan) {
-    dat_run_state run = {.plan = plan};
+int dat_run(const dat_run_plan *given) {
+    dat_setup setup = *given->setup;
+    dat_run_plan plan = *given;
+    plan.setup = &setup;
+    dat_run_state run = {.plan = &plan, .def = &setup.world};
     int status = dat_run_prepare(&run);
     const bool steps = !status && run.writer;
     if (steps) {
         dat_xdmf_remove(run.path);
-        if (!plan->options->quiet) announce(&run);
+        if (!plan.options->quiet) announce(&run);
         status = simulate(&run);
         status = finish(&run, status ? status : study_end(&run));
     }

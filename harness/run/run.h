@@ -15,6 +15,6 @@ struct dat_run_end {
 };
 
 // Returns the exit status. It creates no file until the start has passed the audit and the world exists.
-int dat_run(const dat_run_plan *plan);
+int dat_run(const dat_run_plan *given);
 
 #endif

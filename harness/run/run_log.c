@@ -12,28 +12,9 @@
 #include <string.h>
 #include <zlib.h>
 
-// X(field of dat_world_stats, units, stored as an integer); the other columns follow these.
-#define SCALAR_COLUMNS(X)           \
-    X(time, "s", false)             \
-    X(step_ms, "ms", false)         \
-    X(detect_ms, "ms", false)       \
-    X(solve_ms, "ms", false)        \
-    X(truncate_ms, "ms", false)     \
-    X(residual, "N", false)         \
-    X(residual_l2, "N", false)      \
-    X(residual_max, "N", false)     \
-    X(retention, "1", false)        \
-    X(pairs, "1", true)             \
-    X(min_distance, "m", false)     \
-    X(kinetic_energy, "J", false)   \
-    X(potential_energy, "J", false) \
-    X(max_speed, "m/s", false)      \
-    X(pin_lag, "m", false)          \
-    X(capped_vertices, "1", true)
+static bool logs_always(const dat_run_plan *plan) { return plan != NULL; }
 
-#define COLUMN(field, units, integer) {#field, units, 1, integer},
-static const dat_run_column COMMON_COLUMNS[] = {SCALAR_COLUMNS(COLUMN){"momentum", "kg m/s", 3, false}};
-enum { COMMON_COUNT = sizeof COMMON_COLUMNS / sizeof *COMMON_COLUMNS, MOST_COUNT = COMMON_COUNT + 3 };
+static bool logs_imbalance(const dat_run_plan *plan) { return plan->setup->world.solver == DAT_SOLVER_VBD; }
 
 static bool logs_sweeps(const dat_run_plan *plan) {
     return plan->setup->world.method == DAT_METHOD_SLIDE || plan->setup->world.method == DAT_METHOD_DAP;
@@ -45,48 +26,102 @@ static bool logs_lock_rounds(const dat_run_plan *plan) {
     return plan->setup->world.method == DAT_METHOD_SWEPT || logs_least_j(plan);
 }
 
-// Returns their number.
-static int list_stats_columns(const dat_run_plan *plan, dat_run_column columns[MOST_COUNT]) {
-    memcpy(columns, COMMON_COLUMNS, sizeof COMMON_COLUMNS);
-    int count = COMMON_COUNT;
-    if (logs_sweeps(plan)) columns[count++] = (dat_run_column){"sweeps", "1", DAT_SWEEP_BINS, true};
-    if (logs_least_j(plan)) columns[count++] = (dat_run_column){"least_j", "1", 1, false};
-    if (logs_lock_rounds(plan)) columns[count++] = (dat_run_column){"lock_rounds", "1", 1, true};
-    return count;
+// A field of dat_world_stats, as a column.
+typedef struct {
+    const char *name;
+    size_t offset, size;
+    dat_value_type type; // Of its numbers.
+    const char *units;
+    bool (*is_logged)(const dat_run_plan *plan);
+    bool may_lack; // A file that an earlier version began goes on without it.
+} logged_field;
+
+#define STAT(field, type, units, when, may_lack)                                                               \
+    {                                                                                                          \
+#field, offsetof(dat_world_stats, field), sizeof((dat_world_stats){0}.field), DAT_VALUE_##type, units, \
+            logs_##when, may_lack                                                                              \
+    }
+
+static const logged_field STATS[] = {
+    STAT(time, DOUBLE, "s", always, false),
+    STAT(step_ms, DOUBLE, "ms", always, false),
+    STAT(detect_ms, DOUBLE, "ms", always, false),
+    STAT(solve_ms, DOUBLE, "ms", always, false),
+    STAT(truncate_ms, DOUBLE, "ms", always, false),
+    STAT(residual, DOUBLE, "N", always, false),
+    STAT(residual_l2, DOUBLE, "N", always, false),
+    STAT(residual_max, DOUBLE, "N", always, false),
+    STAT(retention, DOUBLE, "1", always, false),
+    STAT(pairs, INT64, "1", always, false),
+    STAT(min_distance, DOUBLE, "m", always, false),
+    STAT(kinetic_energy, DOUBLE, "J", always, false),
+    STAT(potential_energy, DOUBLE, "J", always, false),
+    STAT(max_speed, DOUBLE, "m/s", always, false),
+    STAT(pin_lag, DOUBLE, "m", always, false),
+    STAT(capped_vertices, INT64, "1", always, false),
+    STAT(momentum, DOUBLE, "kg m/s", always, false),
+    STAT(converged, INT32, "1", always, true),
+    STAT(solves, INT64, "1", always, true),
+    STAT(imbalance, DOUBLE, "1", imbalance, true),
+    STAT(imbalance_body, INT32, "1", imbalance, true),
+    STAT(sweeps, INT64, "1", sweeps, false),
+    STAT(least_j, DOUBLE, "1", least_j, false),
+    STAT(lock_rounds, INT64, "1", lock_rounds, false),
+};
+enum { STAT_COUNT = sizeof STATS / sizeof *STATS };
+
+#define FOR_EACH_LOGGED(each, plan)                                               \
+    for (const logged_field *each = STATS; (each) < STATS + STAT_COUNT; ++(each)) \
+        if ((each)->is_logged(plan))
+
+static int width_of(const logged_field *field) {
+    return (int)(field->size / (field->type == DAT_VALUE_INT32 ? sizeof(int32_t) : sizeof(int64_t)));
 }
 
 int dat_run_log_stats_width(const dat_run_plan *plan) {
-    dat_run_column columns[MOST_COUNT];
     int width = 0;
-    for (int i = list_stats_columns(plan, columns); i-- > 0;) width += columns[i].width;
+    FOR_EACH_LOGGED(field, plan) width += width_of(field);
     return width;
 }
 
 void dat_run_log_fill_row(const dat_run_plan *plan, const dat_world_stats *stats, double *row) {
-#define STORE(field, units, integer) *row++ = (double)stats->field;
-    SCALAR_COLUMNS(STORE)
-    for (int axis = 0; axis < 3; ++axis) *row++ = stats->momentum[axis];
-    for (int bin = 0; bin < DAT_SWEEP_BINS && logs_sweeps(plan); ++bin) *row++ = (double)stats->sweeps[bin];
-    if (logs_least_j(plan)) *row++ = stats->least_j;
-    if (logs_lock_rounds(plan)) *row = (double)stats->lock_rounds;
+    FOR_EACH_LOGGED(field, plan) {
+        const void *from = (const char *)stats + field->offset;
+        for (int k = 0; k < width_of(field); ++k, ++row) {
+            if (field->type == DAT_VALUE_DOUBLE) *row = ((const double *)from)[k];
+            if (field->type == DAT_VALUE_INT64) *row = (double)((const int64_t *)from)[k];
+            if (field->type == DAT_VALUE_INT32) *row = ((const int32_t *)from)[k];
+        }
+    }
 }
 
 static dat_world_stats read_row(const dat_run_plan *plan, const double *row) {
     dat_world_stats stats = {.size = sizeof stats, .least_j = 1};
-#define LOAD(field, units, integer) stats.field = _Generic(stats.field, double : *row++, int64_t : (int64_t)*row++);
-    SCALAR_COLUMNS(LOAD)
-    for (int axis = 0; axis < 3; ++axis) stats.momentum[axis] = *row++;
-    for (int bin = 0; bin < DAT_SWEEP_BINS && logs_sweeps(plan); ++bin) stats.sweeps[bin] = (int64_t)*row++;
-    if (logs_least_j(plan)) stats.least_j = *row++;
-    if (logs_lock_rounds(plan)) stats.lock_rounds = (int64_t)*row;
+    FOR_EACH_LOGGED(field, plan) {
+        void *to = (char *)&stats + field->offset;
+        for (int k = 0; k < width_of(field); ++k, ++row) {
+            if (field->type == DAT_VALUE_DOUBLE) ((double *)to)[k] = *row;
+            if (field->type == DAT_VALUE_INT64) ((int64_t *)to)[k] = (int64_t)*row;
+            if (field->type == DAT_VALUE_INT32) ((int32_t *)to)[k] = (int32_t)*row;
+        }
+    }
     return stats;
+}
+
+static bool may_lack(const char *column) {
+    for (int i = 0; i < STAT_COUNT; ++i)
+        if (strcmp(column, STATS[i].name) == 0) return STATS[i].may_lack;
+    return false;
 }
 
 static dat_run_column *list_columns(const dat_run_plan *plan, int *count) {
     const dat_experiment *experiment = plan->experiment;
-    dat_run_column *columns = calloc(MOST_COUNT + (size_t)experiment->metric_count, sizeof *columns);
+    dat_run_column *columns = calloc(STAT_COUNT + (size_t)experiment->metric_count, sizeof *columns);
     if (!columns) return NULL;
-    *count = list_stats_columns(plan, columns);
+    *count = 0;
+    FOR_EACH_LOGGED(field, plan)
+        columns[(*count)++] =
+            (dat_run_column){field->name, field->units, width_of(field), field->type != DAT_VALUE_DOUBLE};
     for (int i = 0; i < experiment->metric_count; ++i)
         columns[(*count)++] = (dat_run_column){experiment->metrics[i].name, experiment->metrics[i].units, 1, false};
     return columns;
@@ -169,6 +204,7 @@ static int read_column(dat_run_reader *reader, const dat_run_column *column, int
                        double *rows) {
     char dataset[256];
     snprintf(dataset, sizeof dataset, "/steps/%s", column->name);
+    if (may_lack(column->name) && !dat_run_reader_has(reader, dataset)) return DAT_EXIT_DONE;
     dat_run_table table;
     if (!dat_run_reader_table(reader, dataset, &table)) return DAT_FAIL(DAT_EXIT_INPUT, "%s", dat_run_file_error());
     bool fits = table.rows == steps && table.width == column->width;
@@ -193,6 +229,7 @@ int dat_run_log_replay(const char *path, const dat_run_plan *plan, int64_t steps
         status = read_column(reader, &columns[c], steps, width, rows + first);
     for (int64_t step = 0; !status && step < steps; ++step) {
         dat_world_stats stats = read_row(plan, rows + step * width);
+        stats.step = plan->first_step + step + 1;
         if (!visit(context, &stats, rows + step * width + stats_width)) status = DAT_FAIL_MEMORY();
     }
     free(rows);

@@ -2,7 +2,7 @@
 #ifndef DAT_HARNESS_RUN_STATE_H
 #define DAT_HARNESS_RUN_STATE_H
 
-#include "run/plan.h"
+#include "run/imbalance.h"
 #include "run/summary.h"
 #include "run/warnings.h"
 #include "run_file/writer.h"
@@ -11,6 +11,7 @@
 
 typedef struct {
     const dat_run_plan *plan;
+    dat_world_def *def; // The plan's, which dat_run_prepare resolves.
     const char *path;
     char default_path[PATH_MAX];
     char *parameters; // As in the run file.
@@ -30,16 +31,17 @@ typedef struct {
 
     dat_auditor auditor;
     dat_summary summary;
+    dat_imbalance_record imbalance;
     dat_progress progress;
     dat_warnings warnings;
-    bool told_audit_failure, write_failed;
+    bool told_audit_failure, write_failed, unconverged;
 
     int64_t checkpoint_step; // Of the last one; -1 if there is none.
     double checkpoint_due;   // [s] of omp_get_wtime, for a run with no --checkpoint-every
     bool told_checkpoint_failure;
 } dat_run_state;
 
-// Adds a step to the summary and the history. Returns false when out of memory.
+// Adds a step to the summary, the record of imbalance and the history. Returns false when out of memory.
 bool dat_run_remember_step(dat_run_state *run, const dat_world_stats *stats, const double *metrics);
 
 #endif

@@ -22,6 +22,8 @@ bool dat_summary_add_step(dat_summary *summary, const dat_world_stats *stats) {
     summary->most_lag = fmax(summary->most_lag, stats->pin_lag);
     if (stats->pairs > summary->most_pairs) summary->most_pairs = stats->pairs;
     summary->last_pairs = stats->pairs;
+    summary->solves += stats->solves;
+    if (stats->solves > summary->most_solves) summary->most_solves = stats->solves;
     summary->time = stats->time;
     return true;
 }
@@ -33,10 +35,11 @@ static int compare_doubles(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-void dat_summary_print_heading(const char *name, const dat_mesh *mesh, dat_method method, dat_backend backend,
-                               const char *hardware) {
+void dat_summary_print_heading(const char *name, const dat_mesh *mesh, const char *solver, dat_method method,
+                               dat_backend backend, const char *hardware) {
     printf("%s: %" PRId32 " vertices, %" PRId32 " triangles, ", name, mesh->vertex_count, mesh->triangle_count);
     if (mesh->tet_count > 0) printf("%" PRId32 " tets, ", mesh->tet_count);
+    if (solver) printf("solver %s, ", solver);
     printf("method %s, back end %s (%s)\n", dat_method_name(method), dat_backend_name(backend), hardware);
     fflush(stdout);
 }
@@ -57,6 +60,21 @@ void dat_summary_print_steps(dat_summary *summary, int64_t planned_steps, bool h
     if (has_tets) printf(LABEL "%.3g of its rest volume\n", "flattest tet", summary->least_j);
     if (summary->most_lag > 0) printf(LABEL "%.3g m\n", "largest script lag", summary->most_lag);
 }
+
+void dat_summary_print_solver(const dat_summary *summary, const dat_world_def *world) {
+    printf(LABEL "%s", "solver", dat_solver_name(world->solver));
+    if (world->solver == DAT_SOLVER_VBD)
+        printf(", %" PRId32 " iteration%s a step", world->iterations, world->iterations == 1 ? "" : "s");
+    else
+        printf(" to %g, %s", world->tolerance, dat_integrator_name(world->integrator));
+    if (world->solver == DAT_SOLVER_CONVERGED && summary->step_ms.count > 0)
+        printf("; %.1f solves a step, %" PRId64 " at most", (double)summary->solves / (double)summary->step_ms.count,
+               summary->most_solves);
+    putchar('\n');
+    if (world->fit_radius) printf(LABEL "%.3g m\n", "contact radius", (double)world->contact_radius);
+}
+
+void dat_summary_print_warning(const char *text) { printf(LABEL "%s\n", "warning", text); }
 
 void dat_summary_print_audit(const dat_auditor *auditor) {
     if (auditor->failed_part) {

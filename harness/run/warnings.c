@@ -6,11 +6,11 @@
 #include <inttypes.h>
 
 void dat_warn_of_radius_cap(dat_warnings *warnings, const dat_world_stats *stats) {
-    if (warnings->told_radius_cap || stats->capped_vertices == 0) return;
+    const dat_world_def *world = &warnings->plan->setup->world;
+    if (world->solver != DAT_SOLVER_VBD || warnings->told_radius_cap || stats->capped_vertices == 0) return;
     int64_t moving = dat_run_plan_moving_vertices(warnings->plan);
     if (100 * stats->capped_vertices <= moving) return;
     warnings->told_radius_cap = true;
-    const dat_world_def *world = &warnings->plan->setup->world;
     double cap = (double)world->gamma * world->query_radius * world->predict_legs / (2 * world->dt);
     dat_progress_erase(warnings->progress);
     warnx("warning: in step %" PRId64
@@ -44,6 +44,8 @@ void dat_warn_of_lag(dat_warnings *warnings, int64_t step, const dat_body_stats 
         if (holder >= 0)
             warnx(LAG "body %" PRId32 " (%s) holds it back.", step, body, name, bodies[body].lag, holder,
                   dat_run_plan_body_name(plan, holder));
+        else if (plan->setup->world.solver != DAT_SOLVER_VBD)
+            warnx(LAG "no other body touches it, so its own mesh holds it back.", step, body, name, bodies[body].lag);
         else
             warnx(LAG "no other body touches it, so the radius cap or its own mesh holds it back. Use --set to raise "
                       "predict_legs or query_radius, or to lower dt.",

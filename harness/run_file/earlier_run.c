@@ -4,6 +4,7 @@
 #include "run_file/checkpoint.h"
 #include "run_file/output_path.h"
 #include "run_file/reader.h"
+#include "values/value.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -62,6 +63,23 @@ static int refuse_parameter(const char *path, const char *key, const json_t *its
     return status;
 }
 
+static json_t *parse_parameters(const char *text) {
+    json_t *parameters = text ? json_loads(text, 0, NULL) : NULL;
+    if (json_is_object(parameters) && !json_object_get(parameters, "solver"))
+        json_object_set_new(parameters, "solver", json_string(dat_solver_name(DAT_SOLVER_VBD)));
+    return parameters;
+}
+
+dat_solver dat_earlier_run_solver(const char *parameters) {
+    json_t *its = parse_parameters(parameters);
+    dat_solver solver = DAT_SOLVER_AUTO;
+    dat_value_from_json(DAT_VALUE_SOLVER, json_object_get(its, "solver"), &solver);
+    json_decref(its);
+    return solver;
+}
+
+char *dat_earlier_run_parameters(const char *path) { return read_attribute(path, "parameters"); }
+
 // A parameter that the earlier run's version did not have cannot be compared.
 static int compare_parameters(const char *path, const json_t *its, json_t *ours) {
     static const char *const HARMLESS[] = {"backend",       "threads",          "memory_limit",
@@ -85,7 +103,7 @@ int dat_earlier_run_check_same(const char *path, const char *its_name, const cha
                                const char *parameters) {
     if (strcmp(its_name, name) != 0)
         return DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "it is a run of %s, not of %s" REMEDY, path, its_name, name);
-    json_t *its = json_loads(its_parameters, 0, NULL), *ours = json_loads(parameters, 0, NULL);
+    json_t *its = parse_parameters(its_parameters), *ours = json_loads(parameters, 0, NULL);
     int status = json_is_object(its) && ours ? compare_parameters(path, its, ours)
                                              : DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "its parameters cannot be read", path);
     json_decref(its);
@@ -94,7 +112,7 @@ int dat_earlier_run_check_same(const char *path, const char *its_name, const cha
 }
 
 int dat_earlier_run_accept(const char *path, const char *name, const char *parameters, bool quiet) {
-    char *its_name = read_attribute(path, "experiment"), *its_parameters = read_attribute(path, "parameters");
+    char *its_name = read_attribute(path, "experiment"), *its_parameters = dat_earlier_run_parameters(path);
     char *verdict = read_attribute(path, "status");
     int status = its_name && its_parameters && verdict
                      ? dat_earlier_run_check_same(path, its_name, its_parameters, name, parameters)

@@ -2,12 +2,19 @@
 #ifndef DAT_HARNESS_EARLIER_RUN_H
 #define DAT_HARNESS_EARLIER_RUN_H
 
+#include "dat/world.h"
+
 #include <jansson.h>
 #include <limits.h>
 #include <stdbool.h>
 
 // Whether the file's run reached its end, with whatever verdict.
 bool dat_earlier_run_finished(const char *path);
+
+char *dat_earlier_run_parameters(const char *path); // NULL if they cannot be read. The caller frees them.
+// The solver that `parameters` name: vbd if they are from before there was a choice, and DAT_SOLVER_AUTO if they cannot
+// be read.
+dat_solver dat_earlier_run_solver(const char *parameters);
 
 // Refuses a run of another experiment, or with a parameter that could give other results. Each pair is a run file's
 // `experiment` and `parameters`.

@@ -302,6 +302,13 @@ static bool read_table(const dat_run_reader *reader, const char *dataset, dat_ru
     return read;
 }
 
+bool dat_run_reader_has(dat_run_reader *reader, const char *dataset) {
+    dat_watchdog_start(reader->path);
+    const bool found = H5Lexists(reader->file, dataset, H5P_DEFAULT) > 0;
+    dat_watchdog_stop();
+    return found;
+}
+
 bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table) {
     dat_watchdog_start(reader->path);
     const bool read = read_table(reader, dataset, table);

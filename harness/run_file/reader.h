@@ -26,6 +26,7 @@ typedef struct {
     char *units;    // NULL if the file gives none.
 } dat_run_table;
 
+bool dat_run_reader_has(dat_run_reader *reader, const char *dataset); // Sets no error.
 bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table);
 void dat_run_table_free(dat_run_table *table);
 

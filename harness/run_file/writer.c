@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    hid_t dataset;
+    hid_t dataset; // 0 if it is left out.
     int width;
     double *rows; // [BUFFERED_ROWS][width]
 } column;
@@ -65,7 +65,10 @@ static bool find_column(dat_run_writer *writer, const dat_run_column *def, bool 
     column *added = &writer->columns[writer->column_count++];
     const dat_h5_shape rows = {def->width > 1 ? 2 : 1, {H5S_UNLIMITED, (hsize_t)def->width}, BUFFERED_ROWS};
     hid_t type = def->integer ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
-    added->dataset = find_growing(writer->file, fresh, "steps", def->name, def->units, type, rows);
+    char path[256];
+    snprintf(path, sizeof path, "steps/%s", def->name);
+    if (fresh || H5Lexists(writer->file, path, H5P_DEFAULT) != 0)
+        added->dataset = find_growing(writer->file, fresh, "steps", def->name, def->units, type, rows);
     if (added->dataset < 0)
         return dat_run_file_fail(writer->path, "cannot %s /steps/%s", fresh ? "create" : "open", def->name);
     added->width = def->width;
@@ -146,7 +149,7 @@ static bool close_handles(const dat_run_writer *writer) {
     closed &= close_if_open(writer->strains);
     closed &= close_if_open(writer->frame_steps);
     closed &= close_if_open(writer->frame_times);
-    for (int c = 0; c < writer->column_count; c++) closed &= H5Dclose(writer->columns[c].dataset) >= 0;
+    for (int c = 0; c < writer->column_count; c++) closed &= close_if_open(writer->columns[c].dataset);
     return H5Fclose(writer->file) >= 0 && closed;
 }
 
@@ -221,8 +224,8 @@ bool dat_run_writer_note_resume(dat_run_writer *writer, int64_t step, const char
 static bool write_rows(dat_run_writer *writer) {
     const hsize_t rows = (hsize_t)writer->buffered_rows;
     writer->buffered_rows = 0;
-    for (int c = 0; c < writer->column_count && rows > 0; c++)
-        if (!dat_h5_append(writer->columns[c].dataset, H5T_NATIVE_DOUBLE, rows, writer->columns[c].rows)) return false;
+    for (const column *each = writer->columns; each < writer->columns + writer->column_count && rows > 0; each++)
+        if (each->dataset && !dat_h5_append(each->dataset, H5T_NATIVE_DOUBLE, rows, each->rows)) return false;
     return true;
 }
 

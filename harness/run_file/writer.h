@@ -15,7 +15,7 @@ typedef struct dat_run_writer dat_run_writer;
 dat_run_writer *dat_run_writer_create(const char *path, const dat_run_header *header);
 
 // Goes on with a file that has just been rolled back to `bookmark`. Of the header, it reads the mesh, the columns and
-// `plastic`, which must be the file's.
+// `plastic`, which must be the file's. A column that the file lacks is left out of it.
 dat_run_writer *dat_run_writer_reopen(const char *path, const dat_run_header *header, dat_bytes bookmark);
 
 // Stores `text` as an attribute of the group /resumed, under the name `step`.

@@ -27,6 +27,10 @@ typedef struct {
     double scale[3], element_size, degrees[3], translate[3];
 } placement;
 
+typedef struct {
+    double young, poisson;
+} elasticity;
+
 static int read_type(const dat_json_node *body, dat_body_type *type) {
     if (!json_is_object(body->json)) return dat_json_fail_expected(body, "an object");
     const dat_json_node node = dat_json_member(body, "type");
@@ -35,7 +39,7 @@ static int read_type(const dat_json_node *body, dat_body_type *type) {
                                   dat_value_expected_for(DAT_VALUE_BODY_TYPE, json_string_value(node.json)).text);
 }
 
-static int read_keys(const dat_json_node *body, dat_body_def *def, placement *place) {
+static int read_keys(const dat_json_node *body, dat_body_def *def, placement *place, elasticity *moduli) {
     const struct {
         int types;
         dat_json_field field;
@@ -52,8 +56,10 @@ static int read_keys(const dat_json_node *body, dat_body_def *def, placement *pl
         {MOVING, {"velocity", false, def->velocity, DAT_VALUE_FLOAT3}},
         {MOVING & ~CLOTH, {"angular_velocity", false, def->angular_velocity, DAT_VALUE_FLOAT3}},
         {SOFT | RIGID, {"density", true, &def->density, DAT_VALUE_FLOAT}},
-        {SOFT, {"mu", true, &def->mu, DAT_VALUE_FLOAT}},
-        {SOFT, {"lambda", true, &def->lambda, DAT_VALUE_FLOAT}},
+        {SOFT, {"young", false, &moduli->young, DAT_VALUE_DOUBLE}},
+        {SOFT, {"poisson", false, &moduli->poisson, DAT_VALUE_DOUBLE}},
+        {SOFT, {"mu", false, &def->mu, DAT_VALUE_FLOAT}},
+        {SOFT, {"lambda", false, &def->lambda, DAT_VALUE_FLOAT}},
         {CLOTH, {"bending", false, &def->bending, DAT_VALUE_FLOAT}},
         {CLOTH, {"membrane_damping", false, &def->membrane_damping, DAT_VALUE_FLOAT}},
         {CLOTH, {"bending_damping", false, &def->bending_damping, DAT_VALUE_FLOAT}},
@@ -72,6 +78,23 @@ static int read_keys(const dat_json_node *body, dat_body_def *def, placement *pl
     for (size_t i = 0; i < sizeof keys / sizeof *keys; ++i)
         if (keys[i].types & 1 << def->type) fields[count++] = keys[i].field;
     return dat_json_read_fields(body, fields, count);
+}
+
+// A soft body has one pair of constants or the other.
+static int read_elasticity(const dat_json_node *body, const elasticity *moduli, dat_body_def *def) {
+    if (!(SOFT & 1 << def->type)) return DAT_EXIT_DONE;
+    bool by_young = json_object_get(body->json, "young") || json_object_get(body->json, "poisson");
+    bool by_lame = json_object_get(body->json, "mu") || json_object_get(body->json, "lambda");
+    if (by_young && by_lame) return dat_json_fail(body, "give young and poisson, or mu and lambda, but not both");
+    if (!by_young && !by_lame) return dat_json_fail(body, "it needs young and poisson, or mu and lambda");
+    const char *const pair[2] = {by_young ? "young" : "mu", by_young ? "poisson" : "lambda"};
+    for (int k = 0; k < 2; ++k) {
+        const dat_json_node node = dat_json_member(body, pair[k]);
+        if (!node.json)
+            return DAT_FAIL(DAT_EXIT_INPUT, "%s: %s is missing, and %s needs it", node.file, node.path, pair[1 - k]);
+    }
+    return by_young ? dat_json_check_call(body, dat_body_def_set_young(def, moduli->young, moduli->poisson))
+                    : DAT_EXIT_DONE;
 }
 
 static int read_scale(const dat_json_node *node, double scale[3]) {
@@ -130,8 +153,10 @@ static int read_body(const dat_json_node *body, dat_mesh_store *store, dat_scene
     dat_body_def_init(&def, sizeof def);
     def.bending = def.membrane_damping = def.bending_damping = def.damping = 0;
     placement place = {0};
+    elasticity moduli = {0};
     DAT_RETURN_IF_FAILED(read_type(body, &def.type));
-    DAT_RETURN_IF_FAILED(read_keys(body, &def, &place));
+    DAT_RETURN_IF_FAILED(read_keys(body, &def, &place, &moduli));
+    DAT_RETURN_IF_FAILED(read_elasticity(body, &moduli, &def));
     DAT_RETURN_IF_FAILED(read_other_keys(body, &def, &place));
 
     dat_json_node given_name = dat_json_member(body, "name");

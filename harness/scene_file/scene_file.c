@@ -2,7 +2,6 @@
 
 #include "base/failure.h"
 #include "scene_file/scene_body.h"
-#include "values/world_parameters.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -69,6 +68,12 @@ int dat_scene_file_read(const char *path, dat_world_def *world, dat_scene_file *
     dat_json_node top = {.json = file->json, .file = path};
     DAT_RETURN_IF_FAILED(read_settings(&top, world, file));
     return read_bodies(&top, file);
+}
+
+bool dat_scene_file_gives(const dat_scene_file *file, const dat_world_parameter *parameter) {
+    const json_t *section =
+        parameter->section == DAT_SECTION_CONTACT ? json_object_get(file->json, "contact") : file->json;
+    return parameter->section != DAT_SECTION_NONE && json_object_get(section, parameter->scene_key);
 }
 
 int dat_scene_file_list_meshes(const char *path) {

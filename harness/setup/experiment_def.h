@@ -83,6 +83,7 @@ typedef struct {
     int finding_count;
 
     // Sets world, duration and save_interval from the values. The flags and --set then have the last word on the world.
+    // What is left to the library is resolved after `build`.
     void (*configure)(dat_setup *setup);
     dat_status (*build)(const dat_setup *setup, dat_scene *scene);
     // After every step: positions [vertex_count][3] to one value for each metric. It may keep nothing from one

@@ -7,7 +7,6 @@
 #include "setup/settings.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -28,10 +27,26 @@ static void name_after_file(const char *path, char name[NAME_MAX + 1]) {
     if (dot && dot != name) *dot = '\0';
 }
 
+static bool is_given(const dat_options *options, const dat_scene_file *file, const char *name) {
+    for (int i = 0; i < options->setting_count; ++i)
+        if (strcmp(options->settings[i].key, name) == 0) return true;
+    return dat_scene_file_gives(file, dat_world_parameter_find(name));
+}
+
+// The library sees only values, so it cannot tell one that is given from its default.
+static void follow_what_is_given(const dat_options *options, const dat_scene_file *file, dat_world_def *world) {
+    bool has_query_radius = is_given(options, file, "query_radius");
+    world->fit_radius = !has_query_radius && !is_given(options, file, "contact_radius");
+    if (!world->fit_radius && !has_query_radius)
+        world->query_radius = (float)(DEFAULT_QUERY_RATIO * world->contact_radius);
+    if (world->solver == DAT_SOLVER_AUTO &&
+        (is_given(options, file, "contact") || is_given(options, file, "planar_prediction")))
+        world->solver = DAT_SOLVER_VBD;
+}
+
 static int run_scene(const dat_options *options, const dat_scene_file *file, dat_setup *setup) {
     DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, &PROGRAM, &setup->world));
-    if (isnan(setup->world.query_radius))
-        setup->world.query_radius = (float)(DEFAULT_QUERY_RATIO * setup->world.contact_radius);
+    follow_what_is_given(options, file, &setup->world);
 
     char name[NAME_MAX + 1];
     name_after_file(options->scene, name);
@@ -65,7 +80,6 @@ static int act_on_options(const dat_options *options) {
         return DAT_EXIT_DONE;
     }
     if (options->list_meshes) return dat_scene_file_list_meshes(options->scene);
-    setup.world.query_radius = NAN; // Neither the file nor --set can give NaN, so it means "not given".
     dat_scene_file file;
     int status = dat_scene_file_read(options->scene, &setup.world, &file);
     if (!status) status = run_scene(options, &file, &setup);

@@ -205,7 +205,7 @@ static int write_output(const job *work) {
 
 static void print_summary(const job *work) {
     const dat_truncator_def *def = &work->request->def;
-    dat_summary_print_heading("truncate", &work->mesh, def->method, dat_truncator_backend(work->truncator),
+    dat_summary_print_heading("truncate", &work->mesh, NULL, def->method, dat_truncator_backend(work->truncator),
                               name_hardware(work).text);
     printf("  %-14s %.4g of the summed length, %.4g as a mean over the vertices\n", "motion kept", work->retention,
            work->mean_kept);

@@ -13,10 +13,7 @@
 // Every type passes through doubles, which hold whole numbers exactly up to here.
 static const double LARGEST_WHOLE = 0x1p53 - 1;
 
-static bool is_choice(dat_value_type type) {
-    return type == DAT_VALUE_METHOD || type == DAT_VALUE_CONTACT || type == DAT_VALUE_BACKEND ||
-           type == DAT_VALUE_BODY_TYPE;
-}
+static bool is_choice(dat_value_type type) { return type >= DAT_VALUE_METHOD; }
 static bool is_whole(dat_value_type type) { return type == DAT_VALUE_INT32 || type == DAT_VALUE_INT64; }
 static bool is_float(dat_value_type type) { return type == DAT_VALUE_FLOAT || type == DAT_VALUE_FLOAT3; }
 static int width(dat_value_type type) { return type == DAT_VALUE_FLOAT3 || type == DAT_VALUE_DOUBLE3 ? 3 : 1; }
@@ -24,23 +21,23 @@ static int width(dat_value_type type) { return type == DAT_VALUE_FLOAT3 || type 
 static const char *choice_name(dat_value_type type, int choice) {
     if (type == DAT_VALUE_BODY_TYPE) return dat_body_type_name((dat_body_type)choice);
     if (type == DAT_VALUE_CONTACT) return dat_contact_name((dat_contact)choice);
+    if (type == DAT_VALUE_SOLVER) return dat_solver_name((dat_solver)choice);
+    if (type == DAT_VALUE_INTEGRATOR) return dat_integrator_name((dat_integrator)choice);
     return type == DAT_VALUE_METHOD ? dat_method_name((dat_method)choice) : dat_backend_name((dat_backend)choice);
 }
 
+_Static_assert(sizeof(dat_method) == sizeof(int), "a choice is copied as an int");
+
 static const char *chosen_name(dat_value_type type, const void *value) {
-    if (type == DAT_VALUE_BODY_TYPE) return dat_body_type_name(*(const dat_body_type *)value);
-    if (type == DAT_VALUE_CONTACT) return dat_contact_name(*(const dat_contact *)value);
-    return type == DAT_VALUE_METHOD ? dat_method_name(*(const dat_method *)value)
-                                    : dat_backend_name(*(const dat_backend *)value);
+    int choice;
+    memcpy(&choice, value, sizeof choice);
+    return choice_name(type, choice);
 }
 
 static bool store_choice(dat_value_type type, const char *name, void *value) {
     for (int choice = 0; choice_name(type, choice); ++choice) {
         if (strcmp(name, choice_name(type, choice)) != 0) continue;
-        if (type == DAT_VALUE_METHOD) *(dat_method *)value = (dat_method)choice;
-        if (type == DAT_VALUE_CONTACT) *(dat_contact *)value = (dat_contact)choice;
-        if (type == DAT_VALUE_BACKEND) *(dat_backend *)value = (dat_backend)choice;
-        if (type == DAT_VALUE_BODY_TYPE) *(dat_body_type *)value = (dat_body_type)choice;
+        memcpy(value, &choice, sizeof choice);
         return true;
     }
     return false;
@@ -144,6 +141,8 @@ dat_phrase dat_value_expected(dat_value_type type) {
     case DAT_VALUE_DOUBLE3:
         return (dat_phrase){"three numbers x,y,z"};
     case DAT_VALUE_METHOD:
+    case DAT_VALUE_SOLVER:
+    case DAT_VALUE_INTEGRATOR:
     case DAT_VALUE_CONTACT:
     case DAT_VALUE_BACKEND:
     case DAT_VALUE_BODY_TYPE:

@@ -12,7 +12,9 @@ typedef enum {
     DAT_VALUE_DOUBLE,
     DAT_VALUE_FLOAT3,
     DAT_VALUE_DOUBLE3,
-    DAT_VALUE_METHOD,
+    DAT_VALUE_METHOD, // From here on, each is an enum that is given by name.
+    DAT_VALUE_SOLVER,
+    DAT_VALUE_INTEGRATOR,
     DAT_VALUE_CONTACT,
     DAT_VALUE_BACKEND,
     DAT_VALUE_BODY_TYPE
