@@ -36,7 +36,7 @@ static void blame(dat_verdict *verdict, dat_shortfall shortfall, int32_t body, d
 // A short Newton step is not enough: stiff friction makes every step short, though the body should slide.
 static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t body, dat_verdict *verdict) {
     const dat_world_def *def = &problem->system->def;
-    const dat_balance_sum *sum = &newton->sums[body];
+    const dat_equilibrium_sum *sum = &newton->sums[body];
     const dat_body_progress *progress = &newton->progress[body];
     if (sum->mass == 0) return;
     double per_h_sq = problem->timing.per_h_sq, finest = FINEST_MOVE * sum->reach;
@@ -65,7 +65,7 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     DAT_TRY(dat_upload(system->model.device, problem->nodes.orders, newton->search.orders, body_count, sizeof(dat_order)));
     DAT_TRY(dat_problem_set_timing(problem, timing));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_EVALUATE));
-    DAT_TRY(dat_balance_read(&problem->balance, system, newton->sums));
+    DAT_TRY(dat_equilibrium_read(&problem->equilibrium, system, newton->sums));
     *verdict = (dat_verdict){DAT_SOLVED, -1, 1};
     for (int32_t body = 0; body < body_count; body++) judge_body(newton, problem, body, verdict);
     return DAT_OK;

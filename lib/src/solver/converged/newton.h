@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     dat_line_search search;
     dat_body_progress *progress; // By body, like the sums.
-    dat_balance_sum *sums;
+    dat_equilibrium_sum *sums;
 } dat_newton;
 
 dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem);

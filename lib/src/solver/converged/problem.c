@@ -13,8 +13,8 @@ dat_status dat_problem_create(dat_problem *p, dat_system *system, const dat_scen
     DAT_TRY(dat_elasticity_create(&p->elasticity, &p->linear, &p->nodes, &source));
     DAT_TRY(dat_near_create(&p->near, &p->search, system, &source));
     DAT_TRY(dat_contact_points_create(&p->contacts, system));
-    DAT_TRY(dat_balance_create(&p->balance, &source));
-    return dat_islands_create(&p->islands, &p->balance.chunks, &source);
+    DAT_TRY(dat_equilibrium_create(&p->equilibrium, &source));
+    return dat_islands_create(&p->islands, &p->equilibrium.chunks, &source);
 }
 
 void dat_problem_destroy(dat_problem *p, dat_device *device) {
@@ -33,7 +33,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
     const dat_vertices *vertices = &system->model.vertices;
     const dat_nodes *nodes = &p->nodes;
     const dat_iterate *iterate = &p->iterate;
-    dat_balance_source source = {system, nodes, iterate, &p->elasticity.assembly, &p->contacts, &p->linear.equations};
+    dat_equilibrium_source source = {system, nodes, iterate, &p->elasticity.assembly, &p->contacts, &p->linear.equations};
     switch (task) {
     case DAT_TASK_ADOPT:
         dat_nodes_adopt(program, nodes, iterate, system);
@@ -55,7 +55,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
     case DAT_TASK_EVALUATE:
         dat_elasticity_assemble(program, &p->elasticity, iterate, &p->linear.equations);
         dat_contact_points_find(program, &p->contacts, &p->near, nodes, iterate, vertices, &p->linear.couplings);
-        dat_balance_write(program, &p->balance, &source);
+        dat_equilibrium_write(program, &p->equilibrium, &source);
         break;
     case DAT_TASK_REMEMBER:
     case DAT_TASK_AIM:
@@ -85,7 +85,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         dat_nodes_rewind(program, iterate, system);
         break;
     case DAT_TASK_RECKON:
-        dat_balance_reckon(program, &p->balance, &source, p->reckonings);
+        dat_equilibrium_reckon(program, &p->equilibrium, &source, p->reckonings);
         break;
     case DAT_TASKS:
         break;

@@ -2,7 +2,7 @@
 #ifndef DAT_SOLVER_CONVERGED_PROBLEM_H
 #define DAT_SOLVER_CONVERGED_PROBLEM_H
 
-#include "solver/converged/balance.h"
+#include "solver/converged/equilibrium.h"
 #include "solver/converged/islands.h"
 
 typedef enum {
@@ -32,7 +32,7 @@ typedef struct {
     dat_near near;
     dat_contact_points contacts;
     dat_linear linear;
-    dat_balance balance;
+    dat_equilibrium equilibrium;
     dat_islands islands;
 
     dat_timing timing;         // As last set.

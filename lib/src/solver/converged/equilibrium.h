@@ -1,6 +1,6 @@
 // The equations at the iterate, once elements and contacts have given their parts, and how far each body is from them.
-#ifndef DAT_SOLVER_CONVERGED_BALANCE_H
-#define DAT_SOLVER_CONVERGED_BALANCE_H
+#ifndef DAT_SOLVER_CONVERGED_EQUILIBRIUM_H
+#define DAT_SOLVER_CONVERGED_EQUILIBRIUM_H
 
 #include "solver/converged/contacts.h"
 #include "solver/converged/elasticity.h"
@@ -16,15 +16,15 @@ typedef struct {
     double rounding;             // [N] how much of the force the doubles cannot resolve
     double reach;                // [m] from the origin
     double worst;                // [m] no node's own imbalance could move it farther
-} dat_balance_sum;
+} dat_equilibrium_sum;
 
 typedef struct {
     dat_chunks chunks;      // Of the moving vertices.
     dat_couple *of_rigid;   // Each rigid body's first chunk, and the one after its last.
     dat_contact_sum *parts; // By moving vertex.
-    dat_balance_sum *sums;  // By chunk, and then the inertia of each rigid body.
-    dat_balance_sum *staging;
-} dat_balance;
+    dat_equilibrium_sum *sums;  // By chunk, and then the inertia of each rigid body.
+    dat_equilibrium_sum *staging;
+} dat_equilibrium;
 
 // What its kernels read.
 typedef struct {
@@ -34,13 +34,13 @@ typedef struct {
     const dat_assembly *assembly;
     const dat_contact_points *contacts;
     const dat_equations *equations;
-} dat_balance_source;
+} dat_equilibrium_source;
 
-dat_status dat_balance_create(dat_balance *balance, const dat_potential_source *source);
-void dat_balance_write(dat_program *program, const dat_balance *balance, const dat_balance_source *source);
+dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potential_source *source);
+void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *source);
 // These two come after that has run. The first fills bodies[body_count].
-dat_status dat_balance_read(const dat_balance *balance, const dat_system *system, dat_balance_sum *bodies);
-void dat_balance_reckon(dat_program *program, const dat_balance *balance, const dat_balance_source *source,
+dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system, dat_equilibrium_sum *bodies);
+void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *source,
                         dat_reckoning *reckonings);
 
 #endif

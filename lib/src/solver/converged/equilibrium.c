@@ -1,4 +1,4 @@
-#include "solver/converged/balance.h"
+#include "solver/converged/equilibrium.h"
 
 #include "device/kernel.h"
 
@@ -17,14 +17,14 @@ DAT_FN dvec exact_way_to_script(const dat_vertices *vertices, const dat_pins *pi
 
 // One element for each moving vertex.
 DAT_THREAD_KERNEL(gather_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_contact_points, contacts),
-                  (dat_balance, balance)) {
-    balance->parts[i] = contacts_at(contacts, vertices->moving_count, (int32_t)i);
+                  (dat_equilibrium, equilibrium)) {
+    equilibrium->parts[i] = contacts_at(contacts, vertices->moving_count, (int32_t)i);
 }
 
 // One element for each soft vertex.
 DAT_THREAD_KERNEL(balance_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_nodes, nodes),
                   (dat_iterate, iterate), (dat_particles, particles), (dat_pins, pins), (dat_assembly, assembly),
-                  (dat_balance, balance), (dat_equations, equations)) {
+                  (dat_equilibrium, equilibrium), (dat_equations, equations)) {
     int32_t v = (int32_t)i;
     double inertia = particles->masses[v] * iterate->timing->per_h_sq;
     equations->blocks[v] = dmat_add(equations->blocks[v], dmat_isotropic(inertia));
@@ -35,21 +35,21 @@ DAT_THREAD_KERNEL(balance_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
                                        : dvec_zero();
     else
         equations->right_side[v] = dvec_scale(
-            dvec_add_scaled(dvec_add(assembly->gradient[v], balance->parts[v].gradient), deviation_of(nodes, iterate, v), inertia), -1);
+            dvec_add_scaled(dvec_add(assembly->gradient[v], equilibrium->parts[v].gradient), deviation_of(nodes, iterate, v), inertia), -1);
 }
 
 // One element for each chunk.
-DAT_KERNEL(sum_balance, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), (dat_nodes, nodes), (dat_iterate, iterate),
-           (dat_particles, particles), (dat_assembly, assembly), (dat_balance, balance), (dat_equations, equations)) {
-    dat_chunk chunk = balance->chunks.at[i];
+DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), (dat_nodes, nodes), (dat_iterate, iterate),
+           (dat_particles, particles), (dat_assembly, assembly), (dat_equilibrium, equilibrium), (dat_equations, equations)) {
+    dat_chunk chunk = equilibrium->chunks.at[i];
     bool rigid = chunk.anchor >= vertices->soft_count;
     dvec anchor = rigid ? vertices->placements[vertices->rigids[chunk.anchor]].pose.center : iterate->x[chunk.anchor];
     double per_h_sq = iterate->timing->per_h_sq, reach_sq = 0, worst_sq = 0, stiffness = 0;
-    dat_balance_sum sum;
+    dat_equilibrium_sum sum;
     memset(&sum, 0, sizeof sum);
     for (int32_t at = chunk.first; at < chunk.last; at++) {
-        int32_t v = balance->chunks.terms[at];
-        const dat_contact_sum *part = &balance->parts[v];
+        int32_t v = equilibrium->chunks.terms[at];
+        const dat_contact_sum *part = &equilibrium->parts[v];
         reach_sq = dmax(reach_sq, dvec_length_sq(iterate->x[v]));
         if (!rigid && equations->held[v]) {
             const dvec *block = equations->blocks[v].rows;
@@ -67,7 +67,7 @@ DAT_KERNEL(sum_balance, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), (dat
     }
     sum.reach = sqrt(reach_sq), sum.worst = sqrt(worst_sq) / per_h_sq;
     sum.rounding = 4 * DBL_EPSILON * sum.reach * stiffness;
-    balance->sums[i] = sum;
+    equilibrium->sums[i] = sum;
 }
 
 // How a turn in the world changes the twist's part along an axis of the body.
@@ -80,13 +80,13 @@ DAT_FN dvec twist_slope(dat_rotation attitude, dvec twist, dvec axis) {
 
 // One element for each rigid body.
 DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_nodes, nodes), (dat_iterate, iterate),
-                  (dat_rigids, rigids), (dat_balance, balance), (dat_equations, equations)) {
+                  (dat_rigids, rigids), (dat_equilibrium, equilibrium), (dat_equations, equations)) {
     const dat_rigid *body = &rigids->at[i];
     const dat_pose *pose = &vertices->placements[i].pose;
     int32_t node = shift_node(nodes, i);
     dvec *right_side = &equations->right_side[node];
     dmat *blocks = &equations->blocks[node];
-    dat_balance_sum sum;
+    dat_equilibrium_sum sum;
     memset(&sum, 0, sizeof sum);
     equations->held[node] = equations->held[node + 1] = is_scripted(rigids, i);
     if (is_scripted(rigids, i)) {
@@ -95,7 +95,7 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         right_side[0] = dvec_scale(unless_arrived(dvec_sub(due->center, pose->center), dvec_length(due->center)), drives);
         right_side[1] = dvec_scale(unless_arrived(turn_between(pose->rotation, due->rotation), 1), drives);
         blocks[0] = blocks[1] = dmat_isotropic(1);
-        balance->sums[balance->chunks.count + i] = sum;
+        equilibrium->sums[equilibrium->chunks.count + i] = sum;
         return;
     }
     double per_h_sq = iterate->timing->per_h_sq;
@@ -111,13 +111,13 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         sum.spread += body->moments[k] / 2, sum.acceleration_sq += stiffness * per_h_sq * angle * angle;
     }
     right_side[0] = sum.force, right_side[1] = sum.torque;
-    for (int32_t chunk = balance->of_rigid[i].a; chunk < balance->of_rigid[i].b; chunk++) {
-        right_side[0] = dvec_add(right_side[0], balance->sums[chunk].force);
-        right_side[1] = dvec_add(right_side[1], balance->sums[chunk].torque);
+    for (int32_t chunk = equilibrium->of_rigid[i].a; chunk < equilibrium->of_rigid[i].b; chunk++) {
+        right_side[0] = dvec_add(right_side[0], equilibrium->sums[chunk].force);
+        right_side[1] = dvec_add(right_side[1], equilibrium->sums[chunk].torque);
     }
     sum.worst = (dvec_length(right_side[0]) / body->mass +
                  dvec_length(inertia_times(body, pose->rotation, true, right_side[1])) * sqrt(sum.spread / body->mass)) / per_h_sq;
-    balance->sums[balance->chunks.count + i] = sum;
+    equilibrium->sums[equilibrium->chunks.count + i] = sum;
 }
 
 typedef struct {
@@ -126,8 +126,8 @@ typedef struct {
 
 // One element for each moving vertex.
 DAT_THREAD_KERNEL(reckon_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_assembly, assembly),
-                  (dat_balance, balance), (dat_equations, equations), (dat_reckonings, reckonings)) {
-    const dat_contact_sum *part = &balance->parts[i];
+                  (dat_equilibrium, equilibrium), (dat_equations, equations), (dat_reckonings, reckonings)) {
+    const dat_contact_sum *part = &equilibrium->parts[i];
     bool soft = i < vertices->soft_count;
     dat_reckoning own = {vec_rounded(dvec_scale(soft ? dvec_add(part->gradient, assembly->gradient[i]) : part->gradient, -1)),
                          vec_rounded(dvec_scale(part->gradient, -1)),
@@ -140,7 +140,7 @@ DAT_THREAD_KERNEL(reckon_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (da
 
 #ifdef DAT_HOST_CODE
 
-dat_status dat_balance_create(dat_balance *balance, const dat_potential_source *source) {
+dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potential_source *source) {
     const dat_layout *layout = source->layout;
     dat_device *device = source->model->device;
     int32_t rigid_count = layout->mesh->rigid_count, *bodies;
@@ -148,38 +148,38 @@ dat_status dat_balance_create(dat_balance *balance, const dat_potential_source *
     DAT_TAKE(layout->scratch, bodies, layout->moving_count);
     DAT_TAKE(layout->scratch, of_rigid, rigid_count);
     for (int32_t v = 0; v < layout->moving_count; v++) bodies[v] = body_at(layout, v);
-    DAT_TRY(dat_chunks_create(&balance->chunks, source, bodies, layout->moving_count));
-    for (int32_t i = 0; i < balance->chunks.count; i++) {
-        int32_t rigid = layout->mesh->vertex_rigids[layout->given_vertex[balance->chunks.host[i].anchor]];
+    DAT_TRY(dat_chunks_create(&equilibrium->chunks, source, bodies, layout->moving_count));
+    for (int32_t i = 0; i < equilibrium->chunks.count; i++) {
+        int32_t rigid = layout->mesh->vertex_rigids[layout->given_vertex[equilibrium->chunks.host[i].anchor]];
         if (rigid >= 0) of_rigid[rigid] = (dat_couple){of_rigid[rigid].b > 0 ? of_rigid[rigid].a : i, i + 1};
     }
-    DAT_ALLOCATE_COPY(device, balance->of_rigid, of_rigid, rigid_count);
-    DAT_ALLOCATE(device, balance->parts, layout->moving_count);
-    DAT_ALLOCATE(device, balance->sums, balance->chunks.count + rigid_count);
-    DAT_TAKE(source->kept, balance->staging, balance->chunks.count + rigid_count);
+    DAT_ALLOCATE_COPY(device, equilibrium->of_rigid, of_rigid, rigid_count);
+    DAT_ALLOCATE(device, equilibrium->parts, layout->moving_count);
+    DAT_ALLOCATE(device, equilibrium->sums, equilibrium->chunks.count + rigid_count);
+    DAT_TAKE(source->kept, equilibrium->staging, equilibrium->chunks.count + rigid_count);
     return DAT_OK;
 }
 
-void dat_balance_write(dat_program *program, const dat_balance *balance, const dat_balance_source *s) {
+void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *s) {
     const dat_system *system = s->system;
     const dat_vertices *vertices = &system->model.vertices;
-    launch_gather_contacts(program, dat_times(vertices->moving_count), vertices, s->contacts, balance);
+    launch_gather_contacts(program, dat_times(vertices->moving_count), vertices, s->contacts, equilibrium);
     launch_balance_vertices(program, dat_times(vertices->soft_count), vertices, s->nodes, s->iterate, &system->particles,
-                            &system->pins, s->assembly, balance, s->equations);
-    launch_sum_balance(program, dat_times(balance->chunks.count), vertices, s->nodes, s->iterate, &system->particles,
-                       s->assembly, balance, s->equations);
+                            &system->pins, s->assembly, equilibrium, s->equations);
+    launch_sum_equilibrium(program, dat_times(equilibrium->chunks.count), vertices, s->nodes, s->iterate, &system->particles,
+                       s->assembly, equilibrium, s->equations);
     launch_balance_rigids(program, dat_times(system->rigids.count), vertices, s->nodes, s->iterate, &system->rigids,
-                          balance, s->equations);
+                          equilibrium, s->equations);
 }
 
-dat_status dat_balance_read(const dat_balance *balance, const dat_system *system, dat_balance_sum *bodies) {
-    int32_t chunk_count = balance->chunks.count, count = chunk_count + system->rigids.count;
-    DAT_TRY(dat_download(system->model.device, balance->staging, balance->sums, count, sizeof *balance->sums));
+dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system, dat_equilibrium_sum *bodies) {
+    int32_t chunk_count = equilibrium->chunks.count, count = chunk_count + system->rigids.count;
+    DAT_TRY(dat_download(system->model.device, equilibrium->staging, equilibrium->sums, count, sizeof *equilibrium->sums));
     memset(bodies, 0, (size_t)system->model.body_count * sizeof *bodies);
     for (int32_t i = 0; i < count; i++) {
-        const dat_balance_sum *part = &balance->staging[i];
-        dat_balance_sum *sum = &bodies[i < chunk_count ? balance->chunks.host[i].body : system->rigids.host[i - chunk_count].body];
-        *sum = (dat_balance_sum){dvec_add(sum->force, part->force),
+        const dat_equilibrium_sum *part = &equilibrium->staging[i];
+        dat_equilibrium_sum *sum = &bodies[i < chunk_count ? equilibrium->chunks.host[i].body : system->rigids.host[i - chunk_count].body];
+        *sum = (dat_equilibrium_sum){dvec_add(sum->force, part->force),
                                  dvec_add(sum->torque, part->torque),
                                  dvec_add(sum->moment, part->moment),
                                  sum->mass + part->mass,
@@ -193,10 +193,10 @@ dat_status dat_balance_read(const dat_balance *balance, const dat_system *system
     return DAT_OK;
 }
 
-void dat_balance_reckon(dat_program *program, const dat_balance *balance, const dat_balance_source *s,
+void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *s,
                         dat_reckoning *reckonings) {
     const dat_vertices *vertices = &s->system->model.vertices;
-    launch_reckon_iterate(program, dat_times(vertices->moving_count), vertices, s->assembly, balance, s->equations,
+    launch_reckon_iterate(program, dat_times(vertices->moving_count), vertices, s->assembly, equilibrium, s->equations,
                           DAT_KEEP(program, dat_reckonings, reckonings));
 }
 
