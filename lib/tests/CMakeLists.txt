@@ -4,7 +4,7 @@ target_link_libraries(dat_rig_objects PUBLIC dat_private_headers dat_audit PkgCo
 add_library(dat_rig STATIC)
 target_link_libraries(dat_rig PUBLIC dat_rig_objects dat_internal)
 
-foreach(name arcs balance detection endurance guarantee impact interface model motion projection same_bits truncator
+foreach(name arcs balance detection endurance fuzz guarantee impact interface model motion projection same_bits truncator
     beams inversion linear plasticity rigid_bodies scripts settings snapshots solids swept team vicinity)
   dat_add_test(test_${name} dat_rig)
 endforeach()
@@ -13,7 +13,7 @@ target_link_libraries(dat_stiffness PUBLIC dat_rig)
 target_compile_options(dat_stiffness PRIVATE -O1) # The kernels take long to optimise.
 dat_add_test(test_forces dat_stiffness)
 dat_add_test(test_hessians dat_stiffness)
-set_tests_properties(test_beams test_endurance test_guarantee test_inversion test_swept PROPERTIES LABELS slow)
+set_tests_properties(test_beams test_endurance test_fuzz test_guarantee test_inversion test_swept PROPERTIES LABELS slow)
 
 # The sanitizers cannot follow coroutines.
 if(DAT_SANITIZE)

@@ -13,6 +13,8 @@ typedef struct {
     double dt, per_dt;
     double h, per_h_sq; // The time over which a force acts: dt, or 2/3 of it with BDF2.
     double past;        // 1 with BDF2, else 0.
+    double knobs[8];
+    int32_t holds_friction;
     int32_t iteration;
     int32_t drives; // Scripts move in this iteration, so nothing may be squeezed past its limit.
 } dat_timing;
@@ -77,6 +79,8 @@ typedef struct {
     // Adds one colour to the assembly, and notes its energies.
     void (*assemble)(dat_program *program, const void *self, const dat_iterate *iterate, const dat_assembly *assembly,
                      const dat_range *colour);
+    // Once the iterate has the linear system's solution for its move; or null.
+    void (*remember)(dat_program *program, const void *self, const dat_iterate *iterate);
     void (*limit)(dat_program *program, const void *self, const dat_iterate *iterate); // Lowers `by_elements`; or null.
     void (*try_out)(dat_program *program, const void *self, const dat_iterate *iterate); // Sets the changes.
 } dat_potential_descriptor;

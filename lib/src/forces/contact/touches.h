@@ -133,7 +133,8 @@ DAT_FN dat_fade fade_along(double share, double end) {
     return fade;
 }
 
-// Each edge fades over the share `ends` of its length. `slopes` may be null, or takes the gradient of the count.
+// Each edge fades over the share `ends` of its length. `slopes` may be null, or takes the gradient of the count
+// by each corner, and then by the offset.
 DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const float ends[2], dat_touch *touch,
                            dvec *slopes) {
     dvec a = dvec_sub(x[corners.at[1]], x[corners.at[0]]), b = dvec_sub(x[corners.at[3]], x[corners.at[2]]);
@@ -162,6 +163,7 @@ DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const
     DAT_UNROLL
     for (int k = 0; k < 4; k++)
         slopes[k] = dvec_add_scaled(dvec_scale(by_offset, touch->weights[k]), k < 2 ? by_a : by_b, k % 2 ? 1 : -1);
+    slopes[4] = by_offset;
     return 1;
 }
 

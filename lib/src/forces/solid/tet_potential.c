@@ -12,6 +12,7 @@ typedef struct {
     const dat_tet_shape *rest_shapes;
     const dat_tet *states;
     int32_t *origins; // Into states.
+    dmat *expected;   // The deviatoric stress over the yield stress, as the last linear solve had it.
 } dat_tet_set;
 
 // The metric is the slopes' Gram matrix, so its Cholesky factor will do for them. Scaling undoes its rounding's effect
@@ -108,7 +109,7 @@ DAT_RARE_FN void raise_eigenvalues(const dat_tet_set *self, const dat_assembly *
 DAT_FN bool is_surely_convex(const dat_tet_state *state, double least) {
     double strain = sqrt(size_sq_of(state->strain)), twisting = fabs(state->tension) * sqrt(1 + 2 * strain);
     // At small strain the bulk outweighs the tension's second helping, in the mode that changes the volume.
-    return state->softening == 0 && state->shear - (strain < 0.05 ? 1 : 2) * twisting >= least;
+    return state->per_root == 0 && state->shear - (strain < 0.05 ? 1 : 2) * twisting >= least;
 }
 
 // Damping's Hessian, less the part that its stress gives.
@@ -127,6 +128,35 @@ DAT_RARE_FN void add_viscosity_blocks(const dat_tet_set *self, const dat_assembl
     }
 }
 
+DAT_FN dmat deviator_of(dmat m) { return dmat_add(m, dmat_isotropic(-trace_of(m) / 3)); }
+
+DAT_FN double inner(dmat a, dmat b) {
+    return dvec_dot(a.rows[0], b.rows[0]) + dvec_dot(a.rows[1], b.rows[1]) + dvec_dot(a.rows[2], b.rows[2]);
+}
+
+// Flow is like friction's slip: the Hessian is soft along it only as far as the last solve expected that stress. With
+// the whole of it, a tet that should unload would be thrown far into flowing the other way.
+DAT_FN double trust_in_flow(const dat_tet_set *self, const dat_iterate *iterate, int64_t t, dmat deviator) {
+    if (iterate->timing->iteration == 0) return 0;
+    return dmin(dmax(inner(self->expected[t], deviator) / sqrt(size_sq_of(deviator)), 0), 1);
+}
+
+DAT_THREAD_KERNEL(expect_stress, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_iterate, iterate)) {
+    const dat_tet_shape *shape = &self->shapes[i];
+    if (shape->yield_stress > FLT_MAX) return;
+    dvec edges[3], moves[3];
+    load_edges(iterate->x, self->set.corners[i], 3, edges);
+    load_edges(iterate->move, self->set.corners[i], 3, moves);
+    dmat now = deformation_of(shape, edges), by = deformation_of(shape, moves), strain = deviator_of(strain_of(now));
+    dmat change = deviator_of(dmat_add_scaled(strain_of(dmat_add_scaled(now, by, 0.5)), strain_of(dmat_add_scaled(now, by, -0.5)), -1));
+    double size = sqrt(size_sq_of(strain)), yield = shape->yield_stress / (sqrt(6.0) * material_of(self, iterate, i)->mu);
+    dmat expected = dmat_add(strain, change);
+    bool turns_back = size > yield && inner(expected, strain) < 0;
+    if (size > yield)
+        expected = dmat_add_scaled(expected, strain, -trust_in_flow(self, iterate, i, strain) * inner(strain, change) / (size * size));
+    self->expected[i] = dmat_add_scaled(dmat_isotropic(0), expected, turns_back ? 0 : 1 / dmax(sqrt(size_sq_of(expected)), dmax(size, yield)));
+}
+
 DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_iterate, iterate), (dat_assembly, assembly),
                  (dat_range, colour)) {
     int64_t t = colour->first + i;
@@ -138,15 +168,20 @@ DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_itera
 
     const dvec *f = state.columns.rows;
     dmat cofactors = dmat_make(dvec_cross(f[1], f[2]), dvec_cross(f[2], f[0]), dvec_cross(f[0], f[1]));
+    // The second Piola stress is symmetric however it rounds, so the rounding of a stiff solid gives it no torque.
+    dmat stress = dmat_add(dmat_isotropic(state.shear), state.viscous), by_rows = dmat_transposed(cofactors),
+         adjugate = dmat_isotropic(0);
+    DAT_UNROLL
+    for (int k = 0; k < 3; k++) adjugate = dmat_add_outer(adjugate, by_rows.rows[k], by_rows.rows[k]);
+    stress = dmat_add_scaled(stress, adjugate, state.tension / state.j);
     dvec slopes[4] = {dvec_scale(dvec_add(dvec_add(shape->slopes[0], shape->slopes[1]), shape->slopes[2]), -1),
                       shape->slopes[0], shape->slopes[1], shape->slopes[2]},
          growths[4];
     DAT_UNROLL
     for (int a = 0; a < 4; a++) {
-        dvec pull = combined(state.columns, dvec_add_scaled(dmat_times(state.viscous, slopes[a]), slopes[a], state.shear));
         growths[a] = combined(cofactors, slopes[a]), steepness += dvec_length_sq(slopes[a]);
         add_gradient(assembly, self->set.corners[t].at[a],
-                     dvec_scale(dvec_add_scaled(pull, growths[a], state.tension), volume), volume * state.stored / 4);
+                     dvec_scale(combined(state.columns, dmat_times(stress, slopes[a])), volume), volume * state.stored / 4);
     }
     DAT_UNROLL
     for (int b = 0; b < 4; b++) {
@@ -160,6 +195,7 @@ DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_itera
                       dmat_add_outer(block, growths[a], dvec_scale(growths[b], volume * state.bulk)));
         }
     }
+    if (state.softening > 0) state.softening *= trust_in_flow(self, iterate, t, deviator_of(state.strain));
     if (state.softening > 0)
         add_deformation(self, assembly, t, dmat_add_scaled(state.columns, cofactors, -state.per_root), -state.softening);
     double least = -DAT_SPARE_INERTIA / 4 * m->density * iterate->timing->per_h_sq / steepness;
@@ -239,6 +275,7 @@ static dat_status create(void *state, const dat_potential_source *source) {
     if (!source->elements->solid.can_yield) return DAT_OK;
     self->states = source->elements->solid.states;
     DAT_ALLOCATE_COPY(device, self->rest_shapes, shapes, count);
+    DAT_ALLOCATE(device, self->expected, count);
     DAT_ALLOCATE_COPY(device, self->origins, self->set.origins, count);
     return DAT_OK;
 }
@@ -250,6 +287,10 @@ static void begin(dat_program *program, const void *self, const dat_iterate *ite
 static void assemble(dat_program *program, const void *self, const dat_iterate *iterate, const dat_assembly *assembly,
                      const dat_range *colour) {
     launch_assemble_tets(program, dat_times(colour->last - colour->first), self, iterate, assembly, colour);
+}
+
+static void remember(dat_program *program, const void *self, const dat_iterate *iterate) {
+    if (((const dat_tet_set *)self)->states) launch_expect_stress(program, dat_each_stencil(self), self, iterate);
 }
 
 static void limit(dat_program *program, const void *self, const dat_iterate *iterate) {
@@ -264,7 +305,7 @@ const dat_potential_descriptor dat_tet_potential = {.size = sizeof(dat_tet_set),
                                                     .create = create,
                                                     .begin = begin,
                                                     .assemble = assemble,
-                                                    .limit = limit,
+                                                    .remember = remember, .limit = limit,
                                                     .try_out = try_out};
 
 #endif

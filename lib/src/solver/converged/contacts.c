@@ -4,27 +4,34 @@
 
 // Two contacts of a vertex are with the same part of a surface if the cosine between their normals is over this.
 #define DAT_ALIKE 0.7
+// Friction takes the expected push at once for this many iterations. Then its share grows by this, unless it is halved.
+#define DAT_EAGER_ITERATIONS 4
+#define DAT_REGAIN 1.2
 
-// These two have an element for each near pair.
-DAT_HEAVY_KERNEL(count_touches, DAT_STAGE_DETECT, (dat_near, near), (dat_iterate, iterate)) {
-    dat_touch touches[DAT_MOST_TOUCHES];
-    near->pairs.touches.counts[i] = find_touches(near, &near->pairs.at[i], iterate->x, touches, NULL);
-}
-
-// A vertex that slides onto another face keeps its memory.
-DAT_FN dat_expectation recall(const dat_memories *memories, const dat_near_pair *pair, dvec normal) {
-    dat_expectation expected = {0, {0, 0, 0}};
+// Null if there is none. A vertex that slides onto another face keeps its memory.
+DAT_FN dat_memory *recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch, bool ghosts) {
+    dat_memory *found = NULL;
     double best = DAT_ALIKE;
     const int32_t *own = pair->corners.at;
     for (int64_t at = memories->first[own[0]]; at < memories->first[own[0] + 1]; at++) {
-        const dat_memory *memory = &memories->at[at];
-        if (memory->kind != pair->kind) continue;
+        dat_memory *memory = &memories->at[at];
+        if (memory->kind != pair->kind || (memory->is_ghost && !ghosts)) continue;
         const int32_t *old = memory->corners.at;
         if (pair->kind == DAT_PAIR_EDGE_EDGE && (old[1] != own[1] || old[2] != own[2] || old[3] != own[3])) continue;
-        if (dvec_dot(memory->normal, normal) > best) best = dvec_dot(memory->normal, normal), expected = memory->expected;
+        if (dvec_dot(memory->touch.normal, touch->normal) > best)
+            best = dvec_dot(memory->touch.normal, touch->normal), found = memory;
     }
-    expected.grip = dvec_add_scaled(expected.grip, normal, -dvec_dot(expected.grip, normal));
-    return expected;
+    return found;
+}
+
+// These two have an element for each near pair.
+DAT_HEAVY_KERNEL(count_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near), (dat_iterate, iterate)) {
+    dat_touch touches[DAT_MOST_TOUCHES];
+    int count = near->pairs.touches.counts[i] = find_touches(near, &near->pairs.at[i], iterate->x, touches, NULL);
+    for (int n = 0; n < count && iterate->timing->iteration > 0 && !iterate->timing->holds_friction; n++) {
+        dat_memory *memory = recall(&contacts->memories, &near->pairs.at[i], &touches[n], true);
+        if (memory) raise_flag(&memory->is_taken);
+    }
 }
 
 DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near),
@@ -32,7 +39,7 @@ DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts),
     if (near->pairs.touches.counts[i] == 0) return;
     const dat_near_pair *pair = &near->pairs.at[i];
     dat_touch touches[DAT_MOST_TOUCHES];
-    dvec slopes[4] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    dvec slopes[5] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
     int64_t first = near->pairs.touches.offsets[i];
     for (int n = find_touches(near, pair, iterate->x, touches, slopes); n-- > 0;) {
         dat_contact_point *contact = &contacts->list.at[first + n];
@@ -40,15 +47,43 @@ DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts),
         contacts->list.incidence.corners[first + n] = pair->corners;
         contact->touch = touches[n], contact->kind = pair->kind, contact->barrier = pair->barrier;
         contact->push = barrier_push(pair->barrier, touches[n].gap), contact->stored = touches[n].count * energy;
-        if (iterate->timing->iteration > 0) contact->expected = recall(&contacts->memories, pair, touches[n].normal);
+        const dat_memory *memory = iterate->timing->iteration > 0 ? recall(&contacts->memories, pair, &touches[n], !iterate->timing->holds_friction) : NULL;
+        const dat_expectation nothing = {0, {0, 0, 0}, 0, 1, 0};
+        contact->expected = memory ? memory->expected : nothing;
+        if (memory && pair->kind == DAT_PAIR_EDGE_EDGE) contact->expected.load *= memory->touch.count / touches[n].count;
+        if (iterate->timing->holds_friction) contact->expected.load = 0;
+        contact->fading = dvec_scale(slopes[4], sqrt(iterate->timing->knobs[1] * energy / (2 * fabs(touches[n].count))));
         for (int k = 0; k < 4; k++)
             contact->gradients[k] = dvec_add_scaled(dvec_scale(slopes[k], energy), touches[n].normal,
                                                     -touches[n].count * contact->push * touches[n].weights[k]);
     }
 }
 
+DAT_FN bool lives_on(const dat_memory *memory) { return memory->kind >= 0 && !memory->is_taken && memory->expected.load > 0; }
+
+// These two have an element for each vertex.
+DAT_THREAD_KERNEL(count_ghosts, DAT_STAGE_DETECT, (dat_memories, memories), (dat_iterate, iterate)) {
+    int32_t count = 0;
+    if (iterate->timing->iteration > 0)
+        for (int64_t at = memories->first[i]; at < memories->first[i + 1]; at++) count += lives_on(&memories->at[at]);
+    memories->ghosts.counts[i] = count;
+}
+
+DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near)) {
+    const dat_memories *memories = &contacts->memories;
+    if (memories->ghosts.counts[i] == 0) return;
+    int64_t slot = near->pairs.touches.offsets[near->pairs.buffer.size->length] + memories->ghosts.offsets[i];
+    for (const dat_memory *memory = memories->at + memories->first[i]; memory < memories->at + memories->first[i + 1]; memory++) {
+        if (!lives_on(memory)) continue;
+        dat_contact_point *contact = &contacts->list.at[slot];
+        memset(contact, 0, sizeof *contact);
+        contact->touch = memory->touch, contact->kind = memory->kind, contact->expected = memory->expected;
+        contacts->list.incidence.corners[slot++] = memory->corners;
+    }
+}
+
 DAT_THREAD_KERNEL(size_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near), (dat_stop, stop)) {
-    int64_t count = near->pairs.touches.offsets[near->pairs.buffer.size->length];
+    int64_t count = near->pairs.touches.offsets[near->pairs.buffer.size->length] + contacts->memories.ghosts.offsets[contacts->list.incidence.vertex_count];
     if (fit_buffer(&contacts->list.buffer, stop, count))
         contacts->list.incidence.of_bin.offsets[contacts->list.buffer.size->units] = count;
 }
@@ -66,22 +101,34 @@ DAT_THREAD_KERNEL(bin_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts)
     incidence->of_bin.counts[i] = incidence->front_counts[i] = (uint8_t)(remaining < DAT_BIN ? remaining : DAT_BIN);
 }
 
-// In a shallow crease two faces push and their edge pulls. Friction and stiffness cannot be negative, so the faces
-// share the net push instead.
+// A contact of the same vertex with a face, if the item is one.
+DAT_FN const dat_contact_point *sibling_at(const dat_contact_list *list, int64_t at) {
+    uint32_t item = (uint32_t)list->incidence.items[at];
+    const dat_contact_point *other = &list->at[item / 4];
+    return item % 4 == 0 && other->kind == DAT_PAIR_VERTEX_TRIANGLE && other->push > 0 ? other : NULL;
+}
+
+DAT_FN double likeness(const dat_contact_point *a, const dat_contact_point *b) {
+    return 1 / (dvec_length_sq(dvec_sub(a->touch.normal, b->touch.normal)) + 1e-20);
+}
+
+// In a crease two faces push and their edge pulls. Friction and stiffness cannot be negative, so each pull is taken
+// from the pushes, and most from the one that is most like it.
 DAT_FN double net_count(const dat_contact_list *list, int64_t i) {
     const dat_contact_point *own = &list->at[i];
     if (own->touch.count < 0) return 0;
-    if (own->kind != DAT_PAIR_VERTEX_TRIANGLE) return own->touch.count;
-    int32_t v = list->incidence.corners[i].at[0];
-    double pushes = 0, pulls = 0;
-    for (int64_t at = list->incidence.first[v]; at < list->incidence.first[v + 1]; at++) {
-        uint32_t item = (uint32_t)list->incidence.items[at];
-        if (item % 4 != 0) continue;
-        const dat_contact_point *other = &list->at[item / 4];
-        if (other->kind == own->kind && dvec_dot(other->touch.normal, own->touch.normal) > DAT_ALIKE)
-            *(other->touch.count > 0 ? &pushes : &pulls) += other->touch.count * other->push;
+    if (own->kind != DAT_PAIR_VERTEX_TRIANGLE || own->push == 0) return own->touch.count;
+    const int64_t *first = &list->incidence.first[list->incidence.corners[i].at[0]];
+    double count = own->touch.count;
+    for (int64_t at = first[0]; at < first[1]; at++) {
+        const dat_contact_point *pull = sibling_at(list, at);
+        if (!pull || pull->touch.count > 0) continue;
+        double total = 0;
+        for (int64_t other = first[0]; other < first[1]; other++)
+            if (sibling_at(list, other) && sibling_at(list, other)->touch.count > 0) total += likeness(sibling_at(list, other), pull);
+        count += pull->touch.count * pull->push / own->push * likeness(own, pull) / total;
     }
-    return own->touch.count * (pulls < 0 ? dmax(1 + pulls / pushes, 0.1) : 1);
+    return dmax(count, 0);
 }
 
 // Side A's less side B's, of what the vertices before `count` have in `a`, less what they have in `b`.
@@ -129,20 +176,24 @@ DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         dvec velocity = relative(&c->touch, corners, vertices->moving_count, nodes->velocities, NULL);
         dvec foretold = tangential(dvec_scale(velocity, timing->dt), normal);
         if (dvec_length(foretold) > stick && dvec_length_sq(slip) == 0) slip = foretold;
-        c->expected.push = c->push, c->expected.grip = friction_grip(slip, stick);
+        c->expected.push = c->expected.load = c->push, c->expected.grip = friction_grip(slip, stick);
     }
-    c->stiffness = barrier_secant(c->barrier, c->touch.gap, c->expected.push);
+    c->stiffness = c->barrier.stiffness > 0 ? barrier_secant(c->barrier, c->touch.gap, c->expected.push, timing->knobs[0]) : 0;
     c->viscosity = count * c->barrier.stiffness * contacts->damping * timing->per_dt;
     c->closing = dmin(-dvec_dot(motion, normal), c->barrier.radius - c->touch.gap);
     double damped = c->viscosity * dmax(c->closing, 0);
-    c->load = contacts->friction * (count * c->expected.push + damped);
-    c->grip = friction_grip(slip, stick), c->grip_slope = friction_slope(normal, slip, stick, c->expected.grip);
+    c->load = contacts->friction * (count * c->expected.load + (timing->holds_friction ? 0 : damped));
+    c->grip = friction_grip(slip, stick), c->grip_slope = friction_slope(normal, slip, stick, tangential(c->expected.grip, normal));
+    double grip = dvec_length(c->grip), excess = c->expected.load * grip - c->push;
+    c->lag = (timing->holds_friction ? 0 : contacts->friction) * count * (grip > 1 - 1e-9 ? fabs(excess) : dmax(excess, 0));
 
     dvec gradient = dvec_add_scaled(dvec_scale(c->grip, c->load), normal, -damped);
     for (int k = 0; k < 4; k++) c->gradients[k] = dvec_add_scaled(c->gradients[k], gradient, c->touch.weights[k]);
     dat_coupling *coupling = &couplings->at[i];
     coupling->stiffness = dmat_add_outer(dmat_add_scaled(dmat_isotropic(0), c->grip_slope, c->load), normal,
                                          dvec_scale(normal, count * c->stiffness + (c->closing >= 0) * c->viscosity));
+    coupling->stiffness = dmat_add_outer(coupling->stiffness, c->fading, c->fading);
+    if (c->kind != DAT_PAIR_VERTEX_PLANE) coupling->stiffness = dmat_add(coupling->stiffness, dmat_isotropic(timing->knobs[2] * count * dmin(c->push, c->expected.push) / dvec_length(dvec_sub(iterate->x[corners.at[2]], iterate->x[corners.at[3]]))));
     couple_nodes(&couplings->nodes[i], coupling, vertices, nodes, iterate, &c->touch, corners);
 }
 
@@ -153,17 +204,22 @@ DAT_THREAD_KERNEL(size_memories, DAT_STAGE_SOLVE, (dat_contact_points, contacts)
 }
 
 // A slip that would turn back has passed through sticking, and what it expects is then unknown.
-DAT_FN dat_expectation expectation_of(const dat_contact_point *c, dvec motion) {
+DAT_FN dat_expectation expectation_of(const dat_contact_point *c, dvec motion, const dat_timing *timing) {
     dvec grip = dvec_add(c->grip, dmat_times(c->grip_slope, motion));
     bool turns_back = dvec_length_sq(c->grip) > 1 - 1e-9 && dvec_dot(c->grip, dvec_add(c->slip, motion)) < 0;
-    dat_expectation expected = {dmax(c->push - c->stiffness * dvec_dot(c->touch.normal, motion), 0),
-                                dvec_scale(grip, turns_back ? 0 : 1 / dmax(dvec_length(grip), 1))};
+    dat_expectation expected = c->expected;
+    expected.push = dmax(c->push - c->stiffness * dvec_dot(c->touch.normal, motion), 0);
+    expected.grip = dvec_scale(grip, turns_back ? 0 : 1 / dmax(dvec_length(grip), 1));
+    if (timing->holds_friction) return expected;
+    double way = expected.push - expected.load;
+    if (timing->iteration >= timing->knobs[3]) expected.share = way * expected.last_way < 0 ? expected.share / 2 : dmin(expected.share * timing->knobs[4], 1);
+    expected.load += expected.share * way, expected.last_way = way;
     return expected;
 }
 
 // One element for each vertex.
 DAT_THREAD_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts), (dat_nodes, nodes),
-                  (dat_couplings, couplings)) {
+                  (dat_iterate, iterate), (dat_couplings, couplings)) {
     const dat_incidence *incidence = &contacts->list.incidence;
     contacts->memories.first[i] = incidence->first[i];
     for (int64_t at = incidence->first[i]; at < incidence->first[i + 1]; at++) {
@@ -178,8 +234,9 @@ DAT_THREAD_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_contact_points, conta
             dvec step = nodes->steps[couplings->nodes[slot].at[k]];
             motion = dvec_add(dvec_add_scaled(motion, step, coupling->weights[k]), dvec_cross(step, coupling->arms[k]));
         }
-        memory->corners = incidence->corners[slot], memory->normal = contact->touch.normal;
-        memory->expected = expectation_of(contact, motion);
+        memory->corners = incidence->corners[slot], memory->touch = contact->touch, memory->is_taken = 0;
+        memory->expected = expectation_of(contact, motion, iterate->timing);
+        memory->is_ghost = contact->push == 0;
     }
 }
 
@@ -229,6 +286,7 @@ dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_sys
     contacts->list.incidence.vertex_count = vertex_count;
     DAT_ALLOCATE(device, contacts->list.incidence.first, DAT_TIERS * (int64_t)vertex_count + 1);
     DAT_ALLOCATE(device, contacts->memories.first, vertex_count + 1);
+    DAT_TRY(dat_memory_allocate_tally(device, &contacts->memories.ghosts, vertex_count));
     DAT_TRY(dat_buffer_create(&contacts->list.buffer, device, &of_list, capacity));
     return dat_buffer_create(&contacts->memories.buffer, device, &of_memories, capacity);
 }
@@ -237,20 +295,23 @@ void dat_contact_points_find(dat_program *program, dat_contact_points *contacts,
                              const dat_nodes *nodes, const dat_iterate *iterate, const dat_vertices *vertices,
                              dat_couplings *couplings) {
     dat_extent pairs = dat_each_entry(&near->pairs.buffer), bins = dat_buffer_units(&contacts->list.buffer);
-    launch_count_touches(program, pairs, near, iterate);
+    launch_count_touches(program, pairs, contacts, near, iterate);
     dat_program_scan(program, pairs, &near->pairs.touches);
+    launch_count_ghosts(program, dat_times(vertices->count), &contacts->memories, iterate);
+    dat_program_scan(program, dat_times(vertices->count), &contacts->memories.ghosts);
     launch_size_contacts(program, dat_times(1), contacts, near, dat_buffer_stop(program, &contacts->list.buffer));
     launch_size_couplings(program, dat_times(1), contacts, couplings, dat_buffer_stop(program, &couplings->buffer));
     launch_list_touches(program, pairs, contacts, near, iterate);
+    launch_list_ghosts(program, dat_times(vertices->count), contacts, near);
     launch_bin_contacts(program, bins, contacts);
     dat_program_list_items(program, bins, &contacts->list.incidence);
     launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, contacts, nodes, iterate, couplings);
 }
 
 void dat_contact_points_remember(dat_program *program, dat_contact_points *contacts, const dat_nodes *nodes,
-                                 const dat_couplings *couplings) {
+                                 const dat_iterate *iterate, const dat_couplings *couplings) {
     launch_size_memories(program, dat_times(1), contacts, dat_buffer_stop(program, &contacts->memories.buffer));
-    launch_remember_contacts(program, dat_times(contacts->list.incidence.vertex_count), contacts, nodes, couplings);
+    launch_remember_contacts(program, dat_times(contacts->list.incidence.vertex_count), contacts, nodes, iterate, couplings);
 }
 
 void dat_contact_points_try(dat_program *program, const dat_contact_points *contacts, const dat_near *near,

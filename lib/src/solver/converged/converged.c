@@ -29,7 +29,7 @@ static dat_status begin(converged *self, double dt) {
     dat_problem *problem = &self->problem;
     bool builds_on_past = self->has_past && dt == problem->system->def.dt && problem->nodes.pasts;
     double h = builds_on_past ? 2 * dt / 3 : dt;
-    DAT_TRY(dat_problem_set_timing(problem, (dat_timing){dt, 1 / dt, h, 1 / (h * h), builds_on_past, 0, 0}));
+    DAT_TRY(dat_problem_set_timing(problem, (dat_timing){dt, 1 / dt, h, 1 / (h * h), builds_on_past, .knobs = {2}}));
     if (!problem->has_near_pairs) DAT_TRY(dat_problem_run(problem, DAT_TASK_STAND));
     problem->has_near_pairs = true;
     return dat_problem_run(problem, DAT_TASK_BEGIN);
@@ -140,6 +140,7 @@ static dat_status explain(dat_verdict verdict, double dt) {
     static const char *const reasons[] = {
         [DAT_UNBALANCED] = "its forces do not balance",
         [DAT_UNSETTLED] = "its shape does not settle",
+        [DAT_UNGRIPPED] = "its friction does not come to agree with its contacts' forces",
         [DAT_UNARRIVED] = "its script neither arrives nor comes to a stop",
         [DAT_JAMMED] = "it cannot move, since a gap or an element is squeezed as thin as floats can hold there"};
     if (verdict.shortfall == DAT_OVERFLOWED)

@@ -135,6 +135,11 @@ void dat_elasticity_assemble(dat_program *program, const dat_elasticity *elastic
     }
 }
 
+void dat_elasticity_remember(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate) {
+    for (int k = 0; k < DAT_POTENTIALS; k++)
+        if (kinds[k]->remember) kinds[k]->remember(program, elasticity->sets[k], iterate);
+}
+
 void dat_elasticity_limit(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate) {
     for (int k = 0; k < DAT_POTENTIALS; k++)
         if (kinds[k]->limit) kinds[k]->limit(program, elasticity->sets[k], iterate);

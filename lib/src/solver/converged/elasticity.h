@@ -26,6 +26,7 @@ dat_status dat_elasticity_create(dat_elasticity *elasticity, dat_linear *linear,
 void dat_elasticity_begin(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate);
 void dat_elasticity_assemble(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate,
                              const dat_equations *equations);
+void dat_elasticity_remember(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate);
 void dat_elasticity_limit(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate);
 void dat_elasticity_try(dat_program *program, const dat_elasticity *elasticity, const dat_iterate *iterate);
 

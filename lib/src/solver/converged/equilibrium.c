@@ -59,6 +59,7 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
         dvec arm = dvec_sub(iterate->x[v], anchor), force = rigid ? dvec_scale(part->gradient, -1) : equations->right_side[v];
         sum.force = dvec_add(sum.force, force), sum.torque = dvec_add(sum.torque, dvec_cross(arm, force));
         if (part->stiffness > 0) sum.load += dvec_length(part->gradient), stiffness += part->stiffness;
+        sum.lag += part->lag;
         if (rigid) continue;
         double mass = particles->masses[v];
         sum.mass += mass, sum.moment = dvec_add_scaled(sum.moment, arm, mass), sum.spread += mass * dvec_length_sq(arm);
@@ -186,7 +187,7 @@ dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_sy
                                  sum->spread + part->spread,
                                  sum->acceleration_sq + part->acceleration_sq,
                                  sum->load + part->load,
-                                 sum->rounding + part->rounding,
+                                 sum->lag + part->lag, sum->rounding + part->rounding,
                                  dmax(sum->reach, part->reach),
                                  dmax(sum->worst, part->worst)};
     }

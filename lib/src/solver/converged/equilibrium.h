@@ -13,6 +13,7 @@ typedef struct {
     double mass, spread;         // [kg], [kg m^2]
     double acceleration_sq;      // Times the mass.
     double load;                 // [N] the sizes of the forces from contacts and pins
+    double lag;                  // [N] of friction
     double rounding;             // [N] how much of the force the doubles cannot resolve
     double reach;                // [m] from the origin
     double worst;                // [m] no node's own imbalance could move it farther

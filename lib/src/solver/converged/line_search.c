@@ -23,11 +23,12 @@ static dat_status open_search(dat_line_search *search, const dat_problem *proble
     for (int32_t body = 0; body < model->body_count; body++) {
         const dat_body_limits *limits = &search->limits[body];
         dat_search_part *own = &search->parts[body], *island = &search->parts[problem->islands.leaders[body]];
-        *own = (dat_search_part){own->negligible, own->debt, float_of(limits->longest), float_of(limits->longest_driven),
-                                 .safe = 1, .by_contact = 1, .least_share = 1};
+        *own = (dat_search_part){own->negligible, own->licence, float_of(limits->longest), float_of(limits->longest_driven),
+                                 .safe = 1, .by_contact = 1, .least_share = 1, .island_licence = DAT_MAY_CLIMB};
         island->by_contact = dmin(island->by_contact, float_of(limits->by_contact));
         island->share = island->safe = dmin(island->safe, dmin(island->by_contact, float_of(limits->by_elements)));
-        island->is_driven |= own->longest_driven > 0, island->island_debt += own->debt;
+        island->is_driven |= own->longest_driven > 0;
+        if (own->licence < island->island_licence) island->island_licence = own->licence;
         if (own->longest > 0) island->least_share = dmin(island->least_share, own->negligible / own->longest);
     }
     return DAT_OK;
@@ -71,10 +72,10 @@ static dat_status try_shares(dat_line_search *search, dat_problem *problem) {
 
 // Settles the island, or gives it another share to try. Halving could stop short of a stiff new contact for ever, so
 // where that alone is in the way it closes in on the longest move that will do.
-static void judge(dat_search_part *island, dat_search_rules rules, bool is_last) {
-    double change = island->island_change + (rules.counts_fresh ? island->island_fresh : 0);
+static void judge(dat_search_part *island, bool is_last) {
+    double change = island->island_change + (island->island_licence == DAT_MUST_DESCEND ? island->island_fresh : 0);
     bool unjudged = island->is_driven || island->share <= island->least_share ||
-                    (rules.may_climb && island->island_debt <= 0 && island->share == island->safe);
+                    (island->island_licence == DAT_MAY_CLIMB && island->share == island->safe);
     bool will_do = island->share == 0 || (isfinite(island->island_change + island->island_fresh) && (unjudged || change <= 0));
     if (will_do) {
         island->accepted = island->share;
@@ -89,7 +90,7 @@ static void judge(dat_search_part *island, dat_search_rules rules, bool is_last)
     island->share = gives_up ? island->accepted : (island->accepted + island->refused) / 2;
 }
 
-dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem, dat_search_rules rules) {
+dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem) {
     DAT_TRY(open_search(search, problem));
     for (int trial = 0, open = 1; open > 0; trial++) {
         DAT_TRY(try_shares(search, problem));
@@ -97,7 +98,7 @@ dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem, da
         for (int32_t body = 0; body < problem->system->model.body_count; body++) {
             dat_search_part *island = &search->parts[body];
             if (problem->islands.leaders[body] != body || island->is_settled) continue;
-            judge(island, rules, trial >= MOST_TRIALS);
+            judge(island, trial >= MOST_TRIALS);
             open += !island->is_settled;
         }
     }

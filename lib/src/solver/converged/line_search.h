@@ -4,18 +4,29 @@
 
 #include "solver/converged/problem.h"
 
+// What a move may do to the energy. An island has the least of its bodies'.
+typedef enum {
+    DAT_MUST_DESCEND,
+    // A pair may land well inside its radius at no cost, so that the next solve sees many new contacts.
+    DAT_MAY_LAND,
+    // Also, the whole safe move is taken whatever it costs. A stiff body that turns is stretched by a straight move,
+    // which the next one mends; a falling energy would hold it to tiny turns.
+    DAT_MAY_CLIMB
+} dat_licence;
+
 // One body's part in a search. The fields from `safe` on are the island's, and its leader has them.
 typedef struct {
     // The caller sets these two.
     double negligible; // [m] a move this short changes the energy by less than its rounding.
-    double debt;       // [J] how far the energy is over its least so far
+    dat_licence licence;
 
     double longest, longest_driven; // [m] of the whole move
     double change, fresh;           // [J] at the trial. The second is of the pairs that were outside the radius.
 
     double safe, by_contact;
     double share, accepted, refused;
-    double island_change, island_fresh, island_debt, least_share;
+    double island_change, island_fresh, least_share;
+    dat_licence island_licence;
     int32_t refinements;
     bool is_driven, is_settled;
 } dat_search_part;
@@ -29,18 +40,10 @@ typedef struct {
     int64_t change_capacity;
 } dat_line_search;
 
-typedef struct {
-    // An island that is at its least energy so far may take a move that raises it. A stiff body that turns is
-    // stretched by a straight move, which the next one mends; a falling energy would hold it to tiny turns.
-    bool may_climb;
-    // Otherwise a pair may land well inside its radius at no cost, so that the next solve sees many new contacts.
-    bool counts_fresh;
-} dat_search_rules;
-
 dat_status dat_line_search_create(dat_line_search *search, const dat_problem *problem);
 void dat_line_search_destroy(dat_line_search *search);
 
 // After the problem has been aimed. It is left with the trial to accept.
-dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem, dat_search_rules rules);
+dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem);
 
 #endif

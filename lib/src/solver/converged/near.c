@@ -134,7 +134,7 @@ DAT_FN double taxicab_length(dvec a) { return fabs(a.x) + fabs(a.y) + fabs(a.z);
 
 // The gap that a move must leave. Above `rounding` the stored floats are apart too.
 DAT_FN double gap_to_keep(const dat_iterate *iterate, double radius, double gap, double rounding) {
-    double kept = gap < radius ? DAT_KEPT_GAP * gap : DAT_LANDING * radius;
+    double kept = gap < radius ? iterate->timing->knobs[6] * gap : iterate->timing->knobs[5] * radius;
     if (iterate->timing->drives) kept = dmax(kept, dmin(gap, DAT_TIGHTEST_GAP * radius));
     return dmax(kept, dmin(rounding, gap));
 }

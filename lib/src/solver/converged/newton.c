@@ -2,11 +2,10 @@
 
 #include <stdio.h>  // TRACE
 #include <stdlib.h> // TRACE
-static double knob(const char *name, double value) { return getenv(name) ? atof(getenv(name)) : value; } // TRACE
+#define knob(name, value) ({ static double k = -12345; if (k == -12345) k = getenv(name) ? atof(getenv(name)) : (value); k; }) // TRACE
+#pragma GCC diagnostic ignored "-Wpedantic" // TRACE
 
 #define MOST_ITERATIONS knob("MOST", 200)
-#define MOST_CLIMBING_ITERATIONS knob("CLIMB", 16)
-#define MOST_LENIENT_ITERATIONS knob("LENIENT", 40)
 #define MOST_JAMMED_ITERATIONS 8
 #define MOST_RETRIES 16
 #define LINEAR_ACCURACY knob("ACC", 1e-2)
@@ -17,12 +16,13 @@ static double knob(const char *name, double value) { return getenv(name) ? atof(
 // Of the contact radius: a script that gets no farther than this in an iteration has stalled.
 #define LEAST_ADVANCE 0.01
 // The method is asked for its own shares where contact leaves an island less than this.
-#define POOR_SHARE knob("POOR", 0.5)
+#define POOR_SHARE knob("POOR", 0.9)
 
 dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     dat_model *model = &problem->system->model;
     DAT_TAKE(&model->pool, newton->progress, model->body_count);
     DAT_TAKE(&model->pool, newton->sums, model->body_count);
+    DAT_TAKE(&model->pool, newton->island_debts, model->body_count);
     return dat_line_search_create(&newton->search, problem);
 }
 
@@ -47,6 +47,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     double gyration = sqrt(dmax(sum->spread / sum->mass - dvec_length_sq(center), 0)) + 1e3 * finest;
     newton->search.parts[body].negligible = 1e-4 * length;
     blame(verdict, DAT_UNBALANCED, body, (dvec_length(sum->force) + dvec_length(torque) / gyration) / force);
+    blame(verdict, DAT_UNGRIPPED, body, NET_SHARE * sum->lag / force / knob("LAG", 1));
     // Inertia alone bounds the next step by `worst`, which may spare a solve.
     double last = dmax(progress->longest, sqrt(progress->fresh / (sum->mass * per_h_sq)));
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
@@ -56,6 +57,8 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     const dat_system *system = problem->system;
     int32_t body_count = system->model.body_count;
     dat_timing timing = problem->timing;
+    timing.knobs[0] = knob("SEC", 1e9), timing.knobs[5] = knob("LAND", 0.5), timing.knobs[6] = knob("KEPT", 0.25), timing.knobs[1] = knob("FADE", 1), timing.knobs[2] = iteration >= knob("GEOAT", 10) ? knob("GEO", 0) : 0, timing.knobs[3] = knob("EAGER", 4), timing.knobs[4] = knob("REGAIN", 1.2); // TRACE
+    timing.holds_friction = newton->holds_friction;
     timing.iteration = iteration, timing.drives = false;
     for (int32_t body = 0; body < body_count; body++) {
         dat_script_state script = newton->progress[body].script;
@@ -95,11 +98,33 @@ static void advance_script(dat_body_progress *progress, const dat_search_part *p
         progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES ? DAT_SCRIPT_RESTS : DAT_SCRIPT_WAITS;
 }
 
-static double total_change(const dat_line_search *search, int32_t body_count, dat_search_rules rules) {
+// As the search itself has counted it.
+static double total_change(const dat_line_search *search, int32_t body_count) {
     double total = 0;
     for (const dat_search_part *part = search->parts; part < search->parts + body_count; part++)
-        total += part->change + (rules.counts_fresh ? part->fresh : 0);
+        total += part->island_change + (part->island_licence == DAT_MUST_DESCEND ? part->island_fresh : 0);
     return total;
+}
+
+// An island may climb from its least energy so far. If it is not soon lower than that, it must descend for a while,
+// and each time for longer, so it cannot go round in circles.
+static void settle_debts(dat_newton *newton, const dat_problem *problem) {
+    const int32_t *leaders = problem->islands.leaders;
+    int32_t body_count = problem->system->model.body_count;
+    dat_search_part *parts = newton->search.parts;
+    for (int32_t body = 0; body < body_count; body++) {
+        newton->progress[body].debt += parts[body].change + parts[body].fresh;
+        newton->island_debts[body] = 0, newton->island_debts[leaders[body]] += newton->progress[body].debt;
+    }
+    for (int32_t body = 0; body < body_count; body++) {
+        dat_body_progress *own = &newton->progress[body];
+        const dat_search_part *island = &parts[leaders[body]];
+        if (island->is_driven || island->least_share >= island->share || newton->island_debts[leaders[body]] <= 0) own->debt = own->in_debt = 0;
+        else if (++own->in_debt == (int)knob("DEBT", 4)) own->probation = own->sentence = (int)(knob("GROW", 2) * own->sentence + knob("SENT", 2)), own->debt = own->in_debt = 0;
+        if (problem->timing.iteration > knob("STRICT", 1000)) own->probation = 1;
+        parts[body].licence = own->probation > 0 ? DAT_MUST_DESCEND : own->in_debt > 0 ? DAT_MAY_LAND : DAT_MAY_CLIMB;
+        own->probation -= own->probation > 0;
+    }
 }
 
 // How often the method is asked. Each time that it does no better, it waits twice as long.
@@ -108,48 +133,45 @@ typedef struct {
 } patience;
 
 // The method's move need not descend, and shears a stiff body, so it is taken only if it ends lower.
-static dat_status try_own_shares(dat_newton *newton, dat_problem *problem, dat_search_rules rules, patience *asking) {
+static dat_status try_own_shares(dat_newton *newton, dat_problem *problem, patience *asking) {
     dat_line_search *search = &newton->search;
     int32_t body_count = problem->system->model.body_count, iteration = problem->timing.iteration;
     bool is_cut = false, is_driven = false;
     for (const dat_search_part *part = search->parts; part < search->parts + body_count; part++)
         is_cut |= part->by_contact < POOR_SHARE && part->share == part->by_contact, is_driven |= part->is_driven;
     if (!is_cut || is_driven || iteration < asking->next) return DAT_OK;
-    double common = total_change(search, body_count, rules);
+    double common = total_change(search, body_count);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_CUT));
-    DAT_TRY(dat_line_search_run(search, problem, (dat_search_rules){false, rules.counts_fresh}));
-    if (knob("TRACE", 0)) fprintf(stderr, "   own %g vs common %g\n", total_change(search, body_count, rules), common); // TRACE
-    if (total_change(search, body_count, rules) < common) {
+    DAT_TRY(dat_line_search_run(search, problem));
+    if (knob("TRACE", 0)) fprintf(stderr, "   own %g vs common %g\n", total_change(search, body_count), common); // TRACE
+    if (total_change(search, body_count) < common) {
         asking->wait = 1;
         return DAT_OK;
     }
     asking->wait *= 2, asking->next = iteration + asking->wait;
     DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM));
-    return dat_line_search_run(search, problem, rules);
+    return dat_line_search_run(search, problem);
 }
 
 // Returns a body that could not move at all, or -1, in *jammed.
 static dat_status move(dat_newton *newton, dat_problem *problem, patience *asking, int32_t *jammed) {
     const dat_system *system = problem->system;
     dat_line_search *search = &newton->search;
-    int32_t iteration = problem->timing.iteration;
-    dat_search_rules rules = {iteration < MOST_CLIMBING_ITERATIONS, iteration >= MOST_LENIENT_ITERATIONS};
     problem->has_near_pairs = false;
     DAT_TRY(dat_problem_run(problem, DAT_TASK_REMEMBER));
-    DAT_TRY(dat_line_search_run(search, problem, rules));
+    DAT_TRY(dat_line_search_run(search, problem));
     for (int32_t body = 0; body < system->model.body_count; body++) newton->progress[body].longest = search->parts[body].longest;
-    DAT_TRY(try_own_shares(newton, problem, rules, asking));
+    DAT_TRY(try_own_shares(newton, problem, asking));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
     problem->has_near_pairs = true;
     *jammed = -1;
+    settle_debts(newton, problem);
     for (int32_t body = 0; body < system->model.body_count; body++) {
         dat_search_part *part = &search->parts[body];
         const dat_search_part *island = &search->parts[problem->islands.leaders[body]];
         dat_body_progress *progress = &newton->progress[body];
-        if (knob("TRACE", 0) && part == island && part->longest + part->longest_driven > 0) // TRACE
-            fprintf(stderr, "   island %d long %.3g driven %.3g safe %.3g contact %.3g share %.3g dE %.3g fresh %.3g debt %.3g\n", body, part->longest, part->longest_driven, part->safe, part->by_contact, part->share, part->island_change, part->island_fresh, part->island_debt); // TRACE
-        bool is_lowest = island->is_driven || island->island_debt + island->island_change <= 0;
-        part->debt = is_lowest ? 0 : part->debt + part->change;
+        if (knob("TRACE", 0) && part == island && problem->timing.iteration >= 0 && part->longest > 0 && (part->least_share < 1e-2)) // TRACE
+            fprintf(stderr, "   island %d long %.3g driven %.3g safe %.3g contact %.3g share %.3g dE %.3g fresh %.3g lic %d\n", body, part->longest, part->longest_driven, part->safe, part->by_contact, part->share, part->island_change, part->island_fresh, part->island_licence); // TRACE
         progress->fresh = dmax(part->fresh, 0);
         if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
         if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
@@ -161,16 +183,22 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
 
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict) {
     const dat_system *system = problem->system;
-    int32_t body_count = system->model.body_count, jams = 0, jammed = -1;
+    int32_t body_count = system->model.body_count, jams = 0, hold_at = (int32_t)knob("HOLD", 30), rounds = 0, jammed = -1;
     patience asking = {0, 1};
     for (int32_t body = 0; body < body_count; body++) {
         newton->progress[body] = (dat_body_progress){.script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS, .longest = INFINITY};
-        newton->search.parts[body].debt = 0;
+        newton->search.parts[body].licence = DAT_MAY_CLIMB;
     }
     dat_linear_forget(&problem->linear);
     for (int32_t iteration = 0;; iteration++) {
+        newton->holds_friction = iteration >= hold_at && system->def.friction > 0;
         DAT_TRY(evaluate(newton, problem, iteration, verdict));
+        if (verdict->shortfall == DAT_SOLVED && newton->holds_friction && rounds++ < knob("ROUNDS", 2)) {
+            newton->holds_friction = false, hold_at = iteration + (int32_t)knob("AGAIN", 6);
+            DAT_TRY(evaluate(newton, problem, iteration, verdict));
+        }
         if (knob("TRACE", 0)) { dat_buffer_size a, b; dat_buffer_read_size(&problem->near.pairs.buffer, &a); dat_buffer_read_size(&problem->contacts.list.buffer, &b); fprintf(stderr, "it %d dt %g: why %d body %d excess %.3g near %ld contacts %ld\n", iteration, problem->timing.dt, verdict->shortfall, verdict->body, verdict->excess, a.length, b.length); } // TRACE
+        if (knob("TRACE", 0) > 1) { dat_buffer_size b; dat_buffer_read_size(&problem->contacts.list.buffer, &b); for (int i = 0; i < b.length; i++) { dat_contact_point *c = &problem->contacts.list.at[i]; int32_t *v = problem->contacts.list.incidence.corners[i].at; fprintf(stderr, "      k%d %d %d %d %d b%d-%d cnt %.2g gap %.4f push %.3g exp %.3g load %.3g sh %.2g slip %.2g grip %.2f n %.2f %.2f %.2f w %.2f %.2f\n", c->kind, v[0], v[1] % 1000, v[2] % 1000, v[3] % 1000, problem->iterate.bodies[v[0]], c->kind == 2 ? -1 : problem->iterate.bodies[v[3]], c->touch.count, c->touch.gap / c->barrier.radius, c->push, c->expected.push, c->expected.load, c->expected.share, dvec_length(c->slip) / system->def.contact_radius, dvec_dot(c->grip, c->expected.grip), c->touch.normal.x, c->touch.normal.y, c->touch.normal.z, c->touch.weights[1], c->touch.weights[3]); } } // TRACE
         if (system->of_iterations.call) DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
         if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
             if (find_script(newton, body_count, DAT_SCRIPT_WAITS) < 0) return DAT_OK;

@@ -16,11 +16,14 @@ typedef struct {
     dat_script_state script;
     int32_t retries;
     double longest; // [m] of its last Newton step
+    double debt;    // [J] its part in how far its island's energy is over the least so far
+    int32_t in_debt; // For how many iterations.
+    int32_t probation, sentence; // The iterations for which it must still descend, and those of the last such time.
     double fresh;   // [J] that new contacts took on in its last move
 } dat_body_progress;
 
 // Why a step was not solved.
-typedef enum { DAT_SOLVED, DAT_UNBALANCED, DAT_UNSETTLED, DAT_UNARRIVED, DAT_JAMMED, DAT_OVERFLOWED } dat_shortfall;
+typedef enum { DAT_SOLVED, DAT_UNBALANCED, DAT_UNSETTLED, DAT_UNGRIPPED, DAT_UNARRIVED, DAT_JAMMED, DAT_OVERFLOWED } dat_shortfall;
 
 typedef struct {
     dat_shortfall shortfall;
@@ -32,6 +35,8 @@ typedef struct {
     dat_line_search search;
     dat_body_progress *progress; // By body, like the sums.
     dat_equilibrium_sum *sums;
+    double *island_debts;
+    bool holds_friction;
 } dat_newton;
 
 dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem);

@@ -60,7 +60,10 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
     case DAT_TASK_REMEMBER:
     case DAT_TASK_AIM:
         dat_nodes_aim(program, nodes, iterate, system, p->linear.equations.solution);
-        if (task == DAT_TASK_REMEMBER) dat_contact_points_remember(program, &p->contacts, nodes, &p->linear.couplings);
+        if (task == DAT_TASK_REMEMBER) {
+            dat_contact_points_remember(program, &p->contacts, nodes, iterate, &p->linear.couplings);
+            dat_elasticity_remember(program, &p->elasticity, iterate);
+        }
         write_limits(program, p);
         break;
     case DAT_TASK_CUT:

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 // Of the radius: how far a body's weight may press it in.
+static double knob(const char *name, double value) { return getenv(name) ? atof(getenv(name)) : value; } // TRACE
 #define SAG 0.05
 // A rigid body may bear all its load on a small part of its area.
 #define RIGID_CONCENTRATION 30
@@ -19,14 +20,15 @@ static dat_surface surface_of(const dat_body *body, extent size, const dat_world
     const dat_body_def *def = &body->def;
     if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY};
     double per_mass = 1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
+    per_mass *= knob("KM", 1);
     double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area;
     if (def->type == DAT_BODY_CLOTH)
-        per_area = def->density * per_mass + CLOTH_SHARE * (2 * mu + lambda) / mean_area;
+        per_area = def->density * per_mass + knob("KE", 1) * CLOTH_SHARE * (2 * mu + lambda) / mean_area;
     else if (def->type == DAT_BODY_SOLID)
         per_area = def->density * size.volume / size.area * per_mass +
-                   mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
+                   knob("KE", 1) * mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
     else
-        per_area = RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
+        per_area = knob("KR", 1) * RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
     return (dat_surface){per_area, mean_area};
 }
 
