@@ -228,9 +228,307 @@ static void random_systems_match_the_dense_solution(void **state) {
     }
 }
 
+// For systems too large for the dense factor: sets the right side from a solution that is smooth, with some noise.
+static const dvec *plant_solution(problem *p) {
+    static dvec truth[MOST_NODES];
+    for (int32_t a = 0; a < p->node_count; a++) {
+        dvec at = p->places[a], smooth = dvec_make(sin(at.y / 5), cos(at.z / 4 + at.x / 7), 1);
+        truth[a] = dvec_add_scaled(smooth, rig_direction(&p->random), 0.01);
+    }
+    multiply(p, truth, p->right_side);
+    for (int32_t a = 0; a < p->node_count; a++)
+        if (p->held[a]) p->right_side[a] = truth[a];
+    return truth;
+}
+
+static dat_linear_report assert_solves(problem *p, double accuracy) {
+    const dvec *truth = plant_solution(p);
+    dat_linear_report report = solve(p, accuracy);
+    assert_true(report.is_accurate);
+    assert_between(error_of(p, truth, 0, p->node_count), 0, accuracy);
+    return report;
+}
+
+// Ties each node of a range to a hub.
+static void add_spokes(problem *p, int32_t hub, int32_t first, int32_t last, double stiffness) {
+    for (int32_t a = first; a < last; a++) {
+        add_coupling(p, 2, first, last, stiffness);
+        p->nodes[p->coupling_count - 1].at[0] = a, p->nodes[p->coupling_count - 1].at[1] = hub;
+    }
+}
+
+static void dissected_bodies_and_hubs_are_solved_exactly(void **state) {
+    (void)state;
+    problem *p = make_problem(1);
+    add_body(p, (int32_t[]){11, 10, 9}, 1, 1e6, 0.1);
+    int32_t sheet = add_body(p, (int32_t[]){25, 25, 1}, 1, 1e3, 0.1), hub = add_node(p, dvec_make(0, 0, 0), 100);
+    open_solver(p, DAT_BACKEND_CPU, 2);
+    assert_int_equal(assert_solves(p, 1e-2).iterations, 0);
+    add_spokes(p, hub, sheet, hub, 1e6);
+    for (int32_t c = 0; c < 60; c++) add_coupling(p, 4, 0, hub, 1e8);
+    const dvec *truth = plant_solution(p);
+    assert_int_equal(solve(p, 1e-2).iterations, 0);
+    assert_between(error_of(p, truth, 0, p->node_count), 0, 1e-9);
+    free_problem(p);
+}
+
+static void force_cuts(problem *p, int32_t subdomain, double fill) {
+    p->linear.limits.cost_per_node = 250, p->linear.limits.subdomain = subdomain, p->linear.limits.fill = fill;
+}
+
+// The light body is slower to converge, and the other's energy would hide its error. The held node touches both.
+static void each_cut_part_is_accurate_by_itself(void **state) {
+    (void)state;
+    problem *p = make_problem(2);
+    add_body(p, (int32_t[]){7, 7, 7}, 1e9, 1, 0), add_body(p, (int32_t[]){3, 3, 1}, 1e9, 1, 0),
+        add_node(p, dvec_make(0, 0, 0), 1e9);
+    int32_t light = add_body(p, (int32_t[]){16, 7, 7}, 1e-9, 1e6, 0),
+            small = add_body(p, (int32_t[]){2, 2, 2}, 1, 1e8, 0);
+    int32_t held = add_node(p, dvec_make(0, 0, 0), 1), starts[] = {0, light, small, held};
+    add_spokes(p, held, 0, 5, 1e12), add_spokes(p, held, light, light + 5, 1e-6);
+    for (int32_t c = 0; c < 20; c++) add_coupling(p, 3, 330, light, 1e9);
+    p->held[held] = p->held[100] = true;
+
+    for (int is_coarser = 0; is_coarser < 2; is_coarser++) {
+        open_solver(p, DAT_BACKEND_CPU, 1);
+        force_cuts(p, 80, 0);
+        if (is_coarser) p->linear.limits.coarse_cost_per_node = 0;
+        const dvec *truth = plant_solution(p);
+        dat_linear_report report = solve(p, 1e-3);
+        assert_true(report.is_accurate);
+        for (int body = 0; body < 3; body++)
+            assert_between(error_of(p, truth, starts[body], starts[body + 1]), 0, 1e-3);
+        assert_between(report.iterations, 5, 35);
+    }
+
+    free_problem(p);
+}
+
+static problem *make_tangle(void) {
+    problem *p = make_problem(3);
+    add_body(p, (int32_t[]){12, 12, 1}, 1, 1, 0);
+    for (int32_t c = 0; c < 130; c++) add_coupling(p, 5, 0, p->node_count, 1e10);
+    open_solver(p, DAT_BACKEND_CPU, 1);
+    return p;
+}
+
+static void slow_iterations_give_way_to_a_whole_factor(void **state) {
+    (void)state;
+    problem *p = make_tangle();
+    force_cuts(p, 20, INFINITY);
+    dat_linear_report report = solve(p, 1e-3);
+    assert_true(report.is_accurate && report.factorings == 2);
+    assert_between(error_from_dense(p), 0, 1e-3);
+    add_coupling(p, 5, 0, p->node_count, 1e10);
+    assert_int_equal(solve(p, 1e-3).factorings, 1);
+    free_problem(p);
+}
+
+static void assert_descends(const problem *p) {
+    double slope = 0;
+    for (int32_t a = 0; a < p->node_count; a++) slope += dvec_dot(p->solution[a], p->right_side[a]);
+    assert_between(slope, DBL_MIN, DBL_MAX);
+}
+
+static void with_no_room_for_that_the_solution_still_descends(void **state) {
+    (void)state;
+    problem *p = make_tangle();
+    force_cuts(p, 20, 0);
+    assert_false(solve(p, 1e-3).is_accurate);
+    assert_descends(p);
+    free_problem(p);
+}
+
+static void stiffen(problem *p, double share) {
+    for (int32_t a = 0; a < p->node_count; a++)
+        p->diagonal[a] = dmat_add_scaled(p->diagonal[a], dmat_isotropic(1), rig_uniform(&p->random, 0, share));
+}
+
+static void an_old_factor_serves_while_the_matrix_is_near(void **state) {
+    (void)state;
+    problem *p = make_problem(4);
+    add_body(p, (int32_t[]){9, 9, 9}, 1, 1e3, 0);
+    open_solver(p, DAT_BACKEND_CPU, 1);
+    assert_int_equal(assert_solves(p, 1e-3).factorings, 1);
+    stiffen(p, 0.1), add_coupling(p, 4, 0, p->node_count, 1e-2);
+    assert_int_equal(assert_solves(p, 1e-3).factorings, 0);
+    add_coupling(p, 1, 0, p->node_count, 1e6);
+    dat_linear_report report = assert_solves(p, 1e-3);
+    assert_true(report.factorings == 1 && report.iterations == 0);
+    dat_linear_forget(&p->linear);
+    assert_int_equal(assert_solves(p, 1e-3).factorings, 1);
+    free_problem(p);
+}
+
+// The supports are far softer than the body, so its diagonal hardly shows them go. Its fall has half of the energy.
+static void an_old_factor_does_not_hide_a_body_that_was_let_go(void **state) {
+    (void)state;
+    static dvec truth[MOST_NODES];
+    problem *p = make_problem(5);
+    add_body(p, (int32_t[]){9, 9, 9}, 1, 1e9, 0);
+    for (int32_t c = 0; c < 500; c++) add_coupling(p, 1, 0, p->node_count, 1e7);
+    open_solver(p, DAT_BACKEND_CPU, 1);
+    assert_solves(p, 1e-2);
+    p->coupling_count = 0;
+    for (int32_t a = 0; a < p->node_count; a++)
+        truth[a] = dvec_add_scaled(dvec_make(0, 0, 1), rig_direction(&p->random), 1e-5);
+    multiply(p, truth, p->right_side);
+    assert_true(solve(p, 1e-2).is_accurate);
+    assert_between(error_of(p, truth, 0, p->node_count), 0, 1e-2);
+    free_problem(p);
+}
+
+// Links come, and the matrix then drifts. Returns a hash of the solutions.
+static uint64_t solve_a_step(problem *p, uint64_t seed) {
+    uint64_t hash = 0;
+    dat_linear_forget(&p->linear);
+    p->random = seed, p->coupling_count = 0;
+    for (int32_t round = 0; round < 3; round++) {
+        for (int32_t c = 0; c < 8 && round < 2; c++) add_coupling(p, 1 + c % DAT_COUPLING_NODES, 0, p->node_count, 1e3);
+        p->couplings[0].weights[0] *= 1.001;
+        solve(p, 1e-1);
+        for (size_t i = 0; i < (size_t)p->node_count * sizeof(dvec); i++)
+            hash = hash * 1099511628211u + ((const uint8_t *)p->solution)[i];
+    }
+    return hash;
+}
+
+static void bits_owe_nothing_to_the_back_end_or_to_earlier_steps(void **state) {
+    (void)state;
+    for (int is_cut = 0; is_cut < 2; is_cut++) {
+        problem *p = make_problem(6);
+        add_body(p, (int32_t[]){is_cut ? 4 : 7, 7, 7}, 1, 10, 0.1), add_medley(p);
+        p->held[3] = true;
+        uint64_t expected = 0;
+        for (int32_t variant = 0; variant < 5; variant++) {
+            dat_backend backend = variant < 3 ? DAT_BACKEND_CPU : variant == 3 ? DAT_BACKEND_CHECKED : DAT_BACKEND_AUTO;
+            open_solver(p, backend, 1 + variant % 3);
+            if (is_cut) force_cuts(p, 60, 0);
+            if (variant == 1) solve_a_step(p, 8);
+            if (variant == 2) solve_a_step(p, 7);
+            uint64_t hash = solve_a_step(p, 7);
+            if (variant == 0) expected = hash;
+            assert_int_equal(hash, expected);
+        }
+        free_problem(p);
+    }
+}
+
+// A step begins with the very system that the one before ended with.
+static void a_plan_from_within_a_step_is_forgotten(void **state) {
+    (void)state;
+    static dvec first[MOST_NODES];
+    problem *p = make_problem(7);
+    add_body(p, (int32_t[]){20, 20, 1}, 1, 1e3, 0.1);
+    for (int32_t c = 0; c < 42; c++) add_coupling(p, 3, 0, p->node_count, 1e6);
+    for (int has_history = 0; has_history < 2; has_history++) {
+        open_solver(p, DAT_BACKEND_CPU, 1);
+        for (int32_t count = 41; count <= 42 && has_history; count++) p->coupling_count = count, solve(p, 1e-3);
+        dat_linear_forget(&p->linear);
+        solve(p, 1e-3);
+        if (!has_history) memcpy(first, p->solution, sizeof first);
+    }
+    assert_memory_equal(first, p->solution, sizeof first);
+    free_problem(p);
+}
+
+static void pivots_lost_to_rounding_still_give_descent(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        problem *p = make_problem(seed);
+        add_body(p, (int32_t[]){4, 4, 3}, 1, 1e18, 0);
+        open_solver(p, DAT_BACKEND_CPU, 1);
+        assert_true(solve(p, 1e-3).iterations > 0);
+        assert_descends(p);
+        free_problem(p);
+    }
+}
+
+static void what_is_not_finite_gives_no_finite_solution(void **state) {
+    (void)state;
+    for (int variant = 0; variant < 16; variant++) {
+        problem *p = make_problem(8);
+        add_body(p, (int32_t[]){6, 6, 6}, 1, 10, 0);
+        add_coupling(p, 2, 0, p->node_count, 1e3);
+        open_solver(p, DAT_BACKEND_CPU, 1);
+        if (variant & 8) force_cuts(p, 60, INFINITY);
+        assert_solves(p, 1e-2);
+        double *places[] = {&p->diagonal[9].rows[1].y, &p->off_diagonal[50].rows[0].z, &p->right_side[70].x,
+                            &p->couplings[0].weights[1]};
+        double *place = places[variant % 4], good = *place, sum = 0;
+        *place = variant & 4 ? NAN : INFINITY;
+        dat_linear_report report = solve(p, 1e-2);
+        for (int32_t a = 0; a < p->node_count; a++) sum += dvec_length_sq(p->solution[a]);
+        assert_true(!report.is_accurate && report.iterations <= 2 && !isfinite(sum));
+        *place = good;
+        assert_solves(p, 1e-2);
+        free_problem(p);
+    }
+}
+
+static void there_may_be_nothing_to_solve(void **state) {
+    (void)state;
+    problem *p = make_problem(9);
+    open_solver(p, DAT_BACKEND_CHECKED, 1);
+    assert_true(solve(p, 1e-3).is_accurate);
+    add_body(p, (int32_t[]){5, 5, 5}, 1, 10, 0);
+    open_solver(p, DAT_BACKEND_CHECKED, 1);
+    force_cuts(p, 60, 0);
+    memset(p->held, true, sizeof p->held);
+    assert_solves(p, 1e-3);
+    memset(p->held, false, sizeof p->held), memset(p->right_side, 0, sizeof p->right_side);
+    assert_true(solve(p, 1e-3).is_accurate);
+    assert_memory_equal(p->solution, p->right_side, sizeof p->solution);
+    free_problem(p);
+}
+
+static int32_t allocations_left;
+static dat_status (*real_allocate)(dat_device *device, size_t bytes, void **out);
+
+static dat_status allocate_some(dat_device *device, size_t bytes, void **out) {
+    return allocations_left-- > 0 ? real_allocate(device, bytes, out) : DAT_FAIL_MEMORY();
+}
+
+static void a_solve_can_follow_one_that_ran_out_of_memory(void **state) {
+    (void)state;
+    problem *p = make_problem(10);
+    add_body(p, (int32_t[]){6, 5, 4}, 1, 10, 0);
+    for (int32_t c = 0; c < 20; c++) add_coupling(p, 4, 0, p->node_count, 1e2);
+    int32_t failures = 0;
+    for (int is_replacing = 0; is_replacing < 2; is_replacing++) {
+        dat_status status = DAT_ERR_MEMORY;
+        for (int32_t allowed = 0; status == DAT_ERR_MEMORY; allowed++, failures++) {
+            open_solver(p, DAT_BACKEND_CPU, 1);
+            force_cuts(p, 60, 0);
+            p->coupling_count = 0;
+            if (is_replacing) solve(p, 1e-1);
+            real_allocate = p->device->allocate, p->device->allocate = allocate_some;
+            p->coupling_count = 20, allocations_left = allowed;
+            status = try_to_solve(p, 1e-1, &(dat_linear_report){0});
+            allocations_left = INT32_MAX;
+            assert_solves(p, 1e-1);
+        }
+        assert_ok(status);
+    }
+    assert_true(failures > 40);
+    free_problem(p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_systems_match_the_dense_solution),
+        cmocka_unit_test(dissected_bodies_and_hubs_are_solved_exactly),
+        cmocka_unit_test(each_cut_part_is_accurate_by_itself),
+        cmocka_unit_test(slow_iterations_give_way_to_a_whole_factor),
+        cmocka_unit_test(with_no_room_for_that_the_solution_still_descends),
+        cmocka_unit_test(an_old_factor_serves_while_the_matrix_is_near),
+        cmocka_unit_test(an_old_factor_does_not_hide_a_body_that_was_let_go),
+        cmocka_unit_test(bits_owe_nothing_to_the_back_end_or_to_earlier_steps),
+        cmocka_unit_test(a_plan_from_within_a_step_is_forgotten),
+        cmocka_unit_test(pivots_lost_to_rounding_still_give_descent),
+        cmocka_unit_test(what_is_not_finite_gives_no_finite_solution),
+        cmocka_unit_test(there_may_be_nothing_to_solve),
+        cmocka_unit_test(a_solve_can_follow_one_that_ran_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

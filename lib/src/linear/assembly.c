@@ -1,10 +1,15 @@
 #include "linear/assembly.h"
 
 #include "device/kernel.h"
+#include "linear/strip.h"
 
 #include <stdlib.h>
 
-DAT_FN bool has_arm(dvec arm) { return (arm.x != 0) | (arm.y != 0) | (arm.z != 0); }
+DAT_FN bool has_arm(const dvec *arm) {
+    uint64_t bits[3];
+    memcpy(bits, arm, sizeof bits);
+    return (bits[0] | bits[1] | bits[2]) << 1 != 0;
+}
 
 // m J, for the J that takes x to weight x + x cross arm.
 DAT_FN dmat times_jacobian(dmat m, double weight, dvec arm) {
@@ -14,8 +19,17 @@ DAT_FN dmat times_jacobian(dmat m, double weight, dvec arm) {
 }
 
 DAT_FN void add_scaled_block(dmat *to, const dmat *block, double k) {
-    dmat own = *block;
-    *to = dmat_add_scaled(*to, own, k);
+    double *sum = (double *)to;
+    const double *own = (const double *)block;
+    DAT_UNROLL
+    for (int at = 0; at < 8; at += 4)
+        quad_store(sum + at, quad_add(quad_load(sum + at), quad_mul(quad_load(own + at), quad_splat(k))));
+    sum[8] += own[8] * k;
+}
+
+DAT_RARE_FN void add_with_arms(dmat *to, const dat_coupling *coupling, int32_t row, int32_t column) {
+    dmat left = dmat_transposed(times_jacobian(coupling->stiffness, coupling->weights[row], coupling->arms[row]));
+    *to = dmat_add(*to, times_jacobian(left, coupling->weights[column], coupling->arms[column]));
 }
 
 DAT_KERNEL(sum_rows, DAT_STAGE_SOLVE, 1, 64, 1, (dat_matrix, matrix), (dat_equations, equations),
@@ -28,18 +42,15 @@ DAT_KERNEL(sum_rows, DAT_STAGE_SOLVE, 1, 64, 1, (dat_matrix, matrix), (dat_equat
     for (int32_t m = first.membership; m < last.membership; m++) {
         const dat_membership *own = &matrix->memberships[m];
         const dat_coupling *coupling = &couplings->at[own->coupling];
-        double weight = coupling->weights[own->place];
-        dmat left = coupling->stiffness;
-        if (has_arm(coupling->arms[own->place]))
-            left = dmat_transposed(times_jacobian(left, weight, coupling->arms[own->place])), weight = 1;
+        bool has_own_arm = has_arm(&coupling->arms[own->place]);
+        DAT_UNROLL
         for (int k = 0; k < DAT_COUPLING_NODES; k++) {
             if (own->blocks[k] < 0) continue;
-            if (has_arm(coupling->arms[k])) {
-                dmat both = times_jacobian(left, coupling->weights[k], coupling->arms[k]);
-                add_scaled_block(&blocks[own->blocks[k]], &both, weight);
-            } else {
-                add_scaled_block(&blocks[own->blocks[k]], &left, weight * coupling->weights[k]);
-            }
+            if (has_own_arm || has_arm(&coupling->arms[k]))
+                add_with_arms(&blocks[own->blocks[k]], coupling, own->place, k);
+            else
+                add_scaled_block(&blocks[own->blocks[k]], &coupling->stiffness,
+                                 coupling->weights[own->place] * coupling->weights[k]);
         }
     }
 }

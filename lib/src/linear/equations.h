@@ -42,4 +42,12 @@ typedef struct {
     const dvec *places;      // Of each node at rest, to guide the ordering.
 } dat_pattern;
 
+// Costs are in products of two blocks.
+typedef struct {
+    double cost_per_node;        // A connected part whose factor would cost more is cut into subdomains.
+    double coarse_cost_per_node; // Past this, the coarse level is made smaller.
+    double fill;                 // [blocks]: up to this, parts are factored whole after all if iterations are slow.
+    int32_t subdomain;           // [nodes], at most
+} dat_linear_limits;
+
 #endif

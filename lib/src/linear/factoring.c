@@ -11,7 +11,7 @@ DAT_FN tile less_products(tile t, const double *strip, const double *row, int32_
     for (const double *end = strip + DAT_TILE * width; strip < end; strip += DAT_TILE, row += DAT_TILE) {
         DAT_UNROLL
         for (int k = 0; k < DAT_TILE; k += DAT_STRIP) {
-            dozen column = dozen_load(strip + k);
+            dozen column = dozen_in_registers(dozen_load(strip + k));
             t.x = dozen_less_scaled(t.x, column, row[k]);
             t.y = dozen_less_scaled(t.y, column, row[k + 1]);
             t.z = dozen_less_scaled(t.z, column, row[k + 2]);
@@ -140,7 +140,11 @@ DAT_FN void finish_strips(double *values, int32_t width, int32_t first, int32_t 
     for (SHARED(batch, 0, (last - first + together - 1) / together)) {
         int32_t start = first + together * batch, end = start + together < last ? start + together : last;
         for (int32_t j = 0; j < width; j++)
-            for (int32_t s = start; s < end; s++) finish_tile(values, width, s, j);
+            for (int32_t s = start; s < end; s++) {
+                // The next panel lies after this one, and is about to be cleared.
+                prefetch_ahead(values, sizeof(tile), (uint32_t)(width * (last + s - first) + j));
+                finish_tile(values, width, s, j);
+            }
     }
     wsync();
 }

@@ -34,9 +34,8 @@ int32_t dat_graph_find_parts(const dat_graph *graph, const uint8_t *left_out, in
     return count;
 }
 
-dat_status dat_sets_collect(const int32_t *set_of, int32_t node_count, int32_t set_count, dat_pool *pool,
-                            dat_sets *out) {
-    out->count = set_count;
+dat_status dat_sets_collect(int32_t *set_of, int32_t node_count, int32_t set_count, dat_pool *pool, dat_sets *out) {
+    out->count = set_count, out->set_of = set_of;
     DAT_TAKE(pool, out->first, set_count + 2);
     DAT_TAKE(pool, out->members, node_count);
     for (int32_t a = 0; a < node_count; a++)
@@ -44,5 +43,13 @@ dat_status dat_sets_collect(const int32_t *set_of, int32_t node_count, int32_t s
     for (int32_t s = 0; s < set_count; s++) out->first[s + 2] += out->first[s + 1];
     for (int32_t a = 0; a < node_count; a++)
         if (set_of[a] >= 0) out->members[out->first[set_of[a] + 1]++] = a;
+    return DAT_OK;
+}
+
+dat_status dat_sets_upload(dat_device *device, dat_sets *to, const dat_sets *from, int32_t node_count) {
+    to->count = from->count;
+    DAT_RESERVE_COPY(device, to->first, from->first, from->count + 1);
+    DAT_RESERVE_COPY(device, to->members, from->members, from->first[from->count]);
+    DAT_RESERVE_COPY(device, to->set_of, from->set_of, node_count);
     return DAT_OK;
 }

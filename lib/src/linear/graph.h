@@ -2,7 +2,7 @@
 #ifndef DAT_LINEAR_GRAPH_H
 #define DAT_LINEAR_GRAPH_H
 
-#include "base/pool.h"
+#include "device/program.h"
 
 typedef struct {
     int32_t count;
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     int32_t count;
     int32_t *first, *members;
+    int32_t *set_of; // By node; -1 for none.
 } dat_sets;
 
 // Sets `pointer` to `count` numbers of -1, or returns the failure.
@@ -31,8 +32,8 @@ dat_status dat_graph_extract(const dat_graph *graph, const int32_t *nodes, int32
 // may be null, gets -1. `queue` has room for every node.
 int32_t dat_graph_find_parts(const dat_graph *graph, const uint8_t *left_out, int32_t *queue, int32_t *part_of);
 
-// Members ascend. A node whose set is -1 is in none.
-dat_status dat_sets_collect(const int32_t *set_of, int32_t node_count, int32_t set_count, dat_pool *pool,
-                            dat_sets *out);
+// Members ascend. It keeps `set_of`.
+dat_status dat_sets_collect(int32_t *set_of, int32_t node_count, int32_t set_count, dat_pool *pool, dat_sets *out);
+dat_status dat_sets_upload(dat_device *device, dat_sets *to, const dat_sets *from, int32_t node_count);
 
 #endif

@@ -1,42 +1,51 @@
+// What to do for each solve. Every choice rests on counts of operations and iterations, and none on a clock.
 #include "linear/linear.h"
 
-#include "device/kernel.h"
-#include "linear/assembly.h"
-#include "linear/cholesky.h"
-#include "linear/min_fill.h"
+#include "linear/drift.h"
+#include "linear/gradients.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    dvec *residual;
-} dat_residual;
+#define MOST_COUPLINGS (1 << 26)
+#define LEAST_ITERATIONS 60 // That a cut part gets
+#define MOST_ITERATIONS 1000
+#define MOST_REFINEMENTS 20 // Of the solution from a factor that rounding has spoiled
+#define DOUBT_IF_CUT 1e3    // See dat_linear_control.
+#define DOUBT_IF_SPOILED 1e2
+#define MOST_DRIFT 0.5 // At which an old factor is tried
+#define LEAST_SAVING 5 // A factor that costs fewer iterations than this is never used twice.
 
-DAT_THREAD_KERNEL(start_residual, DAT_STAGE_SOLVE, (dat_matrix, matrix), (dat_equations, equations),
-                  (dat_residual, r)) {
-    dvec sum = dvec_make(0, 0, 0);
-    for (int32_t e = matrix->graph.first[i]; e < matrix->graph.first[i + 1]; e++)
-        if (equations->held[matrix->graph.to[e]])
-            sum = add_block_times(sum, matrix->blocks, matrix->graph.codes[e],
-                                  equations->right_side[matrix->graph.to[e]]);
-    r->residual[i] = dvec_sub(equations->right_side[i], sum);
-    equations->solution[i] = equations->right_side[i];
-}
-
-DAT_THREAD_KERNEL(take_solution, DAT_STAGE_SOLVE, (dat_factor, factor), (dat_equations, equations)) {
-    equations->solution[factor->lists.nodes[i]] = factor->solution[i];
-}
-
-#ifdef DAT_HOST_CODE
+// What a program does, in this order.
+enum { ASSEMBLE = 1, MEASURE = 2, FACTOR = 4, ACCEPT = 8, START = 16, ITERATE = 32 };
+#define MOST_PROGRAMS 7 // The sets of those that are ever run.
 
 typedef struct dat_linear_work {
     dat_device *device;
-    dat_pool pool;
+    dat_pool pool, parts_pool;
     dat_assembly assembly;
-    dat_cholesky cholesky;
-    dat_residual residual;
-    dat_program program;
-    uint8_t *held, *new_held;
-    bool is_outdated;
+    dat_ordering ordering;
+    dat_preconditioner preconditioner;
+    dat_gradients gradients;
+    dat_drift drift;
+    struct {
+        int steps;
+        dat_program program;
+    } programs[MOST_PROGRAMS];
+
+    uint8_t *held, *new_held, *is_cut;
+    int32_t *part_of, *new_part_of, *queue;
+    dat_sets parts;
+    dat_linear_control control;
+    double *stage_ms;
+    double factored_pivot; // The factor's least
+
+    bool has_parts;         // They are those of the graph and the held nodes.
+    bool has_plan;          // Likewise the preconditioner's.
+    bool has_gradients;     // They are planned for the parts and the cuts.
+    bool is_plan_inherited; // From earlier solves, so that it must be forgotten.
+    // Since the last dat_linear_forget:
+    bool has_order, has_factor, has_cutting_failed;
+    double most_drift;
 } dat_linear_work;
 
 static dat_status allocate_couplings(dat_buffer *buffer) {
@@ -46,79 +55,223 @@ static dat_status allocate_couplings(dat_buffer *buffer) {
     return DAT_OK;
 }
 
-dat_status dat_linear_create(dat_linear *linear, dat_device *device, const dat_pattern *pattern) {
-    static const dat_buffer_kind kind = {1, 1 << 26, "use a smaller contact radius", allocate_couplings};
-    dat_linear_work *work = linear->work = calloc(1, sizeof *work);
-    if (!work) return DAT_FAIL_MEMORY();
-    dat_equations *equations = &linear->equations;
-    int32_t n = equations->node_count = pattern->node_count;
-    equations->block_count = n + pattern->link_count;
-    work->device = device, work->is_outdated = true;
-    DAT_TRY(dat_assembly_create(&work->assembly, pattern));
+static dat_status allocate(dat_linear_work *work, dat_equations *equations) {
+    int32_t n = equations->node_count;
     DAT_TAKE(&work->pool, work->held, n);
     DAT_TAKE(&work->pool, work->new_held, n);
-    DAT_ALLOCATE(device, equations->blocks, equations->block_count);
-    DAT_ALLOCATE(device, equations->right_side, n);
-    DAT_ALLOCATE(device, equations->solution, n);
-    DAT_ALLOCATE_COPY(device, equations->held, work->held, n);
-    DAT_ALLOCATE(device, work->residual.residual, n);
-    DAT_ALLOCATE_CONTROL(device, work->cholesky.factor.least_pivot, (uint32_t){0});
+    DAT_TAKE(&work->pool, work->is_cut, n);
+    DAT_TAKE(&work->pool, work->part_of, n);
+    DAT_TAKE(&work->pool, work->new_part_of, n);
+    DAT_TAKE(&work->pool, work->queue, n);
+    DAT_ALLOCATE(work->device, equations->blocks, equations->block_count);
+    DAT_ALLOCATE(work->device, equations->right_side, n);
+    DAT_ALLOCATE(work->device, equations->solution, n);
+    DAT_ALLOCATE_COPY(work->device, equations->held, work->held, n);
+    DAT_ALLOCATE(work->device, work->drift.factored, n);
+    DAT_TRY(dat_gradients_create(&work->gradients, work->device, n));
+    work->drift.most = &work->gradients.control->drift;
+    return DAT_OK;
+}
+
+dat_status dat_linear_create(dat_linear *linear, dat_device *device, const dat_pattern *pattern) {
+    static const dat_buffer_kind kind = {1, MOST_COUPLINGS, "use a smaller contact radius", allocate_couplings};
+    dat_linear_work *work = linear->work = calloc(1, sizeof *work);
+    if (!work) return DAT_FAIL_MEMORY();
+    work->device = device;
+    linear->limits =
+        (dat_linear_limits){.cost_per_node = 2e4, .coarse_cost_per_node = 3e4, .fill = 4e7, .subdomain = 400};
+    linear->equations.node_count = pattern->node_count;
+    linear->equations.block_count = pattern->node_count + pattern->link_count;
+    dat_linear_forget(linear);
+    DAT_TRY(dat_assembly_create(&work->assembly, pattern));
+    DAT_TRY(allocate(work, &linear->equations));
+    DAT_TRY(dat_ordering_create(&work->ordering, &work->assembly.fixed, pattern->places));
     return dat_buffer_create(&linear->couplings.buffer, device, &kind, 64);
 }
 
+static void clear_programs(dat_linear_work *work) {
+    for (int i = 0; i < MOST_PROGRAMS; i++)
+        dat_program_clear(&work->programs[i].program, work->device), work->programs[i].steps = 0;
+}
+
 void dat_linear_destroy(dat_linear *linear, dat_device *device) {
+    (void)device;
     dat_linear_work *work = linear->work;
     if (!work) return;
-    dat_program_clear(&work->program, device);
-    dat_assembly_destroy(&work->assembly);
-    dat_pool_free(&work->cholesky.pool), dat_pool_free(&work->pool);
+    clear_programs(work);
+    dat_assembly_destroy(&work->assembly), dat_preconditioner_destroy(&work->preconditioner);
+    dat_pool_free(&work->ordering.pool), dat_pool_free(&work->parts_pool), dat_pool_free(&work->pool);
     free(work);
     linear->work = NULL;
 }
 
-void dat_linear_forget(dat_linear *linear) { (void)linear; }
-
-static dat_status plan(dat_linear *linear, dat_pool *scratch) {
+void dat_linear_forget(dat_linear *linear) {
     dat_linear_work *work = linear->work;
-    const dat_graph *graph = &work->assembly.graph;
-    int32_t *order, count = 0;
-    DAT_TAKE(scratch, order, graph->count);
-    DAT_TRY(dat_min_fill(graph, graph->count, order));
-    for (int32_t i = 0; i < graph->count; i++)
-        if (!work->held[order[i]]) order[count++] = order[i];
-    dat_elimination tree;
-    DAT_TRY(dat_eliminate(graph, order, count, scratch, &tree));
-    DAT_TRY(dat_cholesky_plan(&work->cholesky, work->device, graph, NULL, &tree));
-    work->cholesky.factor.blocks = work->assembly.matrix.blocks;
-    work->cholesky.factor.right_side = work->residual.residual;
-    dat_program *program = &work->program;
-    dat_program_clear(program, work->device);
-    dat_assembly_launch(program, &work->assembly, &linear->equations, &linear->couplings);
-    launch_start_residual(program, dat_times(graph->count), &work->assembly.matrix, &linear->equations,
-                          &work->residual);
-    dat_cholesky_launch_factoring(program, &work->cholesky);
-    dat_cholesky_launch_substitution(program, &work->cholesky);
-    launch_take_solution(program, dat_times(count), &work->cholesky.factor, &linear->equations);
-    return program->out_of_memory ? DAT_FAIL_MEMORY() : DAT_OK;
+    if (!work) return;
+    if (work->is_plan_inherited) work->has_plan = false;
+    work->has_order = work->has_factor = work->has_cutting_failed = false;
+    work->most_drift = MOST_DRIFT;
+}
+
+static double iteration_cost(const dat_linear_work *work) {
+    return work->preconditioner.applying_cost + 5.0 * work->assembly.block_count;
+}
+
+static double affordable_iterations(const dat_linear_work *work) {
+    return work->preconditioner.has_cuts ? 0 : work->preconditioner.factoring_cost / iteration_cost(work);
+}
+
+static void write_program(dat_linear *linear, dat_program *program, int steps) {
+    dat_linear_work *work = linear->work;
+    const dat_matrix *matrix = &work->assembly.matrix;
+    const dat_equations *equations = &linear->equations;
+    if (steps & ASSEMBLE) dat_assembly_launch(program, &work->assembly, equations, &linear->couplings);
+    if (steps & MEASURE) dat_drift_launch_measure(program, &work->drift, matrix, equations);
+    if (steps & FACTOR) {
+        work->preconditioner.cholesky.factor.blocks = matrix->blocks;
+        if (affordable_iterations(work) >= LEAST_SAVING)
+            dat_drift_launch_record(program, &work->drift, matrix, equations);
+        dat_preconditioner_launch_factoring(program, &work->preconditioner, matrix);
+    }
+    if (steps & (ACCEPT | START)) {
+        bool has_held = work->parts.first[work->parts.count] < equations->node_count;
+        dat_gradients_launch_residual(program, &work->gradients, matrix, equations, has_held);
+        dat_preconditioner_launch(program, &work->preconditioner);
+    }
+    if (steps & ACCEPT) dat_gradients_launch_acceptance(program, &work->gradients, equations);
+    if (steps & START) dat_gradients_launch_start(program, &work->gradients);
+    if (steps & ITERATE)
+        dat_gradients_launch_iteration(program, &work->gradients, matrix, equations, &work->preconditioner);
+}
+
+// A program is written when it is first needed.
+static dat_status run(dat_linear *linear, int steps) {
+    dat_linear_work *work = linear->work;
+    dat_linear_control *control = &work->control;
+    if (steps & START && !work->has_gradients) {
+        clear_programs(work);
+        DAT_TRY(dat_gradients_plan(&work->gradients, work->device, &work->parts, linear->equations.node_count,
+                                   work->is_cut));
+        work->has_gradients = true;
+    }
+    int i = 0;
+    while (work->programs[i].steps != 0 && work->programs[i].steps != steps) i++;
+    dat_program *program = &work->programs[i].program;
+    work->programs[i].steps = steps;
+    if (program->ops.count == 0) write_program(linear, program, steps);
+    control->least_pivot = bits_of(1), control->drift = 0, control->is_unfinished = false;
+    if (steps != ITERATE) control->has_broken_down = false;
+    DAT_TRY(dat_upload(work->device, work->gradients.control, control, 1, sizeof *control));
+    DAT_TRY(dat_program_run(program, work->device, work->stage_ms));
+    return dat_download(work->device, control, work->gradients.control, 1, sizeof *control);
+}
+
+// A factor outlasts a change of the graph that leaves the parts as they are.
+static dat_status update_structure(dat_linear *linear) {
+    dat_linear_work *work = linear->work;
+    size_t n = (size_t)linear->equations.node_count;
+    bool is_changed = false;
+    dat_status status = dat_assembly_update(&work->assembly, work->device, &linear->couplings, &is_changed);
+    if (is_changed) work->has_parts = false;
+    DAT_TRY(status);
+    DAT_TRY(dat_download(work->device, work->new_held, linear->equations.held, (int64_t)n, 1));
+    if (work->has_parts && memcmp(work->held, work->new_held, n) == 0) return DAT_OK;
+
+    clear_programs(work);
+    work->has_parts = work->has_plan = work->has_gradients = false;
+    memcpy(work->held, work->new_held, n);
+    int32_t count = dat_graph_find_parts(&work->assembly.graph, work->held, work->queue, work->new_part_of);
+    if (memcmp(work->part_of, work->new_part_of, n * sizeof *work->part_of) != 0) work->has_factor = false;
+    memcpy(work->part_of, work->new_part_of, n * sizeof *work->part_of);
+    dat_pool_free(&work->parts_pool);
+    DAT_TRY(dat_sets_collect(work->part_of, (int32_t)n, count, &work->parts_pool, &work->parts));
+    work->has_parts = true;
+    return DAT_OK;
+}
+
+static dat_status plan(dat_linear *linear) {
+    dat_linear_work *work = linear->work;
+    dat_gradients *gradients = &work->gradients;
+    if (!work->has_plan) {
+        dat_preconditioner_def def = {
+            &work->assembly,
+            &work->parts,
+            &work->ordering,
+            !work->has_order,
+            work->has_cutting_failed,
+            linear->limits,
+            {gradients->residual, gradients->preconditioned, &gradients->control->least_pivot}};
+
+        clear_programs(work);
+        work->has_gradients = false, work->is_plan_inherited = work->has_order;
+        DAT_TRY(dat_preconditioner_plan(&work->preconditioner, work->device, &def, work->is_cut));
+    }
+    work->has_plan = work->has_order = true;
+    return DAT_OK;
+}
+
+// Leaves is_unfinished set if `most` iterations were too few.
+static dat_status iterate(dat_linear *linear, double most, dat_linear_report *report) {
+    dat_linear_control *control = &linear->work->control;
+    int32_t done = 0;
+    do {
+        DAT_TRY(run(linear, done++ == 0 ? START | ITERATE : ITERATE));
+    } while (control->is_unfinished && done < most);
+    report->iterations += done, report->is_accurate = !control->is_unfinished && !control->has_broken_down;
+    return DAT_OK;
+}
+
+// About the condition number of the factored matrix, once that is scaled to a diagonal of ones. The least pivot shows
+// the stiffness of a whole body's softest motion against that of one node.
+static double condition_of(const dat_linear_work *work) {
+    return work->preconditioner.cholesky.column_count / work->factored_pivot;
+}
+
+// The old factor may be stiff where the matrix no longer is. That hides error from the residual, by up to the drift
+// times the condition number. Each iteration should shrink the error's energy by the square of half the drift.
+static dat_status try_old_factor(dat_linear *linear, dat_linear_report *report) {
+    dat_linear_work *work = linear->work;
+    dat_linear_control *control = &work->control;
+    DAT_TRY(run(linear, ASSEMBLE | MEASURE));
+    double drift = float_of(control->drift), most = affordable_iterations(work);
+    if (drift >= work->most_drift) return DAT_OK;
+    double error = control->doubt_if_whole = 1 + (drift + DBL_EPSILON) * condition_of(work);
+    for (int32_t i = 0; i < most - 1; i++) error *= drift * drift / 4;
+    if (!(error < control->accuracy * control->accuracy)) return DAT_OK;
+    DAT_TRY(iterate(linear, most, report));
+    if (!report->is_accurate) work->most_drift = drift / 8;
+    return DAT_OK;
+}
+
+// Iterations on a part that is cut may cost a quarter of what its exact factor would.
+static dat_status factor_and_solve(dat_linear *linear, int first_steps, dat_linear_report *report) {
+    dat_linear_work *work = linear->work;
+    const dat_preconditioner *preconditioner = &work->preconditioner;
+    work->has_factor = false;
+    DAT_TRY(plan(linear));
+    DAT_TRY(run(linear, first_steps | FACTOR | (preconditioner->has_cuts ? 0 : ACCEPT)));
+    report->factorings++;
+    work->factored_pivot = float_of(work->control.least_pivot);
+    work->has_factor = affordable_iterations(work) >= LEAST_SAVING;
+    work->control.doubt_if_whole = DOUBT_IF_SPOILED, work->control.doubt_if_cut = DOUBT_IF_CUT;
+    if (work->control.has_broken_down) return DAT_OK;
+    if (!preconditioner->has_cuts) {
+        report->is_accurate = DBL_EPSILON * condition_of(work) < work->control.accuracy;
+        return report->is_accurate ? DAT_OK : iterate(linear, MOST_REFINEMENTS, report);
+    }
+    double most = fmax(0.25 * preconditioner->exact_cost / iteration_cost(work), LEAST_ITERATIONS);
+    DAT_TRY(iterate(linear, most < INFINITY ? most : MOST_ITERATIONS, report));
+    if (!work->control.is_unfinished || most == INFINITY) return DAT_OK;
+    work->has_cutting_failed = true, work->has_plan = false;
+    return factor_and_solve(linear, 0, report);
 }
 
 dat_status dat_linear_solve(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report) {
-    (void)accuracy;
     dat_linear_work *work = linear->work;
-    int32_t n = linear->equations.node_count;
-    DAT_TRY(dat_assembly_update(&work->assembly, work->device, &linear->couplings, &work->is_outdated));
-    DAT_TRY(dat_download(work->device, work->new_held, linear->equations.held, n, 1));
-    if (memcmp(work->held, work->new_held, (size_t)n))
-        memcpy(work->held, work->new_held, (size_t)n), work->is_outdated = true;
-    if (work->is_outdated) {
-        dat_pool scratch = {0};
-        dat_status status = plan(linear, &scratch);
-        dat_pool_free(&scratch);
-        DAT_TRY(status);
-        work->is_outdated = false;
-    }
-    *report = (dat_linear_report){1, 1, true};
-    return dat_program_run(&work->program, work->device, stage_ms);
+    *report = (dat_linear_report){0};
+    work->control.accuracy = accuracy, work->stage_ms = stage_ms;
+    DAT_TRY(update_structure(linear));
+    if (!work->has_factor) return factor_and_solve(linear, ASSEMBLE, report);
+    DAT_TRY(try_old_factor(linear, report));
+    return report->is_accurate ? DAT_OK : factor_and_solve(linear, 0, report);
 }
-
-#endif

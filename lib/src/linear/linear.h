@@ -9,6 +9,7 @@
 typedef struct {
     dat_equations equations;
     dat_couplings couplings;
+    dat_linear_limits limits; // Set at creation, and free to change until the first solve.
     struct dat_linear_work *work;
 } dat_linear;
 

@@ -26,7 +26,8 @@ static dat_status check_length(double length) {
 // Its products, the scattering of its updates, and its storage.
 static double supernode_cost(double width, double below) {
     double padded = below + 0.5 * DAT_STRIP_NODES, square = 0.5 * padded * padded;
-    return width * (square + width * (0.5 * padded + width / 6)) + 3 * square + 8 * width * (padded + width / 2) + 150;
+    return width * (square + width * (0.5 * padded + width / 6)) + 1.5 * square + 8 * width * (padded + width / 2) +
+           150;
 }
 
 // A column takes in a child's supernode if the zeros that this stores cost less than it saves. Sets tops[j] to the last

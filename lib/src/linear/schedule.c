@@ -4,6 +4,7 @@
 
 #define TASKS_PER_WORKER 3
 #define LEAST_COST 2e4 // Of a task, over the number of workers: a few wait longer for each other than many do.
+#define MOST_CACHED_COST 5e4
 
 static int32_t top_strips(const dat_panel *panel) { return (panel->width + DAT_STRIP_NODES - 1) / DAT_STRIP_NODES; }
 
@@ -30,10 +31,12 @@ static void add_subtrees(const dat_panel_layout *layout, const double *sums, con
         if (levels[p] == 0 && layout->parents[p] >= 0 && levels[layout->parents[p]] == 0) continue;
         if (levels[p] == 0) {
             dat_task *task = out->tasks + out->task_count;
-            if (out->task_count > 0 && task[-1].last == first && cost + sums[p] <= most)
+            bool is_whole = layout->parents[p] < 0;
+            if (out->task_count > 0 && task[-1].last == first && task[-1].has_whole_trees == is_whole &&
+                cost + sums[p] <= (is_whole ? fmin(most, MOST_CACHED_COST) : most))
                 task[-1].last = p + 1, cost += sums[p];
             else
-                *task = (dat_task){first, p + 1, 0, INT32_MAX}, out->task_count++, cost = sums[p];
+                *task = (dat_task){first, p + 1, 0, INT32_MAX, is_whole}, out->task_count++, cost = sums[p];
         }
         first = p + 1;
     }
@@ -43,7 +46,7 @@ static dat_task piece_of(const dat_panel_layout *layout, int32_t p, int64_t piec
     const dat_panel *panel = &layout->lists.panels[p];
     int32_t top = top_strips(panel), skipped = top / 2, rest = panel->strips - skipped; // The top is half empty.
     int32_t first = skipped + (int32_t)(rest * piece / pieces), last = skipped + (int32_t)(rest * (piece + 1) / pieces);
-    return (dat_task){p, p + 1, piece == 0 ? 0 : first > top ? first : top, last > top ? last : top};
+    return (dat_task){p, p + 1, piece == 0 ? 0 : first > top ? first : top, last > top ? last : top, false};
 }
 
 static void add_level(const dat_panel_layout *layout, const int32_t *panels, int32_t count, int32_t workers,

@@ -7,6 +7,7 @@
 // The panels from `first` up to `last`, in turn. If there is but one, the task may have only some of its strips.
 typedef struct {
     int32_t first, last, first_strip, last_strip;
+    bool has_whole_trees; // So it can substitute both ways at once, while their values are in a cache.
 } dat_task;
 
 // Its tasks need only those of earlier levels. Those from `first` up to `pieces` each start at the top of a panel, and

@@ -29,6 +29,12 @@ DAT_FN quad quad_mul(quad a, quad b) { return a * b; }
 DAT_FN quad quad_less_product(quad a, quad b, quad c) { return _mm256_fnmadd_pd(b, c, a); }
 DAT_FN double quad_at(quad a, int i) { return a[i]; }
 
+// For one that is used several times. GCC would load it for each, and loads would then be what limits the speed.
+DAT_FN quad quad_in_register(quad a) {
+    __asm__("" : "+x"(a));
+    return a;
+}
+
 // two[0] and two[1] gain a's numbers i and i + 1, for an even i.
 DAT_FN void quad_add_pair_to(double *two, quad a, int i) {
     _mm_storeu_pd(two, _mm_loadu_pd(two) + (i ? _mm256_extractf128_pd(a, 1) : _mm256_castpd256_pd128(a)));
@@ -59,6 +65,7 @@ DAT_FN quad quad_add(quad a, quad b) { return QUAD_OF(QUAD_SUM); }
 DAT_FN quad quad_mul(quad a, quad b) { return QUAD_OF(QUAD_PRODUCT); }
 DAT_FN quad quad_less_product(quad a, quad b, quad c) { return QUAD_OF(QUAD_LESS_PRODUCT); }
 DAT_FN double quad_at(quad a, int i) { return a.at[i]; }
+DAT_FN quad quad_in_register(quad a) { return a; }
 DAT_FN void quad_add_pair_to(double *two, quad a, int i) { two[0] += a.at[i], two[1] += a.at[i + 1]; }
 
 #endif
@@ -77,6 +84,10 @@ DAT_FN dozen dozen_load(const double *at) { return dozen_make(quad_load(at), qua
 DAT_FN void dozen_store(double *at, dozen x) { quad_store(at, x.a), quad_store(at + 4, x.b), quad_store(at + 8, x.c); }
 DAT_FN dozen dozen_add(dozen x, dozen y) {
     return dozen_make(quad_add(x.a, y.a), quad_add(x.b, y.b), quad_add(x.c, y.c));
+}
+
+DAT_FN dozen dozen_in_registers(dozen x) {
+    return dozen_make(quad_in_register(x.a), quad_in_register(x.b), quad_in_register(x.c));
 }
 
 DAT_FN dozen dozen_scale(dozen x, double k) {

@@ -22,6 +22,7 @@ DAT_FN void gather_sums(const dat_factor *factor, const dat_panel *panel, dvec *
 DAT_FN dozen less_strip_times(dozen start, const double *strip, const double *y, int32_t width) {
     tile t = tile_make(start, dozen_splat(0), dozen_splat(0));
     for (int32_t j = 0; j < width; j++, strip += DAT_TILE, y += 3) {
+        prefetch_ahead(strip, sizeof(tile), 8);
         t.x = dozen_less_scaled(t.x, dozen_load(strip), y[0]);
         t.y = dozen_less_scaled(t.y, dozen_load(strip + DAT_STRIP), y[1]);
         t.z = dozen_less_scaled(t.z, dozen_load(strip + 2 * DAT_STRIP), y[2]);
@@ -57,8 +58,7 @@ DAT_FN void solve_transposed_square(const double *square, int32_t columns, doubl
     }
 }
 
-DAT_TASK_KERNEL(substitute_up, DAT_STAGE_SOLVE, (dat_factor, factor), (dat_first_task, tasks)) {
-    dat_task task = factor->tasks[tasks->first + i];
+DAT_FN void go_up(const dat_factor *factor, dat_task task) {
     for (const dat_panel *panel = factor->lists.panels + task.first; panel < factor->lists.panels + task.last;
          panel++) {
         const double *values = factor->values + panel->values;
@@ -85,7 +85,7 @@ DAT_FN void subtract_column(const double *values, int32_t width, int32_t j, int3
     tile t = tile_zero();
     for (int32_t s = first; s < last; s++) {
         const double *at = values + DAT_TILE * (width * s + j);
-        dozen known = dozen_load(x + DAT_STRIP * s);
+        dozen known = dozen_in_registers(dozen_load(x + DAT_STRIP * s));
         t.x = dozen_less_product(t.x, dozen_load(at), known);
         t.y = dozen_less_product(t.y, dozen_load(at + DAT_STRIP), known);
         t.z = dozen_less_product(t.z, dozen_load(at + 2 * DAT_STRIP), known);
@@ -93,8 +93,7 @@ DAT_FN void subtract_column(const double *values, int32_t width, int32_t j, int3
     x[3 * j] += dozen_sum(t.x), x[3 * j + 1] += dozen_sum(t.y), x[3 * j + 2] += dozen_sum(t.z);
 }
 
-DAT_TASK_KERNEL(substitute_down, DAT_STAGE_SOLVE, (dat_factor, factor), (dat_first_task, tasks)) {
-    dat_task task = factor->tasks[tasks->first + i];
+DAT_FN void go_down(const dat_factor *factor, dat_task task) {
     for (int32_t p = task.last - 1; p >= task.first; p--) {
         const dat_panel *panel = &factor->lists.panels[p];
         const double *values = factor->values + panel->values;
@@ -116,12 +115,23 @@ DAT_TASK_KERNEL(substitute_down, DAT_STAGE_SOLVE, (dat_factor, factor), (dat_fir
     }
 }
 
+DAT_TASK_KERNEL(substitute_up, DAT_STAGE_SOLVE, (dat_factor, factor), (dat_first_task, tasks)) {
+    dat_task task = factor->tasks[tasks->first + i];
+    go_up(factor, task);
+    if (task.has_whole_trees) go_down(factor, task);
+}
+
+DAT_TASK_KERNEL(substitute_down, DAT_STAGE_SOLVE, (dat_factor, factor), (dat_first_task, tasks)) {
+    dat_task task = factor->tasks[tasks->first + i];
+    if (!task.has_whole_trees) go_down(factor, task);
+}
+
 #ifdef DAT_HOST_CODE
 
 void dat_cholesky_launch_substitution(dat_program *program, const dat_cholesky *cholesky) {
     const dat_factor *factor = &cholesky->factor;
     const dat_schedule *schedule = &cholesky->schedule;
-    for (int32_t step = 0, count = schedule->level_count; step < 2 * count; step++) {
+    for (int32_t step = 0, count = schedule->level_count; step < (count > 1 ? 2 * count : 1); step++) {
         const dat_level *level = &schedule->levels[step < count ? step : 2 * count - 1 - step];
         (step < count ? launch_substitute_up : launch_substitute_down)(
             program, dat_times(level->pieces - level->first), factor, DAT_KEEP(program, dat_first_task, level->first));
