@@ -272,6 +272,25 @@ static void dissected_bodies_and_hubs_are_solved_exactly(void **state) {
     free_problem(p);
 }
 
+// The checked back end shuffles the tasks of a launch, so it shows one that needs another.
+static void the_work_may_be_shared_in_any_way(void **state) {
+    (void)state;
+    static dvec expected[MOST_NODES];
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        problem *p = make_problem(seed);
+        for (int32_t a = 0; a < 90; a++) add_node(p, dvec_make(0, 0, 0), 1);
+        add_random_couplings(p, 80);
+        for (int32_t workers = 1; workers < 100; workers += 1 + workers / 2) {
+            open_solver(p, workers == 1 ? DAT_BACKEND_CPU : DAT_BACKEND_CHECKED, 1);
+            p->device->workers = workers;
+            solve(p, 1e-2);
+            if (workers == 1) memcpy(expected, p->solution, sizeof expected);
+            assert_memory_equal(expected, p->solution, (size_t)p->node_count * sizeof(dvec));
+        }
+        free_problem(p);
+    }
+}
+
 static void force_cuts(problem *p, int32_t subdomain, double fill) {
     p->linear.limits.cost_per_node = 250, p->linear.limits.subdomain = subdomain, p->linear.limits.fill = fill;
 }
@@ -301,6 +320,18 @@ static void each_cut_part_is_accurate_by_itself(void **state) {
         assert_between(report.iterations, 5, 35);
     }
 
+    free_problem(p);
+}
+
+// If one were split, it would lock its nodes in each subdomain.
+static void stiff_couplings_across_cuts_do_not_slow_the_iterations(void **state) {
+    (void)state;
+    problem *p = make_problem(11);
+    add_body(p, (int32_t[]){24, 24, 1}, 1, 10, 0);
+    for (int32_t a = 0; a + 1 < p->node_count; a += 5) add_coupling(p, 2, a, a + 2, 1e8);
+    open_solver(p, DAT_BACKEND_CPU, 1);
+    force_cuts(p, 60, 0);
+    assert_between(assert_solves(p, 1e-5).iterations, 5, 45);
     free_problem(p);
 }
 
@@ -354,6 +385,9 @@ static void an_old_factor_serves_while_the_matrix_is_near(void **state) {
     assert_int_equal(assert_solves(p, 1e-3).factorings, 0);
     add_coupling(p, 1, 0, p->node_count, 1e6);
     dat_linear_report report = assert_solves(p, 1e-3);
+    assert_true(report.factorings == 1 && report.iterations == 0);
+    p->held[100] = true;
+    report = assert_solves(p, 1e-3);
     assert_true(report.factorings == 1 && report.iterations == 0);
     dat_linear_forget(&p->linear);
     assert_int_equal(assert_solves(p, 1e-3).factorings, 1);
@@ -518,7 +552,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_systems_match_the_dense_solution),
         cmocka_unit_test(dissected_bodies_and_hubs_are_solved_exactly),
+        cmocka_unit_test(the_work_may_be_shared_in_any_way),
         cmocka_unit_test(each_cut_part_is_accurate_by_itself),
+        cmocka_unit_test(stiff_couplings_across_cuts_do_not_slow_the_iterations),
         cmocka_unit_test(slow_iterations_give_way_to_a_whole_factor),
         cmocka_unit_test(with_no_room_for_that_the_solution_still_descends),
         cmocka_unit_test(an_old_factor_serves_while_the_matrix_is_near),

@@ -214,7 +214,8 @@ static dat_status update(dat_assembly *assembly, dat_device *device, const dat_c
     DAT_TAKE(scratch, added, pairs);
     DAT_TAKE(scratch, marks, 2 * (n + 1));
     int32_t count = find_blocks(assembly, memberships, marks + 1, marks + n + 2, added);
-    if (!had_lists || count != assembly->added_count || memcmp(added, assembly->added, (size_t)count * sizeof *added)) {
+    if (!had_lists || count != assembly->added_count ||
+        memcmp(added, assembly->added, (size_t)count * sizeof *added) != 0) {
         *is_changed = true;
         DAT_TRY(replace_graph(assembly, device, added, count));
     }

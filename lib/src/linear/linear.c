@@ -9,8 +9,9 @@
 #define MOST_COUPLINGS (1 << 26)
 #define LEAST_ITERATIONS 60 // That a cut part gets
 #define MOST_ITERATIONS 1000
-#define MOST_REFINEMENTS 20 // Of the solution from a factor that rounding has spoiled
-#define DOUBT_IF_CUT 1e3    // See dat_linear_control.
+#define MOST_REFINEMENTS 20         // Of the solution from a factor that rounding has spoiled
+#define DOUBT_IF_CUT 1e3            // See dat_linear_control.
+#define DOUBT_IF_CUT_AND_LINKED 1e5 // Couplings make slow motions that the coarse level lacks.
 #define DOUBT_IF_SPOILED 1e2
 #define MOST_DRIFT 0.5 // At which an old factor is tried
 #define LEAST_SAVING 5 // A factor that costs fewer iterations than this is never used twice.
@@ -253,7 +254,8 @@ static dat_status factor_and_solve(dat_linear *linear, int first_steps, dat_line
     report->factorings++;
     work->factored_pivot = float_of(work->control.least_pivot);
     work->has_factor = affordable_iterations(work) >= LEAST_SAVING;
-    work->control.doubt_if_whole = DOUBT_IF_SPOILED, work->control.doubt_if_cut = DOUBT_IF_CUT;
+    work->control.doubt_if_whole = DOUBT_IF_SPOILED;
+    work->control.doubt_if_cut = work->assembly.added_count > 0 ? DOUBT_IF_CUT_AND_LINKED : DOUBT_IF_CUT;
     if (work->control.has_broken_down) return DAT_OK;
     if (!preconditioner->has_cuts) {
         report->is_accurate = DBL_EPSILON * condition_of(work) < work->control.accuracy;

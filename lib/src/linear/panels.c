@@ -102,6 +102,18 @@ static dat_status cut_panels(laying *l) {
     return DAT_OK;
 }
 
+// A supernode hangs from its parent's first panel even if it updates only later ones, or subtrees would interleave.
+static dat_status link_panels(laying *l) {
+    int32_t *parents;
+    DAT_TAKE(l->pool, parents, l->out->panel_count);
+    for (int32_t p = 0; p < l->out->panel_count; p++) parents[p] = p + 1;
+    for (const supernode *s = l->supernodes; s < l->supernodes + l->supernode_count; s++)
+        parents[l->panel_of[s->column + s->width - 1]] =
+            s->parent >= 0 ? l->panel_of[l->supernodes[s->parent].column] : -1;
+    l->out->parents = parents;
+    return DAT_OK;
+}
+
 static int32_t row_offset(const dat_panel *panel, uint32_t row) {
     return (int32_t)(row / DAT_STRIP_NODES * 3 * DAT_STRIP * (uint32_t)panel->width + row % DAT_STRIP_NODES * 3);
 }
@@ -179,13 +191,13 @@ static dat_status list_offsets(laying *l) {
     dat_panel_lists *lists = &out->lists;
     int32_t *offset_of = l->supernode_of; // No longer needed.
     DAT_TAKE_UNSET(l->pool, lists->offsets, out->offset_count);
-    DAT_TAKE(l->pool, out->parents, out->panel_count);
+
     DAT_TAKE(l->pool, out->costs, out->panel_count);
     for (int32_t p = 0; p < out->panel_count; p++) {
         const dat_panel *panel = &lists->panels[p];
         const int32_t *rows = lists->rows + panel->rows;
         for (int32_t i = 0; i < panel->height; i++) offset_of[rows[i]] = row_offset(panel, (uint32_t)i);
-        out->parents[p] = panel->height > panel->width ? l->panel_of[rows[panel->width]] : -1;
+
         out->costs[p] = panel->width * (panel->height * (0.5 * panel->width + 6) + 60);
         for (const dat_update *u = lists->updates + panel->first_update; u < lists->updates + panel->last_update; u++) {
             const dat_panel *source = &lists->panels[u->source];
@@ -209,6 +221,7 @@ dat_status dat_panels_lay_out(const dat_graph *graph, const int32_t *originals, 
     DAT_TAKE(pool, l.panel_of, tree->count);
     DAT_TRY(find_supernodes(&l, tree));
     DAT_TRY(cut_panels(&l));
+    DAT_TRY(link_panels(&l));
     DAT_TRY(list_rows(&l));
     DAT_TRY(list_updates(&l));
     DAT_TRY(list_offsets(&l));
