@@ -1,6 +1,6 @@
 dat_add_test(test_experiments dat_test_support)
 add_dependencies(test_experiments dat-cloth-layers dat-cloth-twist dat-bullet-rifling dat-gear-crusher
-                 dat-multiphysics-drop dat-audit)
+                 dat-multiphysics-drop dat-cloth-collision dat-audit)
 # The longest test, so it starts first.
 set_tests_properties(test_experiments PROPERTIES LABELS slow COST 100)
 

@@ -85,6 +85,17 @@ static void the_number_of_layers_can_be_set(void **state) {
     assert_int_equal(dat_test_last("run.h5", "/mesh/body"), 7); // The cylinder follows the sheets.
 }
 
+static void they_keep_vbd_and_take_either_solver(void **state) {
+    (void)state;
+    static const char *const NAMES[] = {"cloth-layers",   "cloth-twist",  "cloth-collision",
+                                        "bullet-rifling", "gear-crusher", "multiphysics-drop"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+        const char *flags = "--size smoke --threads 1 --steps 2 --out run.h5";
+        dat_assert_exit(dat_test_run("dat-%s %s", NAMES[i], flags), 0, "solver vbd, method planar");
+        dat_assert_exit(dat_test_run("dat-%s %s --set solver=converged", NAMES[i], flags), 0, "solver converged");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DAT_TEST_IN_FOLDER(layers_land_on_the_cylinder),
@@ -92,6 +103,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(the_baselines_run_both_scenes_with_the_ipc_barrier),
         DAT_TEST_IN_FOLDER(swept_keeps_the_solid_scenes_clean),
         DAT_TEST_IN_FOLDER(the_number_of_layers_can_be_set),
+        DAT_TEST_IN_FOLDER(they_keep_vbd_and_take_either_solver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

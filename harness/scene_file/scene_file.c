@@ -47,6 +47,9 @@ static int read_settings(const dat_json_node *top, dat_world_def *world, dat_sce
     dat_json_field fields[MAX_FIELDS];
     memcpy(fields, own, sizeof own);
     DAT_RETURN_IF_FAILED(read_section(top, DAT_SECTION_TOP, fields, sizeof own / sizeof *own, world));
+    for (int i = 0; i < dat_world_parameter_count; ++i)
+        if (dat_scene_file_gives(file, &dat_world_parameters[i]))
+            DAT_RETURN_IF_FAILED(dat_world_parameter_check_given(&dat_world_parameters[i], world));
     DAT_RETURN_IF_FAILED(read_count(top, "steps", 0, &file->steps));
     DAT_RETURN_IF_FAILED(read_count(top, "save_every", 1, &file->save_every));
     dat_json_node contact = dat_json_member(top, "contact");

@@ -50,6 +50,7 @@ int dat_settings_apply_to_world(const dat_options *options, const dat_experiment
         if (!dat_value_from_text(parameter->type, setting->value, (char *)world + parameter->offset))
             return DAT_FAIL(DAT_EXIT_INPUT, "%s is '%s', expected %s", setting->key, setting->value,
                             dat_value_expected_for(parameter->type, setting->value).text);
+        DAT_RETURN_IF_FAILED(dat_world_parameter_check_given(parameter, world));
         if (parameter->offset == offsetof(dat_world_def, contact_radius) ||
             parameter->offset == offsetof(dat_world_def, query_radius))
             world->fit_radius = 0;

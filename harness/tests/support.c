@@ -56,6 +56,12 @@ void dat_test_write(const char *path, const char *format, ...) {
     assert_int_equal(fclose(file), 0);
 }
 
+int dat_test_count(const char *text, const char *part) {
+    int found = 0;
+    for (; (text = strstr(text, part)); ++text) ++found;
+    return found;
+}
+
 bool dat_test_exists(const char *path) { return access(path, F_OK) == 0; }
 
 static _Noreturn void become_program(int (*program_main)(int, char **), const char *command) {

@@ -21,6 +21,7 @@ const char *dat_test_backend(void);
 
 void dat_test_write(const char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool dat_test_exists(const char *path);
+int dat_test_count(const char *text, const char *part); // How often `part` is in `text`.
 
 // What a program did. It lasts until the next one ends.
 typedef struct {

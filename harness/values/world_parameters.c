@@ -1,5 +1,7 @@
 #include "values/world_parameters.h"
 
+#include "base/failure.h"
+
 #include <string.h>
 
 #define PARAMETER(field, type, section, scene_key, help) \
@@ -13,9 +15,9 @@ const dat_world_parameter dat_world_parameters[] = {
     PARAMETER(backend, BACKEND, NONE, NULL, "where the solver runs"),
     PARAMETER(threads, INT32, NONE, NULL, "CPU threads; 0 takes OpenMP's default"),
     PARAMETER(dt, DOUBLE, TOP, "dt", "time step [s]"),
-    PARAMETER(iterations, INT32, TOP, "iterations", "vbd: iterations in a step; 0 takes 10"),
-    PARAMETER(detect_every, INT32, TOP, "detect_every", "vbd: iterations between detections; 0 takes 5"),
-    PARAMETER(predict_legs, INT32, TOP, "predict_legs", "vbd: most legs that the prediction may take; 0 takes 1"),
+    PARAMETER(iterations, INT32, TOP, "iterations", "vbd: iterations in a step; 10 unless given"),
+    PARAMETER(detect_every, INT32, TOP, "detect_every", "vbd: iterations between detections; 5 unless given"),
+    PARAMETER(predict_legs, INT32, TOP, "predict_legs", "vbd: most legs that the prediction may take; 1 unless given"),
     PARAMETER(planar_prediction, INT32, TOP, "planar_prediction",
               "vbd: with 1, planar truncates the prediction, whatever the method"),
     PARAMETER(sweeps, INT32, TOP, "sweeps", "most sweeps of slide or dap over a vertex's planes; 0 takes 5 and 10"),
@@ -44,6 +46,14 @@ const dat_world_parameter *dat_world_parameter_find(const char *name) {
     for (int i = 0; i < dat_world_parameter_count; ++i)
         if (strcmp(name, dat_world_parameters[i].name) == 0) return &dat_world_parameters[i];
     return NULL;
+}
+
+int dat_world_parameter_check_given(const dat_world_parameter *parameter, const dat_world_def *world) {
+    const int32_t *const counts[] = {&world->iterations, &world->detect_every, &world->predict_legs};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; ++i)
+        if ((const char *)counts[i] == (const char *)world + parameter->offset && *counts[i] < 1)
+            return DAT_FAIL(DAT_EXIT_INPUT, "%s is %d, expected >= 1", parameter->name, (int)*counts[i]);
+    return DAT_EXIT_DONE;
 }
 
 bool dat_world_parameters_to_json(const dat_world_def *world, json_t *object) {

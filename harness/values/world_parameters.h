@@ -24,6 +24,9 @@ extern const int dat_world_parameter_count;
 
 const dat_world_parameter *dat_world_parameter_find(const char *name); // NULL if there is none.
 
+// Refuses a value that the user gave, but that the library would take for none. Returns an exit status.
+int dat_world_parameter_check_given(const dat_world_parameter *parameter, const dat_world_def *world);
+
 // Adds every field to a JSON object. Returns false when out of memory.
 bool dat_world_parameters_to_json(const dat_world_def *world, json_t *object);
 

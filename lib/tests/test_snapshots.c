@@ -101,6 +101,77 @@ static void a_refused_state_leaves_the_world_as_it_was(void **state) {
     rig_free(&r);
 }
 
+static rig medley_of(dat_solver solver) {
+    rig r = rig_make();
+    r.def.solver = solver;
+    rig_add_body_medley(&r);
+    rig_start(&r);
+    return r;
+}
+
+static void each_solver_reads_the_snapshots_of_the_other(void **state) {
+    (void)state;
+    rig vbd = medley_of(DAT_SOLVER_VBD), converged = medley_of(DAT_SOLVER_CONVERGED);
+    size_t plain_size = dat_world_snapshot_size(vbd.world), full_size = dat_world_snapshot_size(converged.world);
+    assert_steps_move_it(&converged, 2);
+    char *full = snapshot_of(&converged);
+    assert_true(full[8] == 2 && full_size > plain_size);
+    assert_refused(dat_world_restore(vbd.world, full, plain_size - 1), DAT_ERR_ARGUMENT, "bytes");
+    assert_refused(dat_world_restore(converged.world, full, plain_size), DAT_ERR_ARGUMENT, "bytes");
+    assert_ok(dat_world_restore(vbd.world, full, full_size));
+    full[8] = 1;
+    assert_state_is(&vbd, full);
+
+    // With no history to go by, what a world did before leaves no trace.
+    assert_ok(dat_world_restore(converged.world, full, plain_size));
+    rig_step(&converged, 1);
+    char *next = snapshot_of(&converged);
+    rig_start(&converged);
+    assert_ok(dat_world_restore(converged.world, full, plain_size));
+    rig_step(&converged, 1);
+    assert_state_is(&converged, next);
+    free(next);
+    free(full);
+    rig_free(&converged);
+    rig_free(&vbd);
+}
+
+static void measure_all(void *context, dat_world *world, int32_t iteration) {
+    (void)iteration;
+    rig *r = context;
+    assert_int_equal(rig_stats(r).converged, 0);
+    rig_body_stats(r, 0);
+    assert_ok(dat_world_get_forces(world, r->scratch));
+}
+
+static void neither_measuring_nor_a_refusal_changes_a_history(void **state) {
+    (void)state;
+    rig r = medley_of(DAT_SOLVER_CONVERGED);
+    size_t size = dat_world_snapshot_size(r.world);
+    char *start = snapshot_of(&r);
+    assert_steps_move_it(&r, 2);
+    char *middle = snapshot_of(&r);
+    rig_step(&r, 2);
+    char *end = snapshot_of(&r);
+
+    assert_ok(dat_world_restore(r.world, middle, size));
+    rig vbd = medley_of(DAT_SOLVER_VBD);
+    size_t plain_size = dat_world_snapshot_size(vbd.world);
+    rig_free(&vbd);
+    memset(start + plain_size, 0xff, size - plain_size);
+    assert_int_equal(dat_world_restore(r.world, start, size), DAT_ERR_ARGUMENT);
+    assert_state_is(&r, middle);
+    rig_step(&r, 1);
+    assert_true(rig_stats(&r).converged && rig_stats(&r).solves > 0);
+    dat_world_observe_iterations(r.world, measure_all, &r);
+    rig_step(&r, 1);
+    assert_state_is(&r, end);
+    free(start);
+    free(middle);
+    free(end);
+    rig_free(&r);
+}
+
 static void a_rigid_body_takes_the_pose_and_motion_of_its_vertices(void **state) {
     (void)state;
     for (int seed = 0; seed < 12; seed++) {
@@ -141,6 +212,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_world_goes_on_with_the_same_bits_on_any_back_end),
         cmocka_unit_test(a_refused_state_leaves_the_world_as_it_was),
+        cmocka_unit_test(each_solver_reads_the_snapshots_of_the_other),
+        cmocka_unit_test(neither_measuring_nor_a_refusal_changes_a_history),
         cmocka_unit_test(a_rigid_body_takes_the_pose_and_motion_of_its_vertices),
         cmocka_unit_test(a_world_past_its_memory_limit_is_refused),
     };

@@ -16,7 +16,7 @@
 
 // One square swings on two pins and strikes another, which slides on the ground.
 #define SWING(height)                                                                                         \
-    "{'format': 1, 'dt': 0.002, 'steps': 200, 'save_every': 3, 'iterations': 4, 'bodies': ["                  \
+    "{'format': 1, 'dt': 0.002, 'steps': 200, 'save_every': 3, 'bodies': ["                                   \
     "{'type': 'plane', 'point': [0, 0, -0.004], 'normal': [0, 0, 1]}, {" CLOTH ", 'velocity': [0.2, 0, 0]}, " \
     "{" CLOTH ", 'translate': [0.01, 0.02, " height "], 'pinned': [0, 1]}]}"
 
@@ -136,7 +136,8 @@ static void resume_can_always_be_passed(void **state) {
     assert_false(dat_test_exists("run.h5.~1~"));
 
     // A run that ended badly does not pass for a good one the second time.
-    static const char THROUGH[] = "--out none.h5 --method none --set contact_stiffness=0 --steps 30 --resume";
+    static const char THROUGH[] =
+        "--out none.h5 --method none --set iterations=4 --set contact_stiffness=0 --steps 30 --resume";
     dat_assert_exit(run_scene(THROUGH), 1, "audit failed");
     dat_assert_exit(run_scene(THROUGH), 1, "has already ended, with the status 'audit failed'");
 }

@@ -56,7 +56,7 @@ static void only_the_leg_audit_sees_a_pass_straight_through(void **state) {
 
 static void a_free_sheet_keeps_its_speed_or_the_run_warns(void **state) {
     (void)state;
-    write_scene("{'format': 1, 'dt': 0.0016666667, 'steps': 60, 'gravity': [0, 0, 0], "
+    write_scene("{'format': 1, 'solver': 'vbd', 'dt': 0.0016666667, 'steps': 60, 'gravity': [0, 0, 0], "
                 "'bodies': [{" CLOTH ", 'velocity': [3, 0, 4]}]}");
     static const char *const CAPPED[] = {"--method planar", "--method isotropic", "--method slide", "--method dap"};
     static const char *const TOLD[] = {"cap of 0.956 m/s", "raise predict_legs", "or query_radius", "lower dt",
@@ -66,7 +66,8 @@ static void a_free_sheet_keeps_its_speed_or_the_run_warns(void **state) {
         for (size_t j = 0; j < sizeof TOLD / sizeof *TOLD; ++j) dat_assert_exit(result, 0, TOLD[j]);
         assert_true(dat_test_last("run.h5", "/steps/max_speed") < 3);
     }
-    static const char *const FREE[] = {DAT_TEST_SWEPT, DAT_TEST_SWEPT_IN_ONE_ROUND, "--method ccd"};
+    static const char *const FREE[] = {DAT_TEST_SWEPT, DAT_TEST_SWEPT_IN_ONE_ROUND, "--method ccd",
+                                       "--method planar --set solver=converged"};
     for (size_t i = 0; i < sizeof FREE / sizeof *FREE; ++i) {
         const dat_test_result *result = run_scene(FREE[i]);
         dat_assert_exit(result, 0, "complete");
@@ -91,7 +92,7 @@ static void the_radius_cap_is_reported_once_and_its_remedies_work(void **state) 
     write_fast_square();
     const dat_test_result *result = run_scene("--quiet");
     dat_assert_exit(result, 0, "the radius cap of 1.6 m/s");
-    assert_null(strstr(strstr(result->err, "warning") + 1, "warning"));
+    assert_int_equal(dat_test_count(result->err, "radius cap"), 1);
 
     static const char *const REMEDIES[] = {"--set predict_legs=2", "--set query_radius=0.006", "--set dt=0.0005",
                                            "--method swept"};
@@ -125,9 +126,11 @@ static void a_signal_ends_the_run_with_a_whole_file(void **state) {
 static void a_failed_step_leaves_the_last_good_state(void **state) {
     (void)state;
     // The contact force overflows as soon as the sheet nears the plane.
-    write_scene("{" HEAD ", 'save_every': 10, 'contact': {'radius': 0.0025, 'stiffness': 3e38, 'damping': 1000}, "
-                "'bodies': [{'type': 'plane', 'point': [0, 0, -0.008], 'normal': [0, 0, 1]}, "
-                "{" CLOTH ", 'velocity': [0, 0, -1]}]}");
+    write_scene(
+        "{" HEAD
+        ", 'solver': 'vbd', 'save_every': 10, 'contact': {'radius': 0.0025, 'stiffness': 3e38, 'damping': 1000}, "
+        "'bodies': [{'type': 'plane', 'point': [0, 0, -0.008], 'normal': [0, 0, 1]}, "
+        "{" CLOTH ", 'velocity': [0, 0, -1]}]}");
     dat_assert_exit(run_scene(""), 1, "step 6 failed: the move of vertex 0 of body 1 is not finite");
     assert_ends_on_its_last_row("failed");
     assert_int_equal(dat_test_last("run.h5", "/frames/step"), 5);
@@ -139,7 +142,7 @@ static void a_failed_step_leaves_the_last_good_state(void **state) {
 static void a_scene_too_far_out_for_floats_is_refused(void **state) {
     (void)state;
     write_scene(SCENE_OF("{" CLOTH ", 'translate': [1000, 0, 0]}"));
-    dat_assert_exit(run_scene(""), 2, "move the scene nearer to the origin");
+    dat_assert_exit(run_scene("--set solver=vbd"), 2, "move the scene nearer to the origin");
     assert_false(dat_test_exists("run.h5"));
 }
 
@@ -198,6 +201,8 @@ static void the_file_holds_the_run(void **state) {
         {"/steps/max_speed", "m/s"},
         {"/steps/pin_lag", "m"},
         {"/steps/capped_vertices", "1"},
+        {"/steps/converged", "1"},
+        {"/steps/solves", "1"},
     };
     for (size_t i = 0; i < sizeof COLUMNS / sizeof *COLUMNS; ++i) {
         const dat_run_table *column = dat_test_table("run.h5", COLUMNS[i][0]);

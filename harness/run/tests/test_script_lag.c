@@ -3,15 +3,9 @@
 
 #include <string.h>
 
-static int count(const char *text, const char *part) {
-    int found = 0;
-    for (; (text = strstr(text, part)); ++text) ++found;
-    return found;
-}
-
 // The ball starts 1 cm in front of the sheet, which hangs in the plane x = 0.
 static void write_ball_and_sheet(void) {
-    write_scene("{'format': 1, 'dt': 0.0016666667, 'steps': 60, 'save_every': 1, 'bodies': ["
+    write_scene("{'format': 1, 'solver': 'vbd', 'dt': 0.0016666667, 'steps': 60, 'save_every': 1, 'bodies': ["
                 "{'type': 'cloth', 'name': 'sheet', 'mesh': 'sheet.obj', " MATERIAL ", 'pinned': [6, 7, 8]},"
                 "{'type': 'scripted', 'name': 'ball', 'mesh': 'ball.obj', 'translate': [-0.03, 0.01, 0.16], "
                 "'velocity': [20, 0, 0]}]}");
@@ -29,7 +23,7 @@ static void a_fast_ball_pushes_the_sheet_and_its_lag_is_logged(void **state) {
     dat_assert_exit(result, 0, "the radius cap or its own mesh holds it back");
     dat_assert_exit(result, 0, "largest script lag");
     dat_assert_exit(result, 0, "clean: 61 frames and ");
-    assert_int_equal(count(result->err, "lags its script"), 1);
+    assert_int_equal(dat_test_count(result->err, "lags its script"), 1);
     float tip[3], middle[3];
     read_last_position(9, tip);
     read_last_position(4, middle);
@@ -38,7 +32,7 @@ static void a_fast_ball_pushes_the_sheet_and_its_lag_is_logged(void **state) {
 }
 
 static void write_plates(void) {
-    write_scene("{'format': 1, 'dt': 0.001, 'steps': 100, 'save_every': 1, 'bodies': ["
+    write_scene("{'format': 1, 'solver': 'vbd', 'dt': 0.001, 'steps': 100, 'save_every': 1, 'bodies': ["
                 "{'type': 'scripted', 'name': 'anvil', 'mesh': 'square.obj', 'velocity': [0, 0, 0.5]},"
                 "{'type': 'scripted', 'name': 'hammer', 'mesh': 'square.obj', 'translate': [0.01, 0.02, 0.02], "
                 "'velocity': [0, 0, -0.5]}]}");
@@ -55,7 +49,7 @@ static void plates_told_to_cross_stop_and_are_named(void **state) {
         "in step 28 body 0 (anvil) lags its script by 0.004 m, more than query_radius: body 1 (hammer) holds it back");
     dat_assert_exit(result, 0,
                     "body 1 (hammer) lags its script by 0.004 m, more than query_radius: body 0 (anvil) holds it back");
-    assert_int_equal(count(result->err, "lags its script"), 2);
+    assert_int_equal(dat_test_count(result->err, "lags its script"), 2);
     assert_near(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
     assert_null(strstr(run_scene("--method planar --steps 27 --force")->err, "lags its script"));
 }

@@ -9,7 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SOLID "'type': 'solid', 'mesh': 'cube.h5', 'density': 1000, 'mu': 1e4, 'lambda': 1e4"
+#define BARE_CLOTH "'type': 'cloth', 'mesh': 'square.obj', 'density': 0.2"
+#define BARE_SOLID "'type': 'solid', 'mesh': 'cube.h5', 'density': 1000"
+#define SOLID BARE_SOLID ", 'mu': 1e4, 'lambda': 1e4"
 
 // A unit cube of six tets, all wound the other way.
 static void write_cube(void) {
@@ -29,6 +31,7 @@ static void bad_scenes_exit_2_naming_file_and_key(void **state) {
         {"{'format': 2, 'new': 1}", "scene.json: format is 2, expected 1"},
         {"{'format': 1, 'steps': 1, 'bodies': []}", "scene.json: dt is missing"},
         {"{'format': 1, 'dt': 1, 'steps': 1.5, 'bodies': []}", "steps is 1.5, expected a whole number"},
+        {"{" HEAD ", 'predict_legs': 0, 'bodies': []}", "predict_legs is 0, expected >= 1"},
         {"{" HEAD "}", "bodies is missing"},
         {SCENE_OF(""), "bodies is [], expected a list of at least one body"},
         {"{" HEAD ", 'gravity': -9.81, 'bodies': []}", "gravity is -9.81, expected three numbers"},
@@ -64,6 +67,14 @@ static void bad_scenes_exit_2_naming_file_and_key(void **state) {
         {SCENE_OF("{'type': 'static', 'mesh': 'a.obj'}"), "cannot read a.obj: No such file"},
         {SCENE_OF("{'type': 'static', 'mesh': 'square.obj'}"), "the scene has no"},
         {SCENE_OF("{'type': 'plane', 'point': [0, 0, 0], 'normal': [0, 0, 0]}"), "scene.json: bodies[0]: "},
+        {SCENE_OF("{" CLOTH ", 'young': 1, 'poisson': 0}"), "bodies[0]: give young and poisson, or mu and lambda, but"},
+        {SCENE_OF("{" BARE_CLOTH ", 'young': 1, 'lambda': 0}"), "but not both"},
+        {SCENE_OF("{" BARE_CLOTH "}"), "bodies[0]: it needs young and poisson, or mu and lambda"},
+        {SCENE_OF("{" BARE_CLOTH ", 'young': 1}"), "bodies[0].poisson is missing, and young needs it"},
+        {SCENE_OF("{" BARE_CLOTH ", 'lambda': 1}"), "bodies[0].mu is missing, and lambda needs it"},
+        {SCENE_OF("{" BARE_CLOTH ", 'young': 0, 'poisson': 0}"), "bodies[0]: young is 0, expected > 0"},
+        {SCENE_OF("{" BARE_SOLID ", 'young': 1, 'poisson': 0.5}"),
+         "poisson is 0.5, expected at least 0 and less than 0.5"},
         {SCENE_OF("{" CLOTH ", 'bending': -1}"), "bending is -1"},
         {SCENE_OF("{" CLOTH ", 'name': 3}"), "bodies[0].name is 3, expected a string"},
         {SCENE_OF("{" CLOTH ", 'pinned': 0}"), "bodies[0].pinned is 0, expected a list"},
@@ -194,6 +205,19 @@ static void a_solid_takes_every_key(void **state) {
     dat_scene_file_free(&file);
 }
 
+static void young_and_poisson_stand_for_mu_and_lambda(void **state) {
+    (void)state;
+    write_cube();
+    write_scene(
+        SCENE_OF("{" BARE_SOLID ", 'young': 1e5, 'poisson': 0.25}, {" BARE_CLOTH ", 'young': 3000, 'poisson': 0.5}"));
+    dat_world_def world;
+    dat_scene_file file;
+    assert_int_equal(dat_scene_file_read("scene.json", &world, &file), 0);
+    const dat_body_def *solid = dat_scene_body(file.scene, 0), *cloth = dat_scene_body(file.scene, 1);
+    assert_true(solid->mu == 4e4f && solid->lambda == 4e4f && cloth->mu == 1000 && cloth->lambda == 2000);
+    dat_scene_file_free(&file);
+}
+
 // The cube's mass shows in its kinetic energy. A load of 1000 N/m^3 on all of it adds 1 m/s^2.
 static void tets_wound_the_other_way_keep_their_mass_and_take_a_load(void **state) {
     (void)state;
@@ -234,6 +258,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(a_mesh_is_scaled_then_turned_then_moved),
         DAT_TEST_IN_FOLDER(a_seam_is_welded_and_its_vertices_keep_their_numbers),
         DAT_TEST_IN_FOLDER(a_solid_takes_every_key),
+        DAT_TEST_IN_FOLDER(young_and_poisson_stand_for_mu_and_lambda),
         DAT_TEST_IN_FOLDER(tets_wound_the_other_way_keep_their_mass_and_take_a_load),
         DAT_TEST_IN_FOLDER(boxes_phases_and_rigid_bodies_move_as_told),
     };
