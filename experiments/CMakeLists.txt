@@ -17,6 +17,10 @@ foreach(name gear-crusher multiphysics-drop)
 endforeach()
 
 add_subdirectory(retention)
+add_subdirectory(validation)
+
+add_executable(dat-solid-pile solid_pile.c)
+target_link_libraries(dat-solid-pile PRIVATE dat_validation)
 
 if(DAT_TESTS)
   add_subdirectory(tests)
