@@ -22,6 +22,9 @@ add_subdirectory(validation)
 add_executable(dat-solid-pile solid_pile.c)
 target_link_libraries(dat-solid-pile PRIVATE dat_validation)
 
+add_executable(dat-distance distance.c)
+target_link_libraries(dat-distance PRIVATE dat_base dat_run_file)
+
 if(DAT_TESTS)
   add_subdirectory(tests)
 endif()

@@ -31,7 +31,8 @@ static double cube_count(const dat_setup *setup) { return pow(setup->values[SIDE
 
 static dat_scene_size least_size(const dat_setup *setup) {
     const double cells = setup->values[CELLS];
-    return (dat_scene_size){.triangles = 12 * cells * cells * cube_count(setup), .tets = 6 * pow(cells, 3) * cube_count(setup)};
+    return (dat_scene_size){.triangles = 12 * cells * cells * cube_count(setup),
+                            .tets = 6 * pow(cells, 3) * cube_count(setup)};
 }
 
 static dat_status build(const dat_setup *setup, dat_scene *scene) {
@@ -44,8 +45,10 @@ static dat_status build(const dat_setup *setup, dat_scene *scene) {
     for (int32_t i = 0; i < cube_count(setup) && status == DAT_OK; i++) {
         const int32_t row = i / side % side, layer = i / side / side;
         const double shift = 0.3 * (layer % 2); // So that a cube lands on several.
-        const dat_shape cube = {{cells, cells, cells}, {edge, edge, edge},
-                                scale(pitch, (vec3){i % side + shift, row + shift, layer + 0.55}), .turn = dat_random_vector(&random, 1)};
+        const dat_shape cube = {{cells, cells, cells},
+                                {edge, edge, edge},
+                                scale(pitch, (vec3){i % side + shift, row + shift, layer + 0.55}),
+                                .turn = dat_random_vector(&random, 1)};
         status = dat_shape_add(&cube, def, scene);
     }
     dat_body_def_init(&def, sizeof def);

@@ -6,11 +6,13 @@ static dat_shape ball(int32_t cells, double radius, vec3 center) {
 }
 
 dat_part dat_add_ball_and_cloth(dat_trial *trial, dat_body_type ball_type, int32_t cells) {
-    dat_body_def thrown = dat_material(ball_type, 1700, 0, 0), cloth = dat_lame_material(DAT_BODY_CLOTH, 0.15, 500, 500);
+    dat_body_def thrown = dat_material(ball_type, 1700, 0, 0),
+                 cloth = dat_lame_material(DAT_BODY_CLOTH, 0.15, 500, 500);
     thrown.velocity[0] = 10, cloth.bending = 2e-4f;
     trial->def.gravity[2] = 0;
     const dat_part part = dat_trial_add(trial, thrown, ball(6, 0.1, (vec3){0, 0, 0}));
-    dat_trial_add(trial, cloth, (dat_shape){{cells, cells, 0}, {0.3, 0.3, 0}, {0.11, 0.003, 0.004}, .turn = {0, M_PI / 2, 0}});
+    dat_trial_add(trial, cloth,
+                  (dat_shape){{cells, cells, 0}, {0.3, 0.3, 0}, {0.11, 0.003, 0.004}, .turn = {0, M_PI / 2, 0}});
     return part;
 }
 
@@ -144,7 +146,8 @@ static double strike_wall(dat_trial *trial, int32_t cells) {
     dat_trial_add_plane(trial, (vec3){1, 0, 0});
     const dat_part bar = dat_trial_add(
         trial, copper,
-        (dat_shape){{5 * cells, cells, cells}, {span, 0.0064, 0.0064}, {span / 2 + 0.003, 0, 0}, .warp = dat_warp_to_rod});
+        (dat_shape){
+            {5 * cells, cells, cells}, {span, 0.0064, 0.0064}, {span / 2 + 0.003, 0, 0}, .warp = dat_warp_to_rod});
     while (dat_trial_step_until(trial, 94e-6)) dat_trial_note(trial, foot_radius(trial, &bar));
     return foot_radius(trial, &bar);
 }
@@ -154,7 +157,7 @@ const dat_case dat_taylor_bar = {.name = "taylor_bar",
                                  .units = "mm",
                                  .theory = 7.15,
                                  .measure = strike_wall,
-                                 .meshes = {2, 4, 6, 8, 10},
+                                 .meshes = {2, 3, 4, 6, 8},
                                  .usual_rate = 1e6,
                                  .rates = {2.5e5, 1e6, 4e6, 1e7, 2e7},
                                  .usual_mesh = 2};

@@ -11,7 +11,8 @@ static vec3 settle(dat_trial *trial, const dat_part *part, int32_t from, int32_t
     dat_trial_run_until(trial, time / 4);
     while (dat_trial_step_until(trial, time)) {
         const double weight = pow(sin(M_PI * (trial->stats.time - time / 4) / (0.75 * time)), 2);
-        sum = advance(sum, weight, between(dat_trial_section_move(trial, part, from), dat_trial_section_move(trial, part, to)));
+        sum = advance(sum, weight,
+                      between(dat_trial_section_move(trial, part, from), dat_trial_section_move(trial, part, to)));
         total += weight;
     }
     return trial->failure[0] ? (vec3){NAN, NAN, NAN} : divide(sum, total);
@@ -106,12 +107,13 @@ static double crowd_near_zero(double share) { return sinh(3.5 * share) / sinh(3.
 // A block whose face at x = 0 is a paraboloid, with its cells crowded about the tip.
 static vec3 warp_to_indenter(const void *context, vec3 p) {
     (void)context;
-    const vec3 q = scale(HERTZ_DEPTH, (vec3){crowd_near_zero(p.x + 0.5), crowd_near_zero(2 * p.y), crowd_near_zero(2 * p.z)});
+    const vec3 q =
+        scale(HERTZ_DEPTH, (vec3){crowd_near_zero(p.x + 0.5), crowd_near_zero(2 * p.y), crowd_near_zero(2 * p.z)});
     return (vec3){q.x + (1 - q.x / HERTZ_DEPTH) * (q.y * q.y + q.z * q.z) / (2 * HERTZ_RADIUS), q.y, q.z};
 }
 
-// How far Hertz's pressure shortens the axis, from the tip to `depth`. Unlike the whole approach, this hardly depends on
-// how the body ends.
+// How far Hertz's pressure shortens the axis, from the tip to `depth`. Unlike the whole approach, this hardly depends
+// on how the body ends.
 static double hertz_shortening(double force, double depth) {
     const double nu = HERTZ_POISSON, a = cbrt(0.75 * force * HERTZ_RADIUS * (1 - nu * nu) / HERTZ_YOUNG);
     const double peak = 1.5 * force / (M_PI * a * a), z = depth / a, angle = atan(1 / z);
@@ -122,12 +124,13 @@ static double hertz_shortening(double force, double depth) {
 static double press_indenter(dat_trial *trial, int32_t cells) {
     trial->def.gravity[2] = trial->def.friction = 0;
     dat_trial_add_plane(trial, (vec3){1, 0, 0});
-    const dat_part body = dat_trial_add(
-        trial, dat_material(DAT_BODY_SOLID, 1000, HERTZ_YOUNG, HERTZ_POISSON),
-        (dat_shape){{cells, 2 * cells, 2 * cells}, {1, 1, 1}, {0.003, 0, 0}, .warp = warp_to_indenter});
+    const dat_part body =
+        dat_trial_add(trial, dat_material(DAT_BODY_SOLID, 1000, HERTZ_YOUNG, HERTZ_POISSON),
+                      (dat_shape){{cells, 2 * cells, 2 * cells}, {1, 1, 1}, {0.003, 0, 0}, .warp = warp_to_indenter});
     dat_trial_pin(trial, &body, cells, cells, (vec3){-HERTZ_PRESS / 0.01, 0, 0}, 0.01);
     dat_trial_run_until(trial, 0.02);
-    const int32_t section = dat_shape_section_size(&body.shape), tip = section / 2, deep = tip + 2 * cells / 3 * section;
+    const int32_t section = dat_shape_section_size(&body.shape), tip = section / 2,
+                  deep = tip + 2 * cells / 3 * section;
     const double depth = dat_trial_rest(trial, &body, deep).x - dat_trial_rest(trial, &body, tip).x;
     const double shortening = dat_trial_move(trial, &body, tip).x - dat_trial_move(trial, &body, deep).x;
     return shortening / hertz_shortening(dat_trial_body(trial, &body).force[0], depth);

@@ -13,7 +13,8 @@ static bool has_failed(const dat_trial *trial) { return trial->failure[0] != '\0
 static void note_status(dat_trial *trial, dat_status status) {
     if (status == DAT_OK || has_failed(trial)) return;
     trial->status = status;
-    snprintf(trial->failure, sizeof trial->failure, "%s", status == DAT_ERR_MEMORY ? "out of memory" : dat_last_error());
+    snprintf(trial->failure, sizeof trial->failure, "%s",
+             status == DAT_ERR_MEMORY ? "out of memory" : dat_last_error());
 }
 
 // Makes the call only if nothing has failed, and is true if nothing has afterwards.

@@ -16,9 +16,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const dat_case *const CASES[] = {&dat_hanging_strip, &dat_hanging_bar, &dat_small_deflection, &dat_large_deflection,
-    &dat_threshold, &dat_slide, &dat_hertz, &dat_ball_on_cloth, &dat_two_balls, &dat_ring_period, &dat_ring_energy,
-    &dat_bounce, &dat_taylor_bar};
+static const dat_case *const CASES[] = {
+    &dat_hanging_strip, &dat_hanging_bar, &dat_small_deflection, &dat_large_deflection, &dat_threshold,
+    &dat_slide,         &dat_hertz,       &dat_ball_on_cloth,    &dat_two_balls,        &dat_ring_period,
+    &dat_ring_energy,   &dat_bounce,      &dat_taylor_bar};
 
 enum { CASE_COUNT = sizeof CASES / sizeof CASES[0], LEVELS = CASE_COUNT, VALUE_COUNT };
 
@@ -80,14 +81,16 @@ static int probe(dat_world_def *world, dat_backend *backend, dat_hardware *hardw
         if (dat_world_def_resolve(&trial.def, trial.scene) == DAT_OK) world->solver = trial.def.solver;
     }
     dat_trial_clear(&trial);
-    return trial.failure[0] ? DAT_FAIL(dat_exit_status(trial.status, DAT_EXIT_INPUT), "%s", trial.failure) : DAT_EXIT_DONE;
+    return trial.failure[0] ? DAT_FAIL(dat_exit_status(trial.status, DAT_EXIT_INPUT), "%s", trial.failure)
+                            : DAT_EXIT_DONE;
 }
 
 // NULL when out of memory. The caller frees it.
 static char *describe(dat_size size, const double values[VALUE_COUNT], const dat_validation *study) {
     json_t *object = json_pack("{sssi}", "size", dat_size_names[size], "levels", study->levels);
     bool whole = dat_world_parameters_to_json(&study->world, object);
-    for (int i = 0; i < CASE_COUNT; i++) whole &= json_object_set_new(object, CASES[i]->name, json_integer(values[i] > 0)) == 0;
+    for (int i = 0; i < CASE_COUNT; i++)
+        whole &= json_object_set_new(object, CASES[i]->name, json_integer(values[i] > 0)) == 0;
     char *text = whole ? json_dumps(object, 0) : NULL;
     json_decref(object);
     return text;

@@ -15,7 +15,8 @@ void dat_physics_restart(dat_trial *trial); // With the defaults and an empty sc
 
 // Prints the figure, and fails unless it is from `least` to `most`.
 #define assert_figure(found, least, most) dat_physics_check(found, least, most, #found, __FILE__, __LINE__)
-#define assert_within(found, expected, share) assert_figure(found, (1 - (share)) * (expected), (1 + (share)) * (expected))
+#define assert_within(found, expected, share) \
+    assert_figure(found, (1 - (share)) * (expected), (1 + (share)) * (expected))
 void dat_physics_check(double found, double least, double most, const char *name, const char *file, int line);
 
 dat_shape dat_physics_box(int32_t cells, vec3 size, vec3 center);

@@ -10,9 +10,11 @@ static void write_boxes(const char *path) {
     assert_non_null(file);
     for (int box = 0; box < 2; box++) {
         for (int v = 0; v < 8; v++)
-            fprintf(file, "v %g %g %g\n", 0.1 * (v & 1) + 0.04 * box, 0.1 * (v >> 1 & 1) + 0.04 * box, 0.1 * (v >> 2) + 0.04 * box);
+            fprintf(file, "v %g %g %g\n", 0.1 * (v & 1) + 0.04 * box, 0.1 * (v >> 1 & 1) + 0.04 * box,
+                    0.1 * (v >> 2) + 0.04 * box);
         for (int f = 0; f < 6; f++)
-            fprintf(file, "f %d %d %d %d\n", faces[f][0] + 8 * box, faces[f][1] + 8 * box, faces[f][2] + 8 * box, faces[f][3] + 8 * box);
+            fprintf(file, "f %d %d %d %d\n", faces[f][0] + 8 * box, faces[f][1] + 8 * box, faces[f][2] + 8 * box,
+                    faces[f][3] + 8 * box);
     }
     assert_int_equal(fclose(file), 0);
 }
@@ -32,11 +34,13 @@ static void cloth_rests_on_two_boxes_that_cross(void **state) {
     (void)state;
     write_boxes("boxes.obj");
     write_sheet("sheet.obj");
-    dat_test_write("scene.json",
-                   "{\"format\": 1, \"dt\": 0.02, \"steps\": 75, \"contact\": {\"friction\": 0.5}, \"bodies\": ["
-                   "{\"type\": \"static\", \"mesh\": \"boxes.obj\"},"
-                   "{\"type\": \"cloth\", \"mesh\": \"sheet.obj\", \"density\": 0.2, \"young\": 100, \"poisson\": 0.3}]}");
-    dat_assert_exit(dat_test_run("dat-run scene.json --threads 1 --backend %s --out run.h5", dat_test_backend()), 0, "complete");
+    dat_test_write(
+        "scene.json",
+        "{\"format\": 1, \"dt\": 0.02, \"steps\": 75, \"contact\": {\"friction\": 0.5}, \"bodies\": ["
+        "{\"type\": \"static\", \"mesh\": \"boxes.obj\"},"
+        "{\"type\": \"cloth\", \"mesh\": \"sheet.obj\", \"density\": 0.2, \"young\": 100, \"poisson\": 0.3}]}");
+    dat_assert_exit(dat_test_run("dat-run scene.json --threads 1 --backend %s --out run.h5", dat_test_backend()), 0,
+                    "complete");
     assert_near(dat_test_last("run.h5", "/steps/max_speed"), 0, 1e-3);
     // Its mean height, from its weight of 0.038 N, lies between the two tops.
     assert_near(dat_test_last("run.h5", "/steps/potential_energy") / (0.2 * 0.14 * 0.14 * 9.81), 0.125, 0.015);

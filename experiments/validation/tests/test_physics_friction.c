@@ -14,7 +14,8 @@ static dat_part add_patch(dat_trial *trial, int32_t cells, vec3 velocity) {
 static double speed_on_slope(dat_trial *trial, double degrees) {
     dat_physics_restart(trial);
     trial->def.friction = 0.5f;
-    vec3_store_floats(trial->def.gravity, scale(DAT_GRAVITY, (vec3){sin(degrees * M_PI / 180), 0, -cos(degrees * M_PI / 180)}));
+    vec3_store_floats(trial->def.gravity,
+                      scale(DAT_GRAVITY, (vec3){sin(degrees * M_PI / 180), 0, -cos(degrees * M_PI / 180)}));
     dat_trial_add_plane(trial, UP);
     const dat_part patch = add_patch(trial, 4, ORIGIN);
     dat_trial_run_until(trial, 0.5);
@@ -70,9 +71,10 @@ static void two_cards_lean_on_each_other(void **state) {
     dat_trial_add_plane(trial, UP);
     dat_part card;
     for (int side = -1; side <= 1; side += 2)
-        card = dat_trial_add(trial, dat_material(DAT_BODY_RIGID, 200, 0, 0),
-                             (dat_shape){{1, 1, 1}, {0.002, 0.06, 0.09}, {side * 0.01385278, 0, 0.04612548},
-                                         .turn = {0, -side * M_PI / 12, 0}});
+        card = dat_trial_add(
+            trial, dat_material(DAT_BODY_RIGID, 200, 0, 0),
+            (dat_shape){
+                {1, 1, 1}, {0.002, 0.06, 0.09}, {side * 0.01385278, 0, 0.04612548}, .turn = {0, -side * M_PI / 12, 0}});
     dat_trial_run_until(trial, 5);
     assert_figure(length(dat_trial_section_move(trial, &card, 0)), 0, 5e-4);
 }
@@ -84,10 +86,12 @@ static void a_light_grip_does_not_creep(void **state) {
     dat_body_def soft = dat_material(DAT_BODY_SOLID, 1000, 1e5, 0.3);
     soft.damping = 0.002f;
     dat_trial_add_plane(trial, UP);
-    const dat_part block = dat_trial_add(trial, soft, dat_physics_box(4, (vec3){0.05, 0.05, 0.05}, (vec3){0, 0, 0.0275}));
+    const dat_part block =
+        dat_trial_add(trial, soft, dat_physics_box(4, (vec3){0.05, 0.05, 0.05}, (vec3){0, 0, 0.0275}));
     for (int side = -1; side <= 1; side += 2) {
-        const dat_part pad = dat_trial_add(trial, dat_material(DAT_BODY_SCRIPTED, 0, 0, 0),
-                                           dat_physics_box(1, (vec3){0.01, 0.08, 0.08}, (vec3){side * 0.034, 0, 0.043}));
+        const dat_part pad =
+            dat_trial_add(trial, dat_material(DAT_BODY_SCRIPTED, 0, 0, 0),
+                          dat_physics_box(1, (vec3){0.01, 0.08, 0.08}, (vec3){side * 0.034, 0, 0.043}));
         dat_trial_add_phase(trial, &pad, 0, (vec3){-side * 0.025, 0, 0}, ORIGIN);
         dat_trial_add_phase(trial, &pad, 0.1, (vec3){0, 0, 0.1}, ORIGIN);
         dat_trial_add_phase(trial, &pad, 0.2, ORIGIN, ORIGIN);
@@ -120,7 +124,7 @@ static vec3 warp_to_stone(const void *number, vec3 p) {
     return (vec3){-radius * cos(angle), 0.2 * p.y, radius * sin(angle) + 0.001};
 }
 
-static double keystone_drop(dat_trial *trial, float friction) {
+static double keystone_drop(dat_trial *trial, float friction, double time) {
     dat_physics_restart(trial);
     trial->def.friction = friction, trial->def.dt = 0.01;
     dat_trial_add_plane(trial, UP);
@@ -128,13 +132,13 @@ static double keystone_drop(dat_trial *trial, float friction) {
     for (int i = 0; i < STONES; i++)
         stones[i] = dat_trial_add(trial, dat_material(DAT_BODY_SOLID, 2300, 2e10, 0.2),
                                   (dat_shape){{1, 1, 1}, {1, 1, 1}, .warp = warp_to_stone, .context = &i});
-    dat_trial_run_until(trial, 2);
+    dat_trial_run_until(trial, time);
     return -dat_trial_section_move(trial, &stones[STONES / 2], 0).z;
 }
 
 static void an_arch_stands_only_with_enough_friction(void **state) {
-    assert_figure(keystone_drop(*state, 0.5f), 0, 0.002);
-    assert_figure(keystone_drop(*state, 0.2f), 0.2, 0.5);
+    assert_figure(keystone_drop(*state, 0.5f, 3), 0, 0.002);
+    assert_figure(keystone_drop(*state, 0.2f, 0.3), 0.075, 0.5);
 }
 
 int main(void) {

@@ -32,11 +32,14 @@ static void a_cloth_does_not_hold_back_a_script(void **state) {
 
 static void a_ball_at_20_m_s_does_not_pass_through_a_hanging_sheet(void **state) {
     dat_trial *trial = *state;
-    dat_body_def driven = dat_material(DAT_BODY_SCRIPTED, 0, 0, 0), cloth = dat_lame_material(DAT_BODY_CLOTH, 0.15, 500, 500);
+    dat_body_def driven = dat_material(DAT_BODY_SCRIPTED, 0, 0, 0),
+                 cloth = dat_lame_material(DAT_BODY_CLOTH, 0.15, 500, 500);
     trial->audit_every = 1;
     driven.velocity[0] = 20, cloth.bending = 2e-4f;
-    dat_trial_add(trial, driven, (dat_shape){{4, 4, 4}, {0.2, 0.2, 0.2}, {-0.11, 0.003, 0.004}, .warp = dat_warp_to_ball});
-    const dat_part sheet = dat_trial_add(trial, cloth, (dat_shape){{10, 10, 0}, {0.6, 0.6, 0}, .turn = {0, M_PI / 2, 0}});
+    dat_trial_add(trial, driven,
+                  (dat_shape){{4, 4, 4}, {0.2, 0.2, 0.2}, {-0.11, 0.003, 0.004}, .warp = dat_warp_to_ball});
+    const dat_part sheet =
+        dat_trial_add(trial, cloth, (dat_shape){{10, 10, 0}, {0.6, 0.6, 0}, .turn = {0, M_PI / 2, 0}});
     dat_trial_pin(trial, &sheet, 0, 0, ORIGIN, INFINITY);
     dat_trial_run_until(trial, 0.01);
     assert_figure(dat_trial_move(trial, &sheet, 60).x, 0.17, 0.25); // The ball's front is at 0.19 m.
@@ -70,7 +73,9 @@ static void ten_damped_cards_come_to_rest(void **state) {
     trial->def.friction = 0.3f;
     dat_trial_add_plane(trial, UP);
     for (int i = 0; i < 10; i++)
-        dat_trial_add(trial, card, (dat_shape){{2, 1, 0}, {0.09, 0.06, 0}, {0.001 * i, 0, 0.005 * (i + 1)}, .turn = {0, 0, 0.2 * i}});
+        dat_trial_add(
+            trial, card,
+            (dat_shape){{2, 1, 0}, {0.09, 0.06, 0}, {0.001 * i, 0, 0.005 * (i + 1)}, .turn = {0, 0, 0.2 * i}});
     dat_trial_run_until(trial, 3);
     assert_no_energy_gained(trial);
     assert_figure(trial->stats.max_speed, 0, 1e-4);
@@ -152,7 +157,8 @@ static void a_distant_box_changes_nothing(void **state) {
     for (size_t i = 0; i < sizeof measures / sizeof *measures; i++) {
         const double alone = measures[i](trial);
         dat_physics_restart(trial);
-        dat_trial_add(trial, dat_material(DAT_BODY_RIGID, 1000, 0, 0), dat_physics_box(1, (vec3){1, 1, 1}, (vec3){60, 0, 80}));
+        dat_trial_add(trial, dat_material(DAT_BODY_RIGID, 1000, 0, 0),
+                      dat_physics_box(1, (vec3){1, 1, 1}, (vec3){60, 0, 80}));
         assert_within(measures[i](trial) / alone, 1, trial->def.tolerance);
         dat_physics_restart(trial);
     }

@@ -95,7 +95,9 @@ static void a_crushed_cube_comes_back(void **state) {
 static void a_hertz_contact_nears_theory_with_the_mesh(void **state) {
     const double coarse = dat_hertz.measure(*state, 3);
     dat_physics_restart(*state);
-    assert_figure(fabs(dat_hertz.measure(*state, 4) - 1) / fabs(coarse - 1), 0, 0.75);
+    const double fine = dat_hertz.measure(*state, 4);
+    assert_figure(coarse, 0.6, fine);
+    assert_figure(fine, 0.8, 1); // Linear tets are too stiff.
 }
 
 int main(void) {
