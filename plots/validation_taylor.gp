@@ -2,7 +2,7 @@
 load "common.gp"
 set xlabel "cells across the bar"
 set ylabel "radius of the foot [mm]"
-set xrange [1:7<*]
+set xrange [1:*]
 set yrange [3.2:7.5<*]
 set offsets 0, 1, 0, 0
 set object rectangle from graph 0, first 7.1 to graph 1, first 7.2 fillcolor rgb "#cccccc" fillstyle noborder behind

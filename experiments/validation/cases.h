@@ -29,7 +29,7 @@ extern const dat_case dat_slide, dat_threshold;
 double dat_slope_travel(dat_trial *trial, int32_t cells, double friction, double from_time, double to_time); // [m]
 
 // dynamics.c
-extern const dat_case dat_ball_on_cloth, dat_two_balls, dat_ring_period, dat_ring_energy, dat_bounce, dat_taylor_bar;
+extern const dat_case dat_ball_on_cloth, dat_two_balls, dat_ring_period, dat_ring_amplitude, dat_bounce, dat_taylor_bar;
 dat_part dat_add_ball_and_cloth(dat_trial *trial, dat_body_type ball_type, int32_t cells); // Returns the ball.
 
 #endif

@@ -58,28 +58,34 @@ const dat_case dat_two_balls = {.name = "two_balls",
 
 // A bar of 1 m from the origin, held there. Sound takes a quarter of the period to cross it, at 40 m/s.
 #define RING_PERIOD 0.1 // [s]
+#define RING_SPEED 0.02 // [m/s] of the tip at the start
 
-static vec3 first_mode(vec3 place) { return (vec3){0.02 * sin(M_PI / 2 * place.x), 0, 0}; }
+static vec3 first_mode(vec3 place) { return (vec3){RING_SPEED * sin(M_PI / 2 * place.x), 0, 0}; }
 
-// Runs for two periods, and returns the time between the tip's first two passes through its place at rest.
-static double ring(dat_trial *trial, int32_t cells) {
+typedef struct {
+    double period;    // [s]: twice the time between the tip's first two passes through its place at rest
+    double amplitude; // [m]: its farthest move forward in the second period
+} ringing;
+
+static ringing ring(dat_trial *trial, int32_t cells) {
     trial->def.gravity[2] = 0;
     const dat_part bar = dat_trial_add(trial, dat_material(DAT_BODY_SOLID, 1000, 1.6e6, 0),
                                        (dat_shape){{cells, 2, 2}, {1, 0.1, 0.1}, .center = {0.5, 0, 0}});
     dat_trial_pin(trial, &bar, 0, 0, (vec3){0, 0, 0}, INFINITY);
     dat_trial_launch(trial, first_mode);
     dat_trial_note(trial, 0);
-    double passes[2] = {NAN, NAN}, last = 0;
+    double passes[2] = {NAN, NAN}, last = 0, amplitude = 0;
     for (int count = 0; dat_trial_step_until(trial, 2 * RING_PERIOD);) {
         const double tip = dat_trial_section_move(trial, &bar, cells).x;
         if (tip * last < 0 && count < 2) passes[count++] = trial->stats.time - trial->def.dt * tip / (tip - last);
+        if (trial->stats.time > RING_PERIOD) amplitude = fmax(amplitude, tip);
         dat_trial_note(trial, 1e3 * tip);
         last = tip;
     }
-    return passes[1] - passes[0];
+    return (ringing){2 * (passes[1] - passes[0]), amplitude};
 }
 
-static double time_ring(dat_trial *trial, int32_t cells) { return 2e3 * ring(trial, cells); }
+static double time_ring(dat_trial *trial, int32_t cells) { return 1e3 * ring(trial, cells).period; }
 
 const dat_case dat_ring_period = {.name = "ring_period",
                                   .units = "ms",
@@ -90,19 +96,18 @@ const dat_case dat_ring_period = {.name = "ring_period",
                                   .rates = {200, 600, 2000, 6000, 20000},
                                   .usual_mesh = 16};
 
-static double weigh_ring(dat_trial *trial, int32_t cells) {
-    ring(trial, cells);
-    return (trial->stats.kinetic_energy + trial->stats.potential_energy) / trial->first_energy;
+static double size_ring(dat_trial *trial, int32_t cells) {
+    return ring(trial, cells).amplitude / (RING_SPEED * RING_PERIOD / (2 * M_PI));
 }
 
-const dat_case dat_ring_energy = {.name = "ring_energy",
-                                  .units = "1",
-                                  .theory = 1,
-                                  .measure = weigh_ring,
-                                  .meshes = {2, 4, 8, 16, 32},
-                                  .usual_rate = 600,
-                                  .rates = {200, 600, 2000, 6000, 20000},
-                                  .usual_mesh = 16};
+const dat_case dat_ring_amplitude = {.name = "ring_amplitude",
+                                     .units = "1",
+                                     .theory = 1,
+                                     .measure = size_ring,
+                                     .meshes = {2, 4, 8, 16, 32},
+                                     .usual_rate = 600,
+                                     .rates = {200, 600, 2000, 6000, 20000},
+                                     .usual_mesh = 16};
 
 // The ball starts just over the floor, at the speed of a fall from 0.5 m. Its flight afterwards gives the height.
 static double bounce(dat_trial *trial, int32_t cells) {

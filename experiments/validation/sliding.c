@@ -24,7 +24,7 @@ const dat_case dat_slide = {.name = "slide",
                             .theory = DAT_GRAVITY * SLOPE_COSINE * (0.5 - 0.49) * 2.5 * 2.5 / 2,
                             .measure = slide,
                             .meshes = {1, 2, 3, 4, 6},
-                            .usual_rate = 160,
+                            .usual_rate = 600,
                             .rates = {40, 160, 600, 2000, 6000},
                             .usual_mesh = 1};
 
@@ -47,6 +47,6 @@ const dat_case dat_threshold = {.name = "threshold",
                                 .theory = 0.5,
                                 .measure = find_threshold,
                                 .meshes = {1, 2, 3, 4, 6},
-                                .usual_rate = 40,
+                                .usual_rate = 600,
                                 .rates = {40, 160, 600, 2000, 6000},
                                 .usual_mesh = 1};

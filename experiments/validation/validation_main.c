@@ -17,9 +17,9 @@
 #include <string.h>
 
 static const dat_case *const CASES[] = {
-    &dat_hanging_strip, &dat_hanging_bar, &dat_small_deflection, &dat_large_deflection, &dat_threshold,
-    &dat_slide,         &dat_hertz,       &dat_ball_on_cloth,    &dat_two_balls,        &dat_ring_period,
-    &dat_ring_energy,   &dat_bounce,      &dat_taylor_bar};
+    &dat_hanging_strip,  &dat_hanging_bar, &dat_small_deflection, &dat_large_deflection, &dat_threshold,
+    &dat_slide,          &dat_hertz,       &dat_ball_on_cloth,    &dat_two_balls,        &dat_ring_period,
+    &dat_ring_amplitude, &dat_bounce,      &dat_taylor_bar};
 
 enum { CASE_COUNT = sizeof CASES / sizeof CASES[0], LEVELS = CASE_COUNT, VALUE_COUNT };
 

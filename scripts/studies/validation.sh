@@ -3,7 +3,7 @@
 
 # In the order of the figures' panels.
 cases=(hanging_strip hanging_bar small_deflection large_deflection threshold slide hertz taylor_bar ball_on_cloth
-    two_balls bounce ring_energy ring_period)
+    two_balls bounce ring_amplitude ring_period)
 declare -A solver_labels=([converged]=converged [vbd]=vbd [bdf2]='converged, bdf2')
 
 run_study() {
@@ -11,7 +11,7 @@ run_study() {
     simulate vbd dat-validation --threads 1 --set solver=vbd
     # A body at rest is the same with either integrator.
     simulate bdf2 dat-validation --threads 1 --set solver=converged --set integrator=bdf2 \
-        --set slide=1 --set bounce=1 --set ring_energy=1 --set ring_period=1 --set taylor_bar=1
+        --set slide=1 --set bounce=1 --set ring_amplitude=1 --set ring_period=1 --set taylor_bar=1
 }
 
 # print_series RUN SERIES: each row after its case's number, for the cases that the run has.
