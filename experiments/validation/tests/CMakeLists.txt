@@ -11,3 +11,6 @@ add_dependencies(test_crossed_collider dat-run)
 
 dat_add_test(test_validation dat_test_support)
 add_dependencies(test_validation dat-validation)
+
+dat_add_test(test_distance dat_test_support)
+add_dependencies(test_distance dat-distance dat-solid-pile)
