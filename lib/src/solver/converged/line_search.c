@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define knob(name, value) ({ static double k = -12345; if (k == -12345) k = getenv(name) ? atof(getenv(name)) : (value); k; }) // TRACE
+#pragma GCC diagnostic ignored "-Wpedantic" // TRACE
 #define MOST_TRIALS 64
 #define MOST_REFINEMENTS 10
 
@@ -29,6 +31,7 @@ static dat_status open_search(dat_line_search *search, const dat_problem *proble
         island->share = island->safe = dmin(island->safe, dmin(island->by_contact, float_of(limits->by_elements)));
         island->is_driven |= own->longest_driven > 0;
         if (own->licence < island->island_licence) island->island_licence = own->licence;
+        island->island_longest = dmax(island->island_longest, own->longest);
         if (own->longest > 0) island->least_share = dmin(island->least_share, own->negligible / own->longest);
     }
     return DAT_OK;
@@ -73,9 +76,9 @@ static dat_status try_shares(dat_line_search *search, dat_problem *problem) {
 // Settles the island, or gives it another share to try. Halving could stop short of a stiff new contact for ever, so
 // where that alone is in the way it closes in on the longest move that will do.
 static void judge(dat_search_part *island, bool is_last) {
-    double change = island->island_change + (island->island_licence == DAT_MUST_DESCEND ? island->island_fresh : 0);
+    double fresh = island->island_fresh * (island->island_licence == DAT_MUST_DESCEND ? 1 : knob("FRESH", 0)), change = island->island_change + fresh;
     bool unjudged = island->is_driven || island->share <= island->least_share ||
-                    (island->island_licence == DAT_MAY_CLIMB && island->share == island->safe);
+                    (island->island_licence == DAT_MAY_CLIMB && island->share == island->safe && fresh <= fabs(island->island_change));
     bool will_do = island->share == 0 || (isfinite(island->island_change + island->island_fresh) && (unjudged || change <= 0));
     if (will_do) {
         island->accepted = island->share;

@@ -25,7 +25,7 @@ typedef struct {
 
     double safe, by_contact;
     double share, accepted, refused;
-    double island_change, island_fresh, least_share;
+    double island_change, island_fresh, least_share, island_longest;
     dat_licence island_licence;
     int32_t refinements;
     bool is_driven, is_settled;

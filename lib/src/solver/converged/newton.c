@@ -119,8 +119,13 @@ static void settle_debts(dat_newton *newton, const dat_problem *problem) {
     for (int32_t body = 0; body < body_count; body++) {
         dat_body_progress *own = &newton->progress[body];
         const dat_search_part *island = &parts[leaders[body]];
-        if (island->is_driven || island->least_share >= island->share || newton->island_debts[leaders[body]] <= 0) own->debt = own->in_debt = 0;
-        else if (++own->in_debt == (int)knob("DEBT", 4)) own->probation = own->sentence = (int)(knob("GROW", 2) * own->sentence + knob("SENT", 2)), own->debt = own->in_debt = 0;
+        bool is_free = island->is_driven || island->least_share >= island->share;
+        bool swings = own->climb > 0 && island->island_longest > knob("SWING", 0.7) * own->climb;
+        own->climb = !is_free && island->island_change > 0 ? island->share * island->island_longest : 0;
+        own->in_debt = is_free || newton->island_debts[leaders[body]] <= 0 ? 0 : own->in_debt + 1;
+        if (swings || own->in_debt == (int)knob("DEBT", 4))
+            own->probation = own->sentence = (int)(knob("GROW", 2) * own->sentence + knob("SENT", 2)), own->in_debt = 0;
+        if (own->in_debt == 0) own->debt = 0;
         if (problem->timing.iteration > knob("STRICT", 1000)) own->probation = 1;
         parts[body].licence = own->probation > 0 ? DAT_MUST_DESCEND : own->in_debt > 0 ? DAT_MAY_LAND : DAT_MAY_CLIMB;
         own->probation -= own->probation > 0;

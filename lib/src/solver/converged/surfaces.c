@@ -21,15 +21,15 @@ static dat_surface surface_of(const dat_body *body, extent size, const dat_world
     if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY};
     double per_mass = 1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
     per_mass *= knob("KM", 1);
-    double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area;
+    double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area, elastic = 0;
     if (def->type == DAT_BODY_CLOTH)
-        per_area = def->density * per_mass + knob("KE", 1) * CLOTH_SHARE * (2 * mu + lambda) / mean_area;
+        per_area = def->density * per_mass, elastic = CLOTH_SHARE * (2 * mu + lambda) / mean_area;
     else if (def->type == DAT_BODY_SOLID)
-        per_area = def->density * size.volume / size.area * per_mass +
-                   knob("KE", 1) * mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
+        per_area = def->density * size.volume / size.area * per_mass,
+                   elastic = mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
     else
         per_area = knob("KR", 1) * RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
-    return (dat_surface){per_area, mean_area};
+    return (dat_surface){per_area + dmin(elastic, knob("KE", 30) * per_area), mean_area};
 }
 
 dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def) {
