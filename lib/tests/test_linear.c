@@ -1,6 +1,9 @@
 // The linear solver, against a dense Cholesky factor of the matrix as its interface defines it.
 #include "device/open.h"
+#include "linear/assembly.h"
 #include "linear/linear.h"
+#include "linear/min_fill.h"
+#include "linear/schedule.h"
 #include "rig.h"
 
 #include <stdlib.h>
@@ -272,23 +275,45 @@ static void dissected_bodies_and_hubs_are_solved_exactly(void **state) {
     free_problem(p);
 }
 
-// The checked back end shuffles the tasks of a launch, so it shows one that needs another.
-static void the_work_may_be_shared_in_any_way(void **state) {
-    (void)state;
-    static dvec expected[MOST_NODES];
-    for (uint64_t seed = 0; seed < 6; seed++) {
-        problem *p = make_problem(seed);
-        for (int32_t a = 0; a < 90; a++) add_node(p, dvec_make(0, 0, 0), 1);
-        add_random_couplings(p, 80);
-        for (int32_t workers = 1; workers < 100; workers += 1 + workers / 2) {
-            open_solver(p, workers == 1 ? DAT_BACKEND_CPU : DAT_BACKEND_CHECKED, 1);
-            p->device->workers = workers;
-            solve(p, 1e-2);
-            if (workers == 1) memcpy(expected, p->solution, sizeof expected);
-            assert_memory_equal(expected, p->solution, (size_t)p->node_count * sizeof(dvec));
+static void assert_sources_come_first(const dat_panel_layout *layout, const dat_schedule *schedule) {
+    int32_t level_of[MOST_NODES], task_of[MOST_NODES], count = 0;
+    for (int32_t l = 0; l < schedule->level_count; l++)
+        for (int32_t t = schedule->levels[l].first; t < schedule->levels[l].pieces; t++)
+            for (int32_t k = schedule->tasks[t].first; k < schedule->tasks[t].last; k++)
+                level_of[k] = l, task_of[k] = t, count++;
+    assert_int_equal(count, layout->panel_count);
+    for (int32_t k = 0; k < count; k++)
+        for (int32_t u = layout->lists.panels[k].first_update; u < layout->lists.panels[k].last_update; u++) {
+            int32_t source = layout->lists.updates[u].source;
+            assert_true(level_of[source] < level_of[k] || (task_of[source] == task_of[k] && source < k));
         }
-        free_problem(p);
+}
+
+// Solutions would seldom show this: it takes an unlucky tree, and then an unlucky race.
+static void no_task_needs_another_of_its_level(void **state) {
+    (void)state;
+    problem *p = make_problem(12);
+    for (int32_t round = 0; round < 200; round++) {
+        int32_t n = 50 + random_below(p, 150), order[MOST_NODES];
+        p->link_count = 0;
+        for (int32_t a = 0; a < n; a++)
+            for (int32_t b = a + 1; b < n; b++)
+                if (random_below(p, n) < 2 + round % 8) p->links[p->link_count++] = (dat_couple){a, b};
+        dat_assembly assembly = {0};
+        dat_elimination tree;
+        dat_panel_layout layout;
+        dat_schedule schedule;
+        assert_ok(dat_assembly_create(&assembly, &(dat_pattern){n, p->link_count, p->links, p->places}));
+        assert_ok(dat_min_fill(&assembly.fixed, n, order));
+        assert_ok(dat_eliminate(&assembly.fixed, order, n, &assembly.pool, &tree));
+        assert_ok(dat_panels_lay_out(&assembly.fixed, NULL, &tree, &assembly.pool, &layout));
+        for (int32_t workers = 1; workers < 100; workers *= 2) {
+            assert_ok(dat_schedule_make(&layout, workers, &assembly.pool, &schedule));
+            assert_sources_come_first(&layout, &schedule);
+        }
+        dat_assembly_destroy(&assembly);
     }
+    free_problem(p);
 }
 
 static void force_cuts(problem *p, int32_t subdomain, double fill) {
@@ -552,7 +577,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_systems_match_the_dense_solution),
         cmocka_unit_test(dissected_bodies_and_hubs_are_solved_exactly),
-        cmocka_unit_test(the_work_may_be_shared_in_any_way),
+        cmocka_unit_test(no_task_needs_another_of_its_level),
         cmocka_unit_test(each_cut_part_is_accurate_by_itself),
         cmocka_unit_test(stiff_couplings_across_cuts_do_not_slow_the_iterations),
         cmocka_unit_test(slow_iterations_give_way_to_a_whole_factor),
