@@ -61,7 +61,8 @@ dat_status dat_cpu_create(int32_t threads, int32_t useful_threads, dat_device **
                                   .upload = copy,
                                   .download = copy,
                                   .run = dat_host_run,
-                                  .destroy = destroy},
+                                  .destroy = destroy,
+                                  .keep_threads = dat_host_keep_threads},
                        .threads = threads < useful_threads ? threads : useful_threads,
                        .launch = launch};
     host->device.workers = host->threads;

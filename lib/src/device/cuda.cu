@@ -280,8 +280,8 @@ dat_status open(cuda_device *self) {
 dat_status dat_cuda_create(dat_device **out) {
     cuda_device *self = new (std::nothrow) cuda_device();
     if (!self) return DAT_FAIL_MEMORY();
-    self->device =
-        dat_device{DAT_BACKEND_CUDA, "", allocate, release, copy, copy, run, forget, destroy, {}, nullptr, "", 0};
+    self->device = dat_device{DAT_BACKEND_CUDA, "",      allocate, release, copy, copy, run,
+                              forget,           destroy, {},       nullptr, "",   0,    nullptr};
     dat_status status = open(self);
     if (status == DAT_OK)
         *out = &self->device;

@@ -18,6 +18,8 @@ typedef struct {
     bool lost;          // Memory ran out while arrays were being replaced.
 } dat_device_memory;
 
+typedef dat_status dat_errand(void *context);
+
 typedef struct dat_device dat_device;
 struct dat_device {
     dat_backend backend;
@@ -37,6 +39,7 @@ struct dat_device {
     char fallback_reason[512];
 
     int32_t workers; // How many elements it can work on at once. No result may depend on this.
+    dat_status (*keep_threads)(dat_device *device, dat_errand *errand, void *context); // May be null.
 };
 
 // It starts no more than `useful_threads`, whatever it is asked for.

@@ -39,10 +39,10 @@ typedef struct {
     double *stage_ms;
 } running;
 
-static void run_ops(dat_team *team, void *context) {
+static dat_status run_ops(void *context) {
     const running *r = context;
     dat_host *host = r->host;
-    host->team = team;
+    dat_team *team = host->team;
     double then = omp_get_wtime();
     for (const dat_op *op = r->first; op < r->last && !host->device.halt->op; op++) {
         if (op->gate && !*op->gate) continue;
@@ -55,7 +55,28 @@ static void run_ops(dat_team *team, void *context) {
         r->stage_ms[op->kernel ? op->kernel->stage : DAT_STAGE_DETECT] += 1e3 * (now - then);
         then = now;
     }
-    host->team = NULL;
+    return DAT_OK;
+}
+
+typedef struct {
+    dat_host *host;
+    dat_errand *errand;
+    void *context;
+    dat_status status;
+} leading;
+
+static void lead(dat_team *team, void *context) {
+    leading *l = context;
+    l->host->team = team;
+    l->status = l->errand(l->context);
+    l->host->team = NULL;
+}
+
+dat_status dat_host_keep_threads(dat_device *device, dat_errand *errand, void *context) {
+    leading l = {(dat_host *)device, errand, context, DAT_OK};
+    if (l.host->team) return errand(context);
+    dat_team_lead(l.host->threads, lead, &l);
+    return l.status;
 }
 
 dat_status dat_host_run(dat_device *device, dat_ops *ops, int64_t first, int64_t last, double *stage_ms) {
@@ -67,6 +88,5 @@ dat_status dat_host_run(dat_device *device, dat_ops *ops, int64_t first, int64_t
         if (!dat_resize(&host->cursors, count, sizeof *host->cursors)) return DAT_FAIL_MEMORY();
         host->cursor_count = count;
     }
-    dat_team_lead(host->threads, run_ops, &(running){host, ops->at + first, ops->at + last, stage_ms});
-    return DAT_OK;
+    return dat_host_keep_threads(device, run_ops, &(running){host, ops->at + first, ops->at + last, stage_ms});
 }

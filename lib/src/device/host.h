@@ -13,9 +13,10 @@ struct dat_host {
     void (*launch)(dat_host *host, const dat_op *op, int64_t count);
     uint32_t *cursors; // For dat_list_items; the back end frees it.
     int64_t cursor_count;
-    dat_team *team; // While operations run.
+    dat_team *team; // While operations run, or threads are kept.
 };
 
 dat_status dat_host_run(dat_device *device, dat_ops *ops, int64_t first, int64_t last, double *stage_ms);
+dat_status dat_host_keep_threads(dat_device *device, dat_errand *errand, void *context);
 
 #endif

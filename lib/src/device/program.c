@@ -79,6 +79,10 @@ dat_status dat_program_run(dat_program *program, dat_device *device, double *sta
     return DAT_OK;
 }
 
+dat_status dat_keep_threads(dat_device *device, dat_errand *errand, void *context) {
+    return device->keep_threads ? device->keep_threads(device, errand, context) : errand(context);
+}
+
 void dat_program_clear(dat_program *program, dat_device *device) {
     if (program->ops.compiled) device->forget(device, &program->ops);
     free(program->ops.at);

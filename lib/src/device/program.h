@@ -49,6 +49,10 @@ void dat_program_call(dat_program *program, dat_handler *handler, void *context,
 // Runs it to its end, or to the first handler that fails. Adds the times [ms] to stage_ms, unless that is null.
 dat_status dat_program_run(dat_program *program, dat_device *device, double *stage_ms);
 
+// For an errand that runs many programs. A CPU's threads stand by until it ends, so that it gathers them only once: on
+// busy cores that can take milliseconds. Errands may nest.
+dat_status dat_keep_threads(dat_device *device, dat_errand *errand, void *context);
+
 void dat_program_clear(dat_program *program, dat_device *device); // Leaves it all zeros.
 
 #endif

@@ -102,9 +102,10 @@ DAT_THREAD_KERNEL(judge_parts, DAT_STAGE_SOLVE, (dat_gradients, gradients)) {
     state->turn = product / state->product, state->product = product;
     state->length = 1 + state->turn * state->length;
     double error = fabs(product) / state->length * (state->trace > doubt ? state->trace : doubt);
-    state->is_done = !(error > control->accuracy * control->accuracy * state->energy);
+    double allowed = control->accuracy * control->accuracy * state->energy;
+    state->is_done = !(error > allowed);
     if (!(error < INFINITY)) raise_flag(&control->has_broken_down);
-    if (!state->is_done) raise_flag(&control->is_unfinished);
+    if (!state->is_done) atomic_raise(&control->shortfall, bits_of(greater((float)(error / allowed), 1)));
 }
 
 #ifdef DAT_HOST_CODE

@@ -9,8 +9,9 @@ typedef struct {
     double accuracy;
     // How many times too stiff the preconditioner may be, in a motion that the iterations have not yet met.
     double doubt_if_whole, doubt_if_cut;
-    uint32_t least_pivot, drift; // The bits of floats
-    uint8_t is_unfinished, has_broken_down;
+    uint32_t least_pivot, drift; // The bits of floats, as is the next.
+    uint32_t shortfall;          // The most that a part's error has over what it may, in energy; 0 once all are done.
+    uint8_t has_broken_down;
 } dat_linear_control;
 
 // A run of a part's members, whose products one element sums.

@@ -8,6 +8,7 @@
 
 #define MOST_COUPLINGS (1 << 26)
 #define LEAST_ITERATIONS 60 // That a cut part gets
+#define FIRST_REVIEW 16     // Of their rate; a power of two.
 #define MOST_ITERATIONS 1000
 #define MOST_REFINEMENTS 20         // Of the solution from a factor that rounding has spoiled
 #define DOUBT_IF_CUT 1e3            // See dat_linear_control.
@@ -38,6 +39,7 @@ typedef struct dat_linear_work {
     dat_sets parts;
     dat_linear_control control;
     double *stage_ms;
+    dat_linear_report report;
     double factored_pivot; // The factor's least
 
     bool has_parts;         // They are those of the graph and the held nodes.
@@ -160,7 +162,7 @@ static dat_status run(dat_linear *linear, int steps) {
     dat_program *program = &work->programs[i].program;
     work->programs[i].steps = steps;
     if (program->ops.count == 0) write_program(linear, program, steps);
-    control->least_pivot = bits_of(1), control->drift = 0, control->is_unfinished = false;
+    control->least_pivot = bits_of(1), control->drift = 0, control->shortfall = 0;
     if (steps != ITERATE) control->has_broken_down = false;
     DAT_TRY(dat_upload(work->device, work->gradients.control, control, 1, sizeof *control));
     DAT_TRY(dat_program_run(program, work->device, work->stage_ms));
@@ -211,14 +213,22 @@ static dat_status plan(dat_linear *linear) {
     return DAT_OK;
 }
 
-// Leaves is_unfinished set if `most` iterations were too few.
-static dat_status iterate(dat_linear *linear, double most, dat_linear_report *report) {
-    dat_linear_control *control = &linear->work->control;
-    int32_t done = 0;
-    do {
-        DAT_TRY(run(linear, done++ == 0 ? START | ITERATE : ITERATE));
-    } while (control->is_unfinished && done < most);
-    report->iterations += done, report->is_accurate = !control->is_unfinished && !control->has_broken_down;
+// Leaves a shortfall if `most` iterations were too few. With `may_give_up` it stops as soon as they seem so, at the
+// rate of the latter half so far. The bits of a float serve as its logarithm.
+static dat_status iterate(dat_linear *linear, double most, bool may_give_up) {
+    dat_linear_work *work = linear->work;
+    const dat_linear_control *control = &work->control;
+    double before = INFINITY;
+    for (int32_t done = 1;; done++) {
+        DAT_TRY(run(linear, done == 1 ? START | ITERATE : ITERATE));
+        work->report.iterations++;
+        if (control->shortfall == 0 || done >= most) break;
+        if (!may_give_up || done < FIRST_REVIEW / 2 || (done & (done - 1)) != 0) continue;
+        double left = (double)control->shortfall - bits_of(1);
+        if ((before - left) * most < left * done / 2) break;
+        before = left;
+    }
+    work->report.is_accurate = control->shortfall == 0 && !control->has_broken_down;
     return DAT_OK;
 }
 
@@ -230,7 +240,7 @@ static double condition_of(const dat_linear_work *work) {
 
 // The old factor may be stiff where the matrix no longer is. That hides error from the residual, by up to the drift
 // times the condition number. Each iteration should shrink the error's energy by the square of half the drift.
-static dat_status try_old_factor(dat_linear *linear, dat_linear_report *report) {
+static dat_status try_old_factor(dat_linear *linear) {
     dat_linear_work *work = linear->work;
     dat_linear_control *control = &work->control;
     DAT_TRY(run(linear, ASSEMBLE | MEASURE));
@@ -239,41 +249,48 @@ static dat_status try_old_factor(dat_linear *linear, dat_linear_report *report) 
     double error = control->doubt_if_whole = 1 + (drift + DBL_EPSILON) * condition_of(work);
     for (int32_t i = 0; i < most - 1; i++) error *= drift * drift / 4;
     if (!(error < control->accuracy * control->accuracy)) return DAT_OK;
-    DAT_TRY(iterate(linear, most, report));
-    if (!report->is_accurate) work->most_drift = drift / 8;
+    DAT_TRY(iterate(linear, most, false));
+    if (!work->report.is_accurate) work->most_drift = drift / 8;
     return DAT_OK;
 }
 
-// Iterations on a part that is cut may cost a quarter of what its exact factor would.
-static dat_status factor_and_solve(dat_linear *linear, int first_steps, dat_linear_report *report) {
+// Iterations on a part that is cut may cost half of what its exact factor would.
+static dat_status factor_and_solve(dat_linear *linear, int first_steps) {
     dat_linear_work *work = linear->work;
     const dat_preconditioner *preconditioner = &work->preconditioner;
     work->has_factor = false;
     DAT_TRY(plan(linear));
     DAT_TRY(run(linear, first_steps | FACTOR | (preconditioner->has_cuts ? 0 : ACCEPT)));
-    report->factorings++;
+    work->report.factorings++;
     work->factored_pivot = float_of(work->control.least_pivot);
     work->has_factor = affordable_iterations(work) >= LEAST_SAVING;
     work->control.doubt_if_whole = DOUBT_IF_SPOILED;
     work->control.doubt_if_cut = work->assembly.added_count > 0 ? DOUBT_IF_CUT_AND_LINKED : DOUBT_IF_CUT;
     if (work->control.has_broken_down) return DAT_OK;
     if (!preconditioner->has_cuts) {
-        report->is_accurate = DBL_EPSILON * condition_of(work) < work->control.accuracy;
-        return report->is_accurate ? DAT_OK : iterate(linear, MOST_REFINEMENTS, report);
+        work->report.is_accurate = DBL_EPSILON * condition_of(work) < work->control.accuracy;
+        return work->report.is_accurate ? DAT_OK : iterate(linear, MOST_REFINEMENTS, false);
     }
-    double most = fmax(0.25 * preconditioner->exact_cost / iteration_cost(work), LEAST_ITERATIONS);
-    DAT_TRY(iterate(linear, most < INFINITY ? most : MOST_ITERATIONS, report));
-    if (!work->control.is_unfinished || most == INFINITY) return DAT_OK;
+    double most = fmax(0.5 * preconditioner->exact_cost / iteration_cost(work), LEAST_ITERATIONS);
+    DAT_TRY(iterate(linear, most < INFINITY ? most : MOST_ITERATIONS, most < INFINITY));
+    if (work->control.shortfall == 0 || most == INFINITY) return DAT_OK;
     work->has_cutting_failed = true, work->has_plan = false;
-    return factor_and_solve(linear, 0, report);
+    return factor_and_solve(linear, 0);
+}
+
+static dat_status solve(void *context) {
+    dat_linear *linear = context;
+    dat_linear_work *work = linear->work;
+    DAT_TRY(update_structure(linear));
+    if (!work->has_factor) return factor_and_solve(linear, ASSEMBLE);
+    DAT_TRY(try_old_factor(linear));
+    return work->report.is_accurate ? DAT_OK : factor_and_solve(linear, 0);
 }
 
 dat_status dat_linear_solve(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report) {
     dat_linear_work *work = linear->work;
-    *report = (dat_linear_report){0};
-    work->control.accuracy = accuracy, work->stage_ms = stage_ms;
-    DAT_TRY(update_structure(linear));
-    if (!work->has_factor) return factor_and_solve(linear, ASSEMBLE, report);
-    DAT_TRY(try_old_factor(linear, report));
-    return report->is_accurate ? DAT_OK : factor_and_solve(linear, 0, report);
+    work->control.accuracy = accuracy, work->stage_ms = stage_ms, work->report = (dat_linear_report){0};
+    dat_status status = dat_keep_threads(work->device, solve, linear);
+    *report = work->report;
+    return status;
 }

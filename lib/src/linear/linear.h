@@ -21,12 +21,12 @@ void dat_linear_destroy(dat_linear *linear, dat_device *device);
 void dat_linear_forget(dat_linear *linear);
 
 typedef struct {
-    int32_t iterations, factorings;
-    bool is_accurate; // If not, the solution is still a direction of descent.
+    int32_t iterations, factorings; // A factor that is exact needs no iterations.
+    bool is_accurate;               // If not, the solution is still a direction of descent, unless it is not finite.
 } dat_linear_report;
 
 // `accuracy` bounds the error of the solution over its size, both in the matrix's norm, in each connected part.
-// Adds its times to stage_ms.
+// For a part that is solved by iterations that is an estimate. Adds its times to stage_ms, unless that is null.
 dat_status dat_linear_solve(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report);
 
 #endif

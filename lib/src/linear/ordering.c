@@ -152,11 +152,13 @@ dat_status dat_ordering_update(dat_ordering *ordering, const dat_graph *graph, c
         for (const int32_t *a = order + first; a < order + first + count; a++)
             before += costs[*a], entries += graph->first[*a + 1] - graph->first[*a];
         if (cost < 1.1 * before + 2 * MIN_FILL_COST * entries || before > most_per_node * count) continue;
-        double dissect_above = 1.2 * before + 3 * DISSECTION_COST * entries;
+        double dissect_above = fmax(1.1 * before, 2 * DISSECTION_COST * entries) + DISSECTION_COST * entries;
         double dissect_below = 2 * most_per_node * count; // It saves about half.
         search s = {graph, ordering->places, scratch, out, first, cost, dissect_above, dissect_below};
         DAT_TRY(improve(&s, parts->members + first, count));
-        if (s.cost < dissect_below) record_costs(out, first, first + count, costs);
+        // An order that only the lesser search has failed to beat sets no new standard.
+        if (s.cost < dissect_below && (s.cost < cost || cost > dissect_above))
+            record_costs(out, first, first + count, costs);
     }
     memcpy(order, out->nodes, (size_t)free_count * sizeof *order);
     memcpy(ordering->latest.nodes, order, (size_t)n * sizeof *order);
