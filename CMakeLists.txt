@@ -6,7 +6,7 @@ option(DAT_INSTALL "Add the shared library, install rules and packages" ${PROJEC
 option(DAT_TESTS "Build the tests, which need cmocka and a C++ compiler" OFF)
 option(DAT_CUDA "Build the CUDA back end if there is an nvcc that can" ON)
 option(DAT_WERROR "Treat compiler warnings as errors" OFF)
-option(DAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, for this machine alone" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

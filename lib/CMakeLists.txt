@@ -46,9 +46,19 @@ function(dat_add_objects name)
   target_sources(dat PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+set(avx2_instructions -mavx2 -mfma -mpopcnt -mtune=haswell)
+if(DAT_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckCSourceRuns)
+  check_c_source_runs([[int main(void) { return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"); }]]
+                      DAT_BUILDER_HAS_AVX2)
+endif()
+
+if(DAT_SANITIZE AND DAT_BUILDER_HAS_AVX2)
+  # This build runs only where it is made, so one form of each kernel serves both `cpu` and `checked`.
+  target_compile_options(dat PRIVATE ${avx2_instructions})
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   dat_add_objects(dat_avx2 ${kernel_sources})
-  set(avx2_options -DDAT_FOR_AVX2 -mavx2 -mfma -mpopcnt -mtune=haswell)
+  set(avx2_options -DDAT_FOR_AVX2 ${avx2_instructions})
   target_compile_options(dat_avx2 PRIVATE ${avx2_options})
   target_compile_definitions(dat PRIVATE DAT_HAS_AVX2)
   # Here the portable form is a fallback. At -O3 it takes twice as long to compile, and runs no faster.

@@ -109,6 +109,9 @@ install_packages() {
     for package; do apt_get install "$package" || say "Going on without $package"; done
 }
 
+# shellcheck disable=SC2034 # For scripts/lint and scripts/test.
+lint_packages='clang-format clang-tidy libomp-dev shellcheck python3-venv'
+
 # Any of gnuplot's three packages will do.
 plotter_packages() { has gnuplot || echo gnuplot-nox fonts-dejavu-core; }
 

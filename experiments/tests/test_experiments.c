@@ -13,10 +13,9 @@ static const char *const SAFE_METHODS[] = {"--method planar", "--method isotropi
                                            DAT_TEST_SWEPT_IN_ONE_ROUND};
 enum { SAFE_COUNT = sizeof SAFE_METHODS / sizeof *SAFE_METHODS };
 
-static void run_with_audited_legs(const char *experiment, const char *method, int status) {
-    const dat_test_result *result =
-        dat_test_run("%s --size smoke %s --backend %s --threads 1 --audit-legs --out run.h5", experiment, method,
-                     dat_test_backend());
+static void run_audited(const char *experiment, const char *method, bool by_leg, int status) {
+    const dat_test_result *result = dat_test_run("%s --size smoke %s --backend %s --threads 1 %s --out run.h5",
+                                                 experiment, method, dat_test_backend(), by_leg ? "--audit-legs" : "");
     dat_assert_exit(result, status, status ? "audit failed" : "clean");
     dat_assert_exit(dat_test_run("dat-audit run.h5"), status, "");
 }
@@ -24,23 +23,24 @@ static void run_with_audited_legs(const char *experiment, const char *method, in
 static void layers_land_on_the_cylinder(void **state) {
     (void)state;
     for (int m = 0; m < SAFE_COUNT; m++) {
-        run_with_audited_legs("dat-cloth-layers", SAFE_METHODS[m], 0);
+        // Auditing the legs takes five times as long as the run, and the twist does it for every method.
+        run_audited("dat-cloth-layers", SAFE_METHODS[m], m == 0 || m == SAFE_COUNT - 1, 0);
         assert_true(least("/steps/min_distance") < 0.00125 && least("/steps/retention") < 0.99);
         assert_true(dat_test_last("run.h5", "/findings/fallen_at_end") > 0.1);
         assert_true(dat_test_last("run.h5", "/findings/top_at_end") > 0.8);
         assert_near(dat_test_table("run.h5", "/steps/mean_height")->values[0], 0.83 + 0.0025, 1e-4);
     }
-    run_with_audited_legs("dat-cloth-layers", "--method none", 1);
+    run_audited("dat-cloth-layers", "--method none", true, 1);
 }
 
 static void the_twist_winds_into_contact(void **state) {
     (void)state;
     for (int m = 0; m < SAFE_COUNT; m++) {
-        run_with_audited_legs("dat-cloth-twist", SAFE_METHODS[m], 0);
+        run_audited("dat-cloth-twist", SAFE_METHODS[m], true, 0);
         assert_true(least("/steps/min_distance") < 0.0025);
         assert_near(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.15);
     }
-    run_with_audited_legs("dat-cloth-twist", "--method none", 1);
+    run_audited("dat-cloth-twist", "--method none", true, 1);
 }
 
 static void the_baselines_run_both_scenes_with_the_ipc_barrier(void **state) {

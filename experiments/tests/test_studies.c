@@ -125,6 +125,7 @@ static void every_method_converges_and_only_swept_predicts_its_own_way(void **st
 
 static void a_converged_collision_keeps_its_momentum(void **state) {
     (void)state;
+    skip_if_sanitized();
     dat_assert_exit(dat_test_run("dat-cloth-collision --size smoke --threads 1 --set iterations=200 --set "
                                  "contact_stiffness=100 --out run.h5"),
                     0, "clean");
@@ -154,6 +155,7 @@ static double most_rounds(void) {
 
 static void swept_logs_its_rounds_and_keeps_to_their_bound(void **state) {
     (void)state;
+    skip_if_sanitized();
     dat_assert_exit(twist(DAT_TEST_SWEPT " --set contact_stiffness=0 --audit-legs --out run.h5"), 0, "clean");
     assert_true(most_rounds() > 2);
     assert_near(dat_test_last("run.h5", "/findings/turns_at_release"), 1, 0.25);

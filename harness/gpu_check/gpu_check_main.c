@@ -15,6 +15,7 @@ static const char USAGE[] =
     "Compares a back end with cpu, stage by stage and bit for bit, on two small scenes that are dense in contact.\n\n"
     "  --backend NAME   the one to check (default cuda; checked needs no GPU)\n"
     "  --method METHOD  checks only this one (default all; planar also with ipc contact)\n"
+    "  --solver NAME    checks only this one (default both; converged with swept, unless --method names another)\n"
     "  --threads N      CPU threads\n"
     "  --steps N        steps in the last stage (default 20)\n"
     "  --seed N         for the scenes and the proposal (default 1)\n"
@@ -24,16 +25,22 @@ static const char USAGE[] =
 typedef struct {
     dat_backend backend;
     dat_method method;
+    dat_solver solver; // DAT_SOLVER_AUTO for both.
     int64_t threads, steps, seed;
     bool one_method, help, version;
 } check_options;
 
 static int parse_flags(int argc, char **argv, check_options *options) {
     static const struct option FLAGS[] = {
-        {"backend", required_argument, NULL, 'b'}, {"method", required_argument, NULL, 'm'},
-        {"threads", required_argument, NULL, 't'}, {"steps", required_argument, NULL, 'n'},
-        {"seed", required_argument, NULL, 's'},    {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},       {0},
+        {"backend", required_argument, NULL, 'b'},
+        {"method", required_argument, NULL, 'm'},
+        {"threads", required_argument, NULL, 't'},
+        {"steps", required_argument, NULL, 'n'},
+        {"seed", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"solver", required_argument, NULL, 'o'},
+        {0},
     };
     for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
         if (flag == '?') return DAT_FAIL(DAT_EXIT_INPUT, "--help lists the flags");
@@ -43,6 +50,9 @@ static int parse_flags(int argc, char **argv, check_options *options) {
         if (flag == 'm' && !dat_value_from_text(DAT_VALUE_METHOD, optarg, &options->method))
             return DAT_FAIL(DAT_EXIT_INPUT, "--method is '%s', expected %s", optarg,
                             dat_value_expected(DAT_VALUE_METHOD).text);
+        if (flag == 'o' && !dat_value_from_text(DAT_VALUE_SOLVER, optarg, &options->solver))
+            return DAT_FAIL(DAT_EXIT_INPUT, "--solver is '%s', expected %s", optarg,
+                            dat_value_expected(DAT_VALUE_SOLVER).text);
         if (flag == 't')
             DAT_RETURN_IF_FAILED(dat_parse_count_flag("threads", optarg, 0, DAT_MAX_THREADS, &options->threads));
         if (flag == 'n') DAT_RETURN_IF_FAILED(dat_parse_count_flag("steps", optarg, 1, DAT_MAX_STEPS, &options->steps));
@@ -51,6 +61,8 @@ static int parse_flags(int argc, char **argv, check_options *options) {
         options->help |= flag == 'h';
         options->version |= flag == 'v';
     }
+    if (options->solver == DAT_SOLVER_CONVERGED && options->method == DAT_METHOD_NONE)
+        return DAT_FAIL(DAT_EXIT_INPUT, "--method none takes --solver vbd");
     return optind == argc ? DAT_EXIT_DONE
                           : DAT_FAIL(DAT_EXIT_INPUT, "unexpected argument '%s'; see --help", argv[optind]);
 }
@@ -72,7 +84,8 @@ static int check_stage(dat_stage stage, const dat_stage_input *input, const dat_
     reference.backend = DAT_BACKEND_CPU;
     dat_difference difference;
     dat_status status = dat_stage_compare(stage, input, &reference, candidate, &difference);
-    printf("%-10s %-8s %-11s ", dat_method_name(candidate->method), dat_contact_name(candidate->contact),
+    printf("%-10s %-10s %-8s %-11s ", dat_method_name(candidate->method), dat_solver_name(candidate->solver),
+           candidate->solver == DAT_SOLVER_VBD ? dat_contact_name(candidate->contact) : "its own",
            dat_stage_names[stage]);
     if (status == DAT_OK)
         printf("%9" PRId64 " %9" PRId64 " %9.3g\n", difference.values, difference.differing, difference.largest);
@@ -86,7 +99,8 @@ static int check_stages(const dat_stage_input *input, const dat_world_def *candi
     for (dat_stage stage = 0; stage < DAT_STAGE_COUNT; ++stage) {
         // What these add to a step is the same code under every method.
         bool once = stage == DAT_STAGE_BODIES || stage == DAT_STAGE_SNAPSHOT;
-        if (once && !first) continue;
+        bool has_no_solver = stage == DAT_STAGE_DETECTION || stage == DAT_STAGE_TRUNCATION;
+        if ((once && !first) || (has_no_solver && candidate->solver != DAT_SOLVER_VBD)) continue;
         int status = check_stage(stage, input, candidate);
         if (status > worst) worst = status;
     }
@@ -99,16 +113,22 @@ static int check_methods(const check_options *options, const char *scene_name, c
     candidate.threads = (int32_t)options->threads;
     DAT_RETURN_IF_FAILED(name_device(&candidate, scene_name, scene));
 
-    printf("%-10s %-8s %-11s %9s %9s %9s\n", "method", "contact", "stage", "values", "differing", "largest");
+    printf("%-10s %-10s %-8s %-11s %9s %9s %9s\n", "method", "solver", "contact", "stage", "values", "differing",
+           "largest");
     dat_stage_input input = {scene, (uint32_t)options->seed, options->steps};
     int worst = DAT_EXIT_DONE, checked = 0;
     for (candidate.method = 0; dat_method_name(candidate.method); ++candidate.method) {
+        if (options->solver == DAT_SOLVER_CONVERGED) break;
         if (options->one_method && candidate.method != options->method) continue;
         // A contact law is the same code under every method.
         for (candidate.contact = 0; dat_contact_name(candidate.contact); ++candidate.contact)
             if (candidate.contact == DAT_CONTACT_OGC || candidate.method == DAT_METHOD_PLANAR)
                 worst = check_stages(&input, &candidate, checked++ == 0, worst);
     }
+    candidate.solver = DAT_SOLVER_CONVERGED, candidate.contact = DAT_CONTACT_OGC;
+    candidate.method = options->one_method ? options->method : DAT_METHOD_SWEPT;
+    if (options->solver != DAT_SOLVER_VBD && candidate.method != DAT_METHOD_NONE)
+        worst = check_stages(&input, &candidate, true, worst);
     putchar('\n');
     return worst;
 }

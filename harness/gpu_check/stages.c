@@ -186,6 +186,7 @@ static dat_status run_in_fresh_world(dat_stage stage, const dat_stage_input *inp
     if (stage == DAT_STAGE_MANY_STEPS) {
         def.list_capacity = 8; // The lists grow in mid-step.
         def.predict_legs = 2;
+        if (def.solver == DAT_SOLVER_CONVERGED) def.integrator = DAT_INTEGRATOR_BDF2;
     }
     stage_run run = {.input = input,
                      .reference = reference,

@@ -11,6 +11,13 @@
 #include <cmocka.h>
 #include <stdbool.h>
 
+// First in a long test whose code a shorter one also runs, so that the sanitizers need not follow it again.
+#ifdef __SANITIZE_ADDRESS__
+#define skip_if_sanitized() skip()
+#else
+#define skip_if_sanitized() ((void)0)
+#endif
+
 // In place of cmocka's assert_float_equal, which passes on NaN and rounds to float.
 #define assert_near(found, expected, tolerance) \
     dat_test_check_near(found, expected, tolerance, #found, __FILE__, __LINE__)

@@ -14,6 +14,7 @@ target_compile_options(dat_stiffness PRIVATE -O1) # The kernels take long to opt
 dat_add_test(test_forces dat_stiffness)
 dat_add_test(test_hessians dat_stiffness)
 set_tests_properties(test_beams test_endurance test_guarantee test_inversion test_swept PROPERTIES LABELS slow)
+set_tests_properties(test_guarantee PROPERTIES COST 50) # So that it starts early.
 
 # The sanitizers cannot follow coroutines.
 if(DAT_SANITIZE)

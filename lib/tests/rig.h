@@ -25,6 +25,13 @@
         if (!strstr(dat_last_error(), cause)) fail_msg("'%s' lacks '%s'", dat_last_error(), cause); \
     } while (0)
 
+// First in a long test whose code a shorter one also runs, so that the sanitizers need not follow it again.
+#ifdef __SANITIZE_ADDRESS__
+#define skip_if_sanitized() skip()
+#else
+#define skip_if_sanitized() ((void)0)
+#endif
+
 #define FOR_EACH_SAFE_METHOD(method)                                 \
     for (dat_method method = 0; dat_method_name(method); (method)++) \
         if ((method) != DAT_METHOD_NONE)

@@ -227,6 +227,7 @@ static void a_steady_motion_has_its_references_ahead(void **state) {
 // Time follows the lengths of the lists, which unlike time can be tested.
 static void a_huge_floor_is_no_more_work_than_a_small_one(void **state) {
     (void)state;
+    skip_if_sanitized();
     dat_buffer_size work[2][3];
     for (int huge = 0; huge < 2; huge++) {
         rig r = rig_make();

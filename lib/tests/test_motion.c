@@ -5,6 +5,7 @@
 
 static void damping_does_not_slow_a_fall(void **state) {
     (void)state;
+    skip_if_sanitized();
     rig r = rig_make();
     r.def.query_radius = 0.05f, r.def.contact_damping = 1;
     r.body.membrane_damping = r.body.bending_damping = 1;
@@ -65,6 +66,7 @@ static void friction_follows_coulomb(void **state) {
 
 static void mesh_edges_do_not_drag_a_slider(void **state) {
     (void)state;
+    skip_if_sanitized();
     for (int turned = 0; turned < 2; turned++) {
         rig r = rig_make();
         r.def.friction = 0, r.body.velocity[0] = 0.3f;

@@ -38,6 +38,7 @@ static double strain_of(const rig *r) {
 
 static void below_its_yield_stress_a_bar_is_elastic(void **state) {
     (void)state;
+    skip_if_sanitized();
     rig r = pulled_bar(0.85 * YIELD / YOUNG, 0);
     rig_step(&r, 355);
     assert_near(stress_of(&r), YOUNG * strain_of(&r), 0.02 * YIELD);
@@ -49,6 +50,7 @@ static void below_its_yield_stress_a_bar_is_elastic(void **state) {
 
 static void a_bar_yields_hardens_and_keeps_its_plastic_strain(void **state) {
     (void)state;
+    skip_if_sanitized();
     for (int sign = -1; sign < 2; sign += 2) {
         for (int hardens = sign < 0; hardens < 2; hardens++) {
             double hardening = hardens * 0.2 * YOUNG;

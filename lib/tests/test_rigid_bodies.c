@@ -117,6 +117,7 @@ static void a_tumbling_body_keeps_its_angular_momentum_energy_and_shape(void **s
 // Five sevenths holds for a point of contact that loses nothing, so the contact is stiff and undamped.
 static void a_ball_rolls_down_a_slope_at_five_sevenths(void **state) {
     (void)state;
+    skip_if_sanitized();
     const double slope = 0.3, radius = 0.05;
     for (int rough = 0; rough < 2; rough++) {
         rig r = rigid_rig(1000);

@@ -18,6 +18,7 @@ static void assert_same_run(rig *r, const float *positions, dat_world_stats expe
 
 static void threads_back_ends_and_margins_agree(void **state) {
     (void)state;
+    skip_if_sanitized();
     for (dat_method method = 0; dat_method_name(method); method++) {
         rig r = rig_make();
         r.def.method = method, r.def.contact = method % 2 ? DAT_CONTACT_IPC : DAT_CONTACT_OGC;

@@ -55,6 +55,7 @@ static int32_t check_shortcuts(rig *r) {
 
 static void no_far_pair_pushes_until_a_vertex_strays(void **state) {
     (void)state;
+    skip_if_sanitized();
     for (int trial = 0; trial < 40; trial++) {
         rig r = layers(trial);
         const dat_vertices *vertices = &r.world->system.model.vertices;
@@ -90,6 +91,7 @@ static void check_sweep(void *context, dat_world *world, int32_t iteration) {
 
 static void a_vertex_that_strays_disturbs_all_its_partners(void **state) {
     (void)state;
+    skip_if_sanitized();
     watcher w = {0};
     for (int trial = 0; trial < 10; trial++) {
         rig r = layers(trial);

@@ -71,6 +71,7 @@ static void swept_stays_clean_with_one_round(void **state) {
 
 static void a_result_depends_on_the_seed_alone(void **state) {
     (void)state;
+    skip_if_sanitized();
     dat_assert_exit(run_smoke("--set shrink_proposals=0"), 0, "linear proposals");
     const double kept = value_of("rotation", "planar", "kept");
     const dat_test_result *alone = run_smoke("--set shrink_proposals=0 --set protocol=rotation --threads 2");
@@ -94,6 +95,7 @@ static void a_control_that_stays_clean_fails_the_study(void **state) {
 
 static void an_interrupted_study_keeps_its_samples(void **state) {
     (void)state;
+    skip_if_sanitized();
     const pid_t child = dat_test_start(NULL, "dat-retention --size smoke --backend cpu --threads 1 --set soups=40");
     dat_test_await_err("left");
     kill(child, SIGINT);

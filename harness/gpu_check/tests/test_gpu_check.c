@@ -9,20 +9,23 @@
 
 static void checked_has_the_bits_of_cpu(void **state) {
     (void)state;
-    const dat_test_result *result = dat_test_run("dat-gpu-check --backend checked --method dap --threads 1 --steps 2");
+    const dat_test_result *result =
+        dat_test_run("dat-gpu-check --backend checked --solver vbd --method dap --threads 1 --steps 2");
     dat_assert_exit(result, 0, "Every stage has the same bits");
     dat_assert_exit(result, 0, "\ndap ");
     dat_assert_exit(result, 0, " snapshot ");
     assert_null(strstr(result->out, "planar"));
+    assert_null(strstr(result->out, "converged"));
 }
 
 // On cpu, since checked is slow, and the library's tests compare it for each method.
-static void every_method_and_contact_law_is_covered(void **state) {
+static void every_solver_method_and_contact_law_is_covered(void **state) {
     (void)state;
     const dat_test_result *result = dat_test_run("dat-gpu-check --backend cpu --threads 1 --steps 1");
     dat_assert_exit(result, 0, "Every stage has the same bits");
     for (dat_method method = 0; dat_method_name(method); ++method) dat_assert_exit(result, 0, dat_method_name(method));
     dat_assert_exit(result, 0, " ipc ");
+    dat_assert_exit(result, 0, "converged  its own  many steps");
     dat_assert_exit(result, 0, "on the mixed scene");
 }
 
@@ -32,6 +35,8 @@ static void no_gpu_exits_3_and_bad_flags_exit_2(void **state) {
     dat_assert_exit(dat_test_run("dat-gpu-check"), 3, "dat-gpu-check: ");
     dat_assert_exit(dat_test_run("dat-gpu-check --backend gpu"), 2, "--backend is 'gpu'");
     dat_assert_exit(dat_test_run("dat-gpu-check --method flat"), 2, "--method is 'flat'");
+    dat_assert_exit(dat_test_run("dat-gpu-check --solver newton"), 2, "--solver is 'newton'");
+    dat_assert_exit(dat_test_run("dat-gpu-check --solver converged --method none"), 2, "takes --solver vbd");
     dat_assert_exit(dat_test_run("dat-gpu-check --steps 0"), 2, "--steps is '0'");
 }
 
@@ -104,7 +109,7 @@ static void a_fault_shows_in_the_stages_that_it_touches(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DAT_TEST_IN_FOLDER(checked_has_the_bits_of_cpu),
-        DAT_TEST_IN_FOLDER(every_method_and_contact_law_is_covered),
+        DAT_TEST_IN_FOLDER(every_solver_method_and_contact_law_is_covered),
         DAT_TEST_IN_FOLDER(no_gpu_exits_3_and_bad_flags_exit_2),
         cmocka_unit_test(every_kind_of_body_acts_in_the_first_step),
         cmocka_unit_test(a_fault_shows_in_the_stages_that_it_touches),

@@ -195,6 +195,7 @@ static void a_failed_audit_is_not_forgotten(void **state) {
 // DAT_TEST_KILLS sets how many. The scene is so small that most of them fall in a write.
 static void kills_at_random_moments_resume_to_the_same_bits(void **state) {
     (void)state;
+    skip_if_sanitized();
 #define BUSY "--steps 400 --save-every 1 --checkpoint-every 10"
     const char *wanted = getenv("DAT_TEST_KILLS");
     long kills = wanted ? strtol(wanted, NULL, 10) : 3, readable = 0;

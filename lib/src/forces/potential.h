@@ -88,7 +88,9 @@ extern const dat_potential_descriptor dat_membrane_potential, dat_hinge_potentia
 dat_status dat_stencil_set_create(dat_stencil_set *set, const dat_potential_source *source, const dat_int4 *corners,
                                   int32_t count, int32_t corner_count);
 
-static inline dat_extent dat_each_stencil(const void *self) { return dat_times(((const dat_stencil_set *)self)->count); }
+static inline dat_extent dat_each_stencil(const void *self) {
+    return dat_times(((const dat_stencil_set *)self)->count);
+}
 
 // In a move, no element's deformation gradient may change by more than this, which is a turn of about 40 degrees.
 #define DAT_MOST_DEFORMATION 1.0
