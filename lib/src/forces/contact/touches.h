@@ -133,7 +133,8 @@ DAT_FN dat_fade fade_along(double share, double end) {
     return fade;
 }
 
-// Each edge fades over the share `ends` of its length. `slopes` may be null, or takes the gradient of the count.
+// Each edge fades over the share `ends` of its length. `slopes` may be null, or takes the gradient of the count
+// by each corner, and then by the offset.
 DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const float ends[2], dat_touch *touch,
                            dvec *slopes) {
     dvec a = dvec_sub(x[corners.at[1]], x[corners.at[0]]), b = dvec_sub(x[corners.at[3]], x[corners.at[2]]);
@@ -141,8 +142,7 @@ DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const
     double normal_sq = dvec_length_sq(normal), height = -dvec_dot(normal, to_b);
     if (!(height * height < radius * radius * normal_sq)) return 0;
     dvec lever = dvec_cross(normal, to_b);
-    double per_normal_sq = 1 / normal_sq, s = dvec_dot(lever, b) * per_normal_sq,
-           t = dvec_dot(lever, a) * per_normal_sq;
+    double per_normal_sq = 1 / normal_sq, s = dvec_dot(lever, b) * per_normal_sq, t = dvec_dot(lever, a) * per_normal_sq;
     double aa = dvec_length_sq(a), bb = dvec_length_sq(b), ab = dvec_dot(a, b);
     double skew = dmin(normal_sq / (DAT_FADING_SINE_SQ * aa * bb), 1);
     if (!(s > 0 && s < 1 && t > 0 && t < 1 && skew > 1e-12)) return 0;
@@ -163,6 +163,7 @@ DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const
     DAT_UNROLL
     for (int k = 0; k < 4; k++)
         slopes[k] = dvec_add_scaled(dvec_scale(by_offset, touch->weights[k]), k < 2 ? by_a : by_b, k % 2 ? 1 : -1);
+    slopes[4] = by_offset;
     return 1;
 }
 
