@@ -10,7 +10,9 @@
 static int first_seed = 0, last_seed = 200;
 static bool talks;
 
-static double log_uniform(rig *r, double least, double most) { return exp(rig_uniform(&r->random, log(least), log(most))); }
+static double log_uniform(rig *r, double least, double most) {
+    return exp(rig_uniform(&r->random, log(least), log(most)));
+}
 static bool chance(rig *r, double probability) { return rig_uniform(&r->random, 0, 1) < probability; }
 static int32_t whole(rig *r, int32_t least, int32_t most) { return (int32_t)rig_uniform(&r->random, least, most + 1); }
 
@@ -24,9 +26,11 @@ static double choose_young(rig *r, double density, double speed) {
 
 // It stays within half of `size` from `center`.
 static void add_body(rig *r, double size, double speed, dvec center, dvec target) {
-    double kind = rig_uniform(&r->random, 0, 1), density = log_uniform(r, 30, 1e4), poisson = rig_uniform(&r->random, 0, 0.48);
+    double kind = rig_uniform(&r->random, 0, 1), density = log_uniform(r, 30, 1e4),
+           poisson = rig_uniform(&r->random, 0, 0.48);
     double young = choose_young(r, density, speed), damping = chance(r, 0.3) ? r->def.dt * log_uniform(r, 0.1, 10) : 0;
-    rig_frame frame = rig_turned(rig_at(center.x, center.y, center.z), rig_direction(&r->random), chance(r, 0.2) ? 0 : rig_uniform(&r->random, 0, M_PI));
+    rig_frame frame = rig_turned(rig_at(center.x, center.y, center.z), rig_direction(&r->random),
+                                 chance(r, 0.2) ? 0 : rig_uniform(&r->random, 0, M_PI));
     dvec aim = dvec_add_scaled(dvec_sub(target, center), rig_direction(&r->random), chance(r, 0.2) ? 0 : 0.2 * size);
     dat_body_def_init(&r->body, sizeof r->body);
     put(r->body.velocity, dvec_scale(aim, speed * rig_uniform(&r->random, 0.2, 1) / dvec_length(aim)));
@@ -41,10 +45,10 @@ static void add_body(rig *r, double size, double speed, dvec center, dvec target
         rig_add_sheet(r, side, side, 0.7 * size / (side - 1), frame);
         return;
     }
-    rig_use_solid(r, (float)density, (float)(young / (2 + 2 * poisson)), (float)(young * poisson / ((1 + poisson) * (1 - 2 * poisson))));
+    rig_use_solid(r, (float)density, (float)(young / (2 + 2 * poisson)),
+                  (float)(young * poisson / ((1 + poisson) * (1 - 2 * poisson))));
     r->body.damping = (float)damping;
     if (chance(r, 0.25)) r->body.yield_stress = (float)(density * speed * speed * log_uniform(r, 0.5, 10));
-    if (getenv("NOPL")) r->body.yield_stress = INFINITY; // TRACE
     if (kind > 0.7) r->body.type = DAT_BODY_RIGID;
     if (chance(r, 0.5)) put(r->body.angular_velocity, dvec_scale(rig_direction(&r->random), speed / size));
     if (chance(r, 0.25))
@@ -64,7 +68,6 @@ static void build(rig *r, int seed) {
     def.dt = size / speed * log_uniform(r, 0.05, 0.5);
     def.friction = chance(r, 0.25) ? 0 : (float)rig_uniform(&r->random, 0, 1);
     if (chance(r, 0.2)) def.gravity[2] = 0;
-    if (getenv("NOFR")) def.friction = 0; // TRACE
     r->def = def;
     for (int32_t i = 0, count = whole(r, 2, 5), first = whole(r, 0, 7); i < count; i++) {
         int corner = (first + 3 * i) % 8;
@@ -85,8 +88,7 @@ static bool run_seed(int seed) {
     build(&r, seed);
     rig_start(&r);
     assert_true(rig_is_clean(&r));
-    for (int b = 0; getenv("TRACE") && b < dat_scene_body_count(r.scene); b++) { const dat_body_def *d = dat_scene_body(r.scene, b); dat_world_def w = r.def; dat_world_def_resolve(&w, r.scene); fprintf(stderr, "BODY %d %s n %d rho %.3g mu %.3g lam %.3g bend %.2g yield %.3g damp %.2g | v %.3g dt %.3g r %.3g fr %.2f x %.3g\n", b, dat_body_type_name(d->type), d->vertex_count, d->density, d->mu, d->lambda, d->bending, d->yield_stress, d->damping + d->membrane_damping, vec_length(vec_at(d->velocity, 0)), w.dt, w.contact_radius, w.friction, r.x[2]); } // TRACE
-    if (!getenv("NOAUDIT")) rig_audit_legs(&r);
+    rig_audit_legs(&r);
     dat_world_stats stats = rig_stats(&r);
     double start = energy_of(&stats), gain = -INFINITY, ms = 0;
     int64_t solves = 0, most = 0;
@@ -94,13 +96,12 @@ static bool run_seed(int seed) {
     for (int step = 0; step < STEPS && (status = dat_world_step(r.world)) == DAT_OK; step++) {
         stats = rig_stats(&r);
         gain = fmax(gain, energy_of(&stats) / start - 1), ms += stats.step_ms;
-        if (getenv("EN")) printf("%d E %.6g K %.6g solves %d\n", step, energy_of(&stats) / start, stats.kinetic_energy / start, (int)stats.solves); // TRACE
         solves += stats.solves, most = stats.solves > most ? stats.solves : most;
     }
     if (status != DAT_OK) assert_int_equal(status, DAT_ERR_UNCONVERGED);
     if (talks)
-        printf("seed %d steps %d solves %d most %d gain %.2g ms %.0f %s\n", seed, (int)stats.step, (int)solves, (int)most, gain,
-               ms, status == DAT_OK ? "" : dat_last_error());
+        printf("seed %d steps %d solves %d most %d gain %.2g ms %.0f %s\n", seed, (int)stats.step, (int)solves,
+               (int)most, gain, ms, status == DAT_OK ? "" : dat_last_error());
     assert_ok(dat_world_get_positions(r.world, r.x));
     if (!rig_is_clean(&r)) fail_msg("seed %d crosses", seed);
     if (gain > 1e-4 && !talks) fail_msg("seed %d gains %g of its energy", seed, gain);

@@ -13,7 +13,6 @@ typedef struct {
     double dt, per_dt;
     double h, per_h_sq; // The time over which a force acts: dt, or 2/3 of it with BDF2.
     double past;        // 1 with BDF2, else 0.
-    double knobs[8];
     int32_t holds_friction;
     int32_t iteration;
     int32_t drives; // Scripts move in this iteration, so nothing may be squeezed past its limit.
@@ -92,7 +91,9 @@ extern const dat_potential_descriptor dat_membrane_potential, dat_hinge_potentia
 dat_status dat_stencil_set_create(dat_stencil_set *set, const dat_potential_source *source, const dat_int4 *corners,
                                   int32_t count, int32_t corner_count);
 
-static inline dat_extent dat_each_stencil(const void *self) { return dat_times(((const dat_stencil_set *)self)->count); }
+static inline dat_extent dat_each_stencil(const void *self) {
+    return dat_times(((const dat_stencil_set *)self)->count);
+}
 
 // In a move, no element's deformation gradient may change by more than this, which is a turn of about 40 degrees.
 #define DAT_MOST_DEFORMATION 1.0

@@ -24,9 +24,8 @@ DAT_FN double barrier_push(dat_barrier barrier, double gap) {
 
 // The slope of the push from this gap to the one at which it is `expected`. If that is the push in the end, one Newton
 // step gets there; the tangent would take a dozen to climb out of so steep a barrier.
-DAT_FN double barrier_secant(dat_barrier barrier, double gap, double expected, double knob) {
+DAT_FN double barrier_secant(dat_barrier barrier, double gap, double expected) {
     double a = barrier.radius / gap, b = sqrt(sqrt(1 + 4 * expected / (barrier.stiffness * barrier.radius)));
-    b = dmax(b, a / knob);
     return barrier.stiffness / 4 * a * b * (a + b) * (a * a + b * b);
 }
 

@@ -142,7 +142,8 @@ DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const
     double normal_sq = dvec_length_sq(normal), height = -dvec_dot(normal, to_b);
     if (!(height * height < radius * radius * normal_sq)) return 0;
     dvec lever = dvec_cross(normal, to_b);
-    double per_normal_sq = 1 / normal_sq, s = dvec_dot(lever, b) * per_normal_sq, t = dvec_dot(lever, a) * per_normal_sq;
+    double per_normal_sq = 1 / normal_sq, s = dvec_dot(lever, b) * per_normal_sq,
+           t = dvec_dot(lever, a) * per_normal_sq;
     double aa = dvec_length_sq(a), bb = dvec_length_sq(b), ab = dvec_dot(a, b);
     double skew = dmin(normal_sq / (DAT_FADING_SINE_SQ * aa * bb), 1);
     if (!(s > 0 && s < 1 && t > 0 && t < 1 && skew > 1e-12)) return 0;

@@ -28,7 +28,8 @@ DAT_FN dmat deformation_of(const dat_tet_shape *shape, const dvec edges[3]) {
 DAT_FN dmat strain_of(dmat columns) {
     const dvec *f = columns.rows;
     double xy = dvec_dot(f[0], f[1]) / 2, yz = dvec_dot(f[1], f[2]) / 2, zx = dvec_dot(f[2], f[0]) / 2;
-    return dmat_make(dvec_make((dvec_length_sq(f[0]) - 1) / 2, xy, zx), dvec_make(xy, (dvec_length_sq(f[1]) - 1) / 2, yz),
+    return dmat_make(dvec_make((dvec_length_sq(f[0]) - 1) / 2, xy, zx),
+                     dvec_make(xy, (dvec_length_sq(f[1]) - 1) / 2, yz),
                      dvec_make(zx, yz, (dvec_length_sq(f[2]) - 1) / 2));
 }
 

@@ -47,7 +47,8 @@ DAT_FN dat_tet_state tet_at(const dat_tet_set *self, const dat_iterate *iterate,
 
 // A matrix, given by its columns, times a.
 DAT_FN dvec combined(dmat columns, dvec a) {
-    return dvec_add_scaled(dvec_add_scaled(dvec_scale(columns.rows[0], a.x), columns.rows[1], a.y), columns.rows[2], a.z);
+    return dvec_add_scaled(dvec_add_scaled(dvec_scale(columns.rows[0], a.x), columns.rows[1], a.y), columns.rows[2],
+                           a.z);
 }
 
 // Adds k times the square of a change of F, given by its columns.
@@ -148,13 +149,17 @@ DAT_THREAD_KERNEL(expect_stress, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_iter
     load_edges(iterate->x, self->set.corners[i], 3, edges);
     load_edges(iterate->move, self->set.corners[i], 3, moves);
     dmat now = deformation_of(shape, edges), by = deformation_of(shape, moves), strain = deviator_of(strain_of(now));
-    dmat change = deviator_of(dmat_add_scaled(strain_of(dmat_add_scaled(now, by, 0.5)), strain_of(dmat_add_scaled(now, by, -0.5)), -1));
-    double size = sqrt(size_sq_of(strain)), yield = shape->yield_stress / (sqrt(6.0) * material_of(self, iterate, i)->mu);
+    dmat change = deviator_of(
+        dmat_add_scaled(strain_of(dmat_add_scaled(now, by, 0.5)), strain_of(dmat_add_scaled(now, by, -0.5)), -1));
+    double size = sqrt(size_sq_of(strain)),
+           yield = shape->yield_stress / (sqrt(6.0) * material_of(self, iterate, i)->mu);
     dmat expected = dmat_add(strain, change);
     bool turns_back = size > yield && inner(expected, strain) < 0;
     if (size > yield)
-        expected = dmat_add_scaled(expected, strain, -trust_in_flow(self, iterate, i, strain) * inner(strain, change) / (size * size));
-    self->expected[i] = dmat_add_scaled(dmat_isotropic(0), expected, turns_back ? 0 : 1 / dmax(sqrt(size_sq_of(expected)), dmax(size, yield)));
+        expected = dmat_add_scaled(expected, strain,
+                                   -trust_in_flow(self, iterate, i, strain) * inner(strain, change) / (size * size));
+    self->expected[i] = dmat_add_scaled(dmat_isotropic(0), expected,
+                                        turns_back ? 0 : 1 / dmax(sqrt(size_sq_of(expected)), dmax(size, yield)));
 }
 
 DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_iterate, iterate), (dat_assembly, assembly),
@@ -181,15 +186,17 @@ DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_itera
     for (int a = 0; a < 4; a++) {
         growths[a] = combined(cofactors, slopes[a]), steepness += dvec_length_sq(slopes[a]);
         add_gradient(assembly, self->set.corners[t].at[a],
-                     dvec_scale(combined(state.columns, dmat_times(stress, slopes[a])), volume), volume * state.stored / 4);
+                     dvec_scale(combined(state.columns, dmat_times(stress, slopes[a])), volume),
+                     volume * state.stored / 4);
     }
     DAT_UNROLL
     for (int b = 0; b < 4; b++) {
         DAT_UNROLL
         for (int a = 0; a <= b; a++) {
             double k = volume * state.shear * dvec_dot(slopes[a], slopes[b]);
-            dvec w = a == b ? dvec_zero()
-                            : dvec_scale(combined(state.columns, dvec_cross(slopes[a], slopes[b])), volume * state.tension);
+            dvec w =
+                a == b ? dvec_zero()
+                       : dvec_scale(combined(state.columns, dvec_cross(slopes[a], slopes[b])), volume * state.tension);
             dmat block = dmat_make(dvec_make(k, w.z, -w.y), dvec_make(-w.z, k, w.x), dvec_make(w.y, -w.x, k));
             add_block(&self->set, assembly, t, a, b,
                       dmat_add_outer(block, growths[a], dvec_scale(growths[b], volume * state.bulk)));
@@ -197,7 +204,8 @@ DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_itera
     }
     if (state.softening > 0) state.softening *= trust_in_flow(self, iterate, t, deviator_of(state.strain));
     if (state.softening > 0)
-        add_deformation(self, assembly, t, dmat_add_scaled(state.columns, cofactors, -state.per_root), -state.softening);
+        add_deformation(self, assembly, t, dmat_add_scaled(state.columns, cofactors, -state.per_root),
+                        -state.softening);
     double least = -DAT_SPARE_INERTIA / 4 * m->density * iterate->timing->per_h_sq / steepness;
     if (!is_surely_convex(&state, least)) raise_eigenvalues(self, assembly, t, &state, least);
     double viscosity = volume * m->damping * iterate->timing->per_dt;
@@ -206,7 +214,8 @@ DAT_HEAVY_KERNEL(assemble_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_itera
 }
 
 DAT_THREAD_KERNEL(try_tets, DAT_STAGE_SOLVE, (dat_tet_set, self), (dat_iterate, iterate)) {
-    self->set.changes[i] = self->shapes[i].volume * tet_at(self, iterate, iterate->trial, i).energy - self->set.energies[i];
+    self->set.changes[i] =
+        self->shapes[i].volume * tet_at(self, iterate, iterate->trial, i).energy - self->set.energies[i];
 }
 
 // The stored corners are the iterate's, rounded. Above this det, with room to spare, theirs is positive too.
@@ -250,7 +259,8 @@ static dat_tet_shape shape_of(const dvec *rest, dat_int4 corners, double yield_s
     load_edges(rest, corners, 3, edges);
     double det = det_of(edges[0], edges[1], edges[2]);
     dat_tet_shape shape = {.volume = det / 6, .yield_stress = yield_stress};
-    for (int k = 0; k < 3; k++) shape.slopes[k] = dvec_scale(dvec_cross(edges[(k + 1) % 3], edges[(k + 2) % 3]), 1 / det);
+    for (int k = 0; k < 3; k++)
+        shape.slopes[k] = dvec_scale(dvec_cross(edges[(k + 1) % 3], edges[(k + 2) % 3]), 1 / det);
     return shape;
 }
 
@@ -305,7 +315,8 @@ const dat_potential_descriptor dat_tet_potential = {.size = sizeof(dat_tet_set),
                                                     .create = create,
                                                     .begin = begin,
                                                     .assemble = assemble,
-                                                    .remember = remember, .limit = limit,
+                                                    .remember = remember,
+                                                    .limit = limit,
                                                     .try_out = try_out};
 
 #endif

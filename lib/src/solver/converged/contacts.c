@@ -9,7 +9,8 @@
 #define DAT_REGAIN 1.2
 
 // Null if there is none. A vertex that slides onto another face keeps its memory.
-DAT_FN dat_memory *recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch, bool ghosts) {
+DAT_FN dat_memory *recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch,
+                          bool ghosts) {
     dat_memory *found = NULL;
     double best = DAT_ALIKE;
     const int32_t *own = pair->corners.at;
@@ -25,7 +26,8 @@ DAT_FN dat_memory *recall(const dat_memories *memories, const dat_near_pair *pai
 }
 
 // These two have an element for each near pair.
-DAT_HEAVY_KERNEL(count_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near), (dat_iterate, iterate)) {
+DAT_HEAVY_KERNEL(count_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near),
+                 (dat_iterate, iterate)) {
     dat_touch touches[DAT_MOST_TOUCHES];
     int count = near->pairs.touches.counts[i] = find_touches(near, &near->pairs.at[i], iterate->x, touches, NULL);
     for (int n = 0; n < count && iterate->timing->iteration > 0 && !iterate->timing->holds_friction; n++) {
@@ -47,19 +49,24 @@ DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts),
         contacts->list.incidence.corners[first + n] = pair->corners;
         contact->touch = touches[n], contact->kind = pair->kind, contact->barrier = pair->barrier;
         contact->push = barrier_push(pair->barrier, touches[n].gap), contact->stored = touches[n].count * energy;
-        const dat_memory *memory = iterate->timing->iteration > 0 ? recall(&contacts->memories, pair, &touches[n], !iterate->timing->holds_friction) : NULL;
+        const dat_memory *memory = iterate->timing->iteration > 0 ? recall(&contacts->memories, pair, &touches[n],
+                                                                           !iterate->timing->holds_friction)
+                                                                  : NULL;
         const dat_expectation nothing = {0, {0, 0, 0}, 0, 1, 0};
         contact->expected = memory ? memory->expected : nothing;
-        if (memory && pair->kind == DAT_PAIR_EDGE_EDGE) contact->expected.load *= memory->touch.count / touches[n].count;
+        if (memory && pair->kind == DAT_PAIR_EDGE_EDGE)
+            contact->expected.load *= memory->touch.count / touches[n].count;
         if (iterate->timing->holds_friction) contact->expected.load = 0;
-        contact->fading = dvec_scale(slopes[4], sqrt(iterate->timing->knobs[1] * energy / (2 * fabs(touches[n].count))));
+        contact->fading = dvec_scale(slopes[4], sqrt(energy / (2 * fabs(touches[n].count))));
         for (int k = 0; k < 4; k++)
             contact->gradients[k] = dvec_add_scaled(dvec_scale(slopes[k], energy), touches[n].normal,
                                                     -touches[n].count * contact->push * touches[n].weights[k]);
     }
 }
 
-DAT_FN bool lives_on(const dat_memory *memory) { return memory->kind >= 0 && !memory->is_taken && memory->expected.load > 0; }
+DAT_FN bool lives_on(const dat_memory *memory) {
+    return memory->kind >= 0 && !memory->is_taken && memory->expected.load > 0;
+}
 
 // These two have an element for each vertex.
 DAT_THREAD_KERNEL(count_ghosts, DAT_STAGE_DETECT, (dat_memories, memories), (dat_iterate, iterate)) {
@@ -73,7 +80,8 @@ DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts),
     const dat_memories *memories = &contacts->memories;
     if (memories->ghosts.counts[i] == 0) return;
     int64_t slot = near->pairs.touches.offsets[near->pairs.buffer.size->length] + memories->ghosts.offsets[i];
-    for (const dat_memory *memory = memories->at + memories->first[i]; memory < memories->at + memories->first[i + 1]; memory++) {
+    for (const dat_memory *memory = memories->at + memories->first[i]; memory < memories->at + memories->first[i + 1];
+         memory++) {
         if (!lives_on(memory)) continue;
         dat_contact_point *contact = &contacts->list.at[slot];
         memset(contact, 0, sizeof *contact);
@@ -83,7 +91,8 @@ DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts),
 }
 
 DAT_THREAD_KERNEL(size_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near), (dat_stop, stop)) {
-    int64_t count = near->pairs.touches.offsets[near->pairs.buffer.size->length] + contacts->memories.ghosts.offsets[contacts->list.incidence.vertex_count];
+    int64_t count = near->pairs.touches.offsets[near->pairs.buffer.size->length] +
+                    contacts->memories.ghosts.offsets[contacts->list.incidence.vertex_count];
     if (fit_buffer(&contacts->list.buffer, stop, count))
         contacts->list.incidence.of_bin.offsets[contacts->list.buffer.size->units] = count;
 }
@@ -125,7 +134,8 @@ DAT_FN double net_count(const dat_contact_list *list, int64_t i) {
         if (!pull || pull->touch.count > 0) continue;
         double total = 0;
         for (int64_t other = first[0]; other < first[1]; other++)
-            if (sibling_at(list, other) && sibling_at(list, other)->touch.count > 0) total += likeness(sibling_at(list, other), pull);
+            if (sibling_at(list, other) && sibling_at(list, other)->touch.count > 0)
+                total += likeness(sibling_at(list, other), pull);
         count += pull->touch.count * pull->push / own->push * likeness(own, pull) / total;
     }
     return dmax(count, 0);
@@ -155,7 +165,8 @@ DAT_FN void couple_nodes(dat_coupled_nodes *coupled, dat_coupling *coupling, con
         if (v < vertices->soft_count) coupled->at[count] = v, coupling->weights[count++] = touch->weights[k];
         if (v < vertices->soft_count || v >= vertices->moving_count) continue;
         int32_t rigid = vertices->rigids[v], node = shift_node(nodes, rigid);
-        if (count == 0 || coupled->at[count - 1] != node + 1) coupled->at[count++] = node, coupled->at[count++] = node + 1;
+        if (count == 0 || coupled->at[count - 1] != node + 1)
+            coupled->at[count++] = node, coupled->at[count++] = node + 1;
         coupling->weights[count - 2] += touch->weights[k];
         coupling->arms[count - 1] =
             dvec_add_scaled(coupling->arms[count - 1], dvec_sub(iterate->x[v], vertices->placements[rigid].pose.center),
@@ -169,7 +180,8 @@ DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     dat_contact_point *c = &contacts->list.at[i];
     const dat_timing *timing = iterate->timing;
     dat_int4 corners = contacts->list.incidence.corners[i];
-    dvec normal = c->touch.normal, motion = relative(&c->touch, corners, vertices->moving_count, iterate->x, iterate->start);
+    dvec normal = c->touch.normal,
+         motion = relative(&c->touch, corners, vertices->moving_count, iterate->x, iterate->start);
     double count = net_count(&contacts->list, i), stick = contacts->stick_speed * timing->dt;
     dvec slip = c->slip = tangential(motion, normal);
     if (timing->iteration == 0) {
@@ -178,14 +190,16 @@ DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         if (dvec_length(foretold) > stick && dvec_length_sq(slip) == 0) slip = foretold;
         c->expected.push = c->expected.load = c->push, c->expected.grip = friction_grip(slip, stick);
     }
-    c->stiffness = c->barrier.stiffness > 0 ? barrier_secant(c->barrier, c->touch.gap, c->expected.push, timing->knobs[0]) : 0;
+    c->stiffness = c->barrier.stiffness > 0 ? barrier_secant(c->barrier, c->touch.gap, c->expected.push) : 0;
     c->viscosity = count * c->barrier.stiffness * contacts->damping * timing->per_dt;
     c->closing = dmin(-dvec_dot(motion, normal), c->barrier.radius - c->touch.gap);
     double damped = c->viscosity * dmax(c->closing, 0);
     c->load = contacts->friction * (count * c->expected.load + (timing->holds_friction ? 0 : damped));
-    c->grip = friction_grip(slip, stick), c->grip_slope = friction_slope(normal, slip, stick, tangential(c->expected.grip, normal));
+    c->grip = friction_grip(slip, stick),
+    c->grip_slope = friction_slope(normal, slip, stick, tangential(c->expected.grip, normal));
     double grip = dvec_length(c->grip), excess = c->expected.load * grip - c->push;
-    c->lag = (timing->holds_friction ? 0 : contacts->friction) * count * (grip > 1 - 1e-9 ? fabs(excess) : dmax(excess, 0));
+    c->lag =
+        (timing->holds_friction ? 0 : contacts->friction) * count * (grip > 1 - 1e-9 ? fabs(excess) : dmax(excess, 0));
 
     dvec gradient = dvec_add_scaled(dvec_scale(c->grip, c->load), normal, -damped);
     for (int k = 0; k < 4; k++) c->gradients[k] = dvec_add_scaled(c->gradients[k], gradient, c->touch.weights[k]);
@@ -193,7 +207,6 @@ DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     coupling->stiffness = dmat_add_outer(dmat_add_scaled(dmat_isotropic(0), c->grip_slope, c->load), normal,
                                          dvec_scale(normal, count * c->stiffness + (c->closing >= 0) * c->viscosity));
     coupling->stiffness = dmat_add_outer(coupling->stiffness, c->fading, c->fading);
-    if (c->kind != DAT_PAIR_VERTEX_PLANE) coupling->stiffness = dmat_add(coupling->stiffness, dmat_isotropic(timing->knobs[2] * count * dmin(c->push, c->expected.push) / dvec_length(dvec_sub(iterate->x[corners.at[2]], iterate->x[corners.at[3]]))));
     couple_nodes(&couplings->nodes[i], coupling, vertices, nodes, iterate, &c->touch, corners);
 }
 
@@ -212,7 +225,8 @@ DAT_FN dat_expectation expectation_of(const dat_contact_point *c, dvec motion, c
     expected.grip = dvec_scale(grip, turns_back ? 0 : 1 / dmax(dvec_length(grip), 1));
     if (timing->holds_friction) return expected;
     double way = expected.push - expected.load;
-    if (timing->iteration >= timing->knobs[3]) expected.share = way * expected.last_way < 0 ? expected.share / 2 : dmin(expected.share * timing->knobs[4], 1);
+    if (timing->iteration >= DAT_EAGER_ITERATIONS)
+        expected.share = way * expected.last_way < 0 ? expected.share / 2 : dmin(expected.share * DAT_REGAIN, 1);
     expected.load += expected.share * way, expected.last_way = way;
     return expected;
 }
@@ -248,7 +262,8 @@ DAT_THREAD_KERNEL(try_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts),
     dvec motion = relative(&c->touch, corners, near->surfaces.moving_count, iterate->trial, iterate->x);
     double stick = contacts->stick_speed * iterate->timing->dt;
     double closed = dmax(c->closing, 0), closes = dmax(c->closing - dvec_dot(motion, c->touch.normal), 0);
-    double rubbed = friction_energy(dvec_add(c->slip, tangential(motion, c->touch.normal)), stick) - friction_energy(c->slip, stick);
+    double rubbed = friction_energy(dvec_add(c->slip, tangential(motion, c->touch.normal)), stick) -
+                    friction_energy(c->slip, stick);
     dat_change change = {c->load * rubbed + c->viscosity / 2 * (closes - closed) * (closes + closed),
                          moving_body_of(&near->surfaces, corners), 0};
     contacts->list.changes[i] = change;
@@ -305,13 +320,15 @@ void dat_contact_points_find(dat_program *program, dat_contact_points *contacts,
     launch_list_ghosts(program, dat_times(vertices->count), contacts, near);
     launch_bin_contacts(program, bins, contacts);
     dat_program_list_items(program, bins, &contacts->list.incidence);
-    launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, contacts, nodes, iterate, couplings);
+    launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, contacts, nodes, iterate,
+                           couplings);
 }
 
 void dat_contact_points_remember(dat_program *program, dat_contact_points *contacts, const dat_nodes *nodes,
                                  const dat_iterate *iterate, const dat_couplings *couplings) {
     launch_size_memories(program, dat_times(1), contacts, dat_buffer_stop(program, &contacts->memories.buffer));
-    launch_remember_contacts(program, dat_times(contacts->list.incidence.vertex_count), contacts, nodes, iterate, couplings);
+    launch_remember_contacts(program, dat_times(contacts->list.incidence.vertex_count), contacts, nodes, iterate,
+                             couplings);
 }
 
 void dat_contact_points_try(dat_program *program, const dat_contact_points *contacts, const dat_near *near,

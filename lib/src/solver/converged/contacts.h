@@ -48,7 +48,7 @@ typedef struct {
     dat_int4 corners;
     dat_touch touch;
     dat_expectation expected;
-    int32_t kind;      // Or -1.
+    int32_t kind; // Or -1.
     uint8_t is_ghost;
     uint8_t is_taken; // By a contact of this iteration. If not, it lives on as one with no push, while it has a load.
 } dat_memory;

@@ -29,7 +29,8 @@ static dat_status begin(converged *self, double dt) {
     dat_problem *problem = &self->problem;
     bool builds_on_past = self->has_past && dt == problem->system->def.dt && problem->nodes.pasts;
     double h = builds_on_past ? 2 * dt / 3 : dt;
-    DAT_TRY(dat_problem_set_timing(problem, (dat_timing){dt, 1 / dt, h, 1 / (h * h), builds_on_past, .knobs = {2}}));
+    dat_timing timing = {.dt = dt, .per_dt = 1 / dt, .h = h, .per_h_sq = 1 / (h * h), .past = builds_on_past};
+    DAT_TRY(dat_problem_set_timing(problem, timing));
     if (!problem->has_near_pairs) DAT_TRY(dat_problem_run(problem, DAT_TASK_STAND));
     problem->has_near_pairs = true;
     return dat_problem_run(problem, DAT_TASK_BEGIN);
@@ -39,7 +40,8 @@ static dat_status begin(converged *self, double dt) {
 static dat_status evaluate_in_place(converged *self) {
     const dat_model *model = &self->problem.system->model;
     DAT_TRY(begin(self, self->problem.system->def.dt));
-    DAT_TRY(dat_upload(model->device, self->problem.nodes.orders, self->newton.search.orders, model->body_count, sizeof(dat_order)));
+    DAT_TRY(dat_upload(model->device, self->problem.nodes.orders, self->newton.search.orders, model->body_count,
+                       sizeof(dat_order)));
     return dat_problem_run(&self->problem, DAT_TASK_EVALUATE);
 }
 
@@ -63,8 +65,9 @@ static dat_status keep_start_gaps(converged *self, dat_pool *scratch) {
     DAT_TRY(dat_download(model->device, corners, list->incidence.corners, size.length, sizeof *corners));
     DAT_TRY(dat_download(model->device, bodies, model->vertices.bodies, model->vertices.moving_count, sizeof *bodies));
     for (int64_t i = 0; i < size.length; i++)
-        gaps[count++] = (dat_own_radius){bodies_of(bodies, model->vertices.moving_count, corners[i]),
-                                         contacts[i].touch.gap / contacts[i].barrier.radius * problem->near.surfaces.radius};
+        gaps[count++] =
+            (dat_own_radius){bodies_of(bodies, model->vertices.moving_count, corners[i]),
+                             contacts[i].touch.gap / contacts[i].barrier.radius * problem->near.surfaces.radius};
     problem->has_near_pairs = false;
     return dat_surfaces_keep_gaps(&problem->near.surfaces, model->device, gaps, count);
 }
@@ -144,7 +147,8 @@ static dat_status explain(dat_verdict verdict, double dt) {
         [DAT_UNARRIVED] = "its script neither arrives nor comes to a stop",
         [DAT_JAMMED] = "it cannot move, since a gap or an element is squeezed as thin as floats can hold there"};
     if (verdict.shortfall == DAT_OVERFLOWED)
-        return DAT_FAIL(DAT_ERR_NUMERIC, "the move of body %d is not finite: a force or speed is out of range", verdict.body);
+        return DAT_FAIL(DAT_ERR_NUMERIC, "the move of body %d is not finite: a force or speed is out of range",
+                        verdict.body);
     return DAT_FAIL(DAT_ERR_UNCONVERGED, "body %d did not converge, even in steps of %.3g s: %s", verdict.body, dt,
                     reasons[verdict.shortfall]);
 }
@@ -155,7 +159,8 @@ static dat_status take_halves(converged *self, int64_t step, dat_effort *effort)
     double dt = self->problem.system->def.dt;
     for (int32_t done = 0, part = whole / 2; done < whole;) {
         dat_verdict verdict;
-        DAT_TRY(attempt(self, ((double)step + (double)(done + part) / whole) * dt, dt * part / whole, effort, &verdict));
+        DAT_TRY(
+            attempt(self, ((double)step + (double)(done + part) / whole) * dt, dt * part / whole, effort, &verdict));
         if (verdict.shortfall == DAT_SOLVED)
             done += part, part = done & -done;
         else if ((part /= 2) == 0)
@@ -175,7 +180,8 @@ static dat_status halve(converged *self, dat_pool *scratch, int64_t step, dat_ef
     DAT_TAKE(scratch, velocities, model->vertices.moving_count);
     DAT_TRY(save(self, system, history));
     DAT_TRY(dat_elements_save(&system->elements, model->device, elements));
-    DAT_TRY(dat_download(model->device, velocities, system->particles.velocity, model->vertices.moving_count, sizeof *velocities));
+    DAT_TRY(dat_download(model->device, velocities, system->particles.velocity, model->vertices.moving_count,
+                         sizeof *velocities));
     dat_rigids kept = system->rigids;
     DAT_TAKE(scratch, kept.host, kept.count);
     DAT_TAKE(scratch, kept.host_placements, kept.count);
@@ -184,7 +190,8 @@ static dat_status halve(converged *self, dat_pool *scratch, int64_t step, dat_ef
     dat_status status = take_halves(self, step, effort);
     if (status == DAT_OK || status == DAT_ERR_DEVICE) return status;
     DAT_TRY(dat_rigids_upload(&kept, model));
-    DAT_TRY(dat_upload(model->device, system->particles.velocity, velocities, model->vertices.moving_count, sizeof *velocities));
+    DAT_TRY(dat_upload(model->device, system->particles.velocity, velocities, model->vertices.moving_count,
+                       sizeof *velocities));
     DAT_TRY(dat_elements_load(&system->elements, model->device, elements));
     DAT_TRY(dat_history_load(&self->problem, history, &self->has_past));
     DAT_TRY(dat_problem_run(&self->problem, DAT_TASK_BEGIN));

@@ -41,7 +41,8 @@ static int compare_links(const void *one, const void *other) {
 static dat_status list_links(const dat_elasticity *elasticity, dat_pool *scratch, dat_pattern *pattern) {
     dat_couple *links;
     int64_t count = 0;
-    for (int k = 0; k < DAT_POTENTIALS; k++) count += (int64_t)elasticity->sets[k]->count * link_count(elasticity->sets[k]);
+    for (int k = 0; k < DAT_POTENTIALS; k++)
+        count += (int64_t)elasticity->sets[k]->count * link_count(elasticity->sets[k]);
     DAT_TAKE(scratch, links, count);
     count = 0;
     for (int k = 0; k < DAT_POTENTIALS; k++)
@@ -50,7 +51,8 @@ static dat_status list_links(const dat_elasticity *elasticity, dat_pool *scratch
                 links[count++] = link_of(elasticity->sets[k], i, link);
     qsort(links, (size_t)count, sizeof *links, compare_links);
     for (int64_t i = 0; i < count; i++)
-        if (i == 0 || compare_links(&links[i], &links[pattern->link_count - 1]) != 0) links[pattern->link_count++] = links[i];
+        if (i == 0 || compare_links(&links[i], &links[pattern->link_count - 1]) != 0)
+            links[pattern->link_count++] = links[i];
     pattern->links = links;
     return DAT_OK;
 }
@@ -61,7 +63,8 @@ static dat_status add_links(dat_stencil_set *set, const dat_potential_source *so
     for (int32_t i = 0; i < set->count; i++) {
         for (int link = 0; link < link_count(set); link++) {
             dat_couple key = link_of(set, i, link);
-            const dat_couple *found = bsearch(&key, pattern->links, (size_t)pattern->link_count, sizeof key, compare_links);
+            const dat_couple *found =
+                bsearch(&key, pattern->links, (size_t)pattern->link_count, sizeof key, compare_links);
             links[i].at[link] = pattern->node_count + (int32_t)(found - pattern->links);
         }
     }
@@ -77,7 +80,8 @@ static dat_status add_system(dat_elasticity *elasticity, dat_linear *linear, con
     DAT_TAKE(layout->scratch, places, nodes->count);
     for (int32_t node = 0; node < nodes->count; node++) {
         int32_t rigid = (node - nodes->soft_count) / 2;
-        places[node] = source->rest[node < nodes->soft_count ? node : layout->class_first[layout->colour_count + rigid]];
+        places[node] =
+            source->rest[node < nodes->soft_count ? node : layout->class_first[layout->colour_count + rigid]];
     }
     dat_pattern pattern = {.node_count = nodes->count, .places = places};
     DAT_TRY(list_links(elasticity, layout->scratch, &pattern));

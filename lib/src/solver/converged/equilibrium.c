@@ -34,13 +34,16 @@ DAT_THREAD_KERNEL(balance_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
                                        ? exact_way_to_script(vertices, pins, v, iterate->x[v])
                                        : dvec_zero();
     else
-        equations->right_side[v] = dvec_scale(
-            dvec_add_scaled(dvec_add(assembly->gradient[v], equilibrium->parts[v].gradient), deviation_of(nodes, iterate, v), inertia), -1);
+        equations->right_side[v] =
+            dvec_scale(dvec_add_scaled(dvec_add(assembly->gradient[v], equilibrium->parts[v].gradient),
+                                       deviation_of(nodes, iterate, v), inertia),
+                       -1);
 }
 
 // One element for each chunk.
-DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), (dat_nodes, nodes), (dat_iterate, iterate),
-           (dat_particles, particles), (dat_assembly, assembly), (dat_equilibrium, equilibrium), (dat_equations, equations)) {
+DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), (dat_nodes, nodes),
+           (dat_iterate, iterate), (dat_particles, particles), (dat_assembly, assembly), (dat_equilibrium, equilibrium),
+           (dat_equations, equations)) {
     dat_chunk chunk = equilibrium->chunks.at[i];
     bool rigid = chunk.anchor >= vertices->soft_count;
     dvec anchor = rigid ? vertices->placements[vertices->rigids[chunk.anchor]].pose.center : iterate->x[chunk.anchor];
@@ -56,14 +59,16 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
             sum.load += dvec_length(assembly->gradient[v]), stiffness += block[0].x + block[1].y + block[2].z;
             continue;
         }
-        dvec arm = dvec_sub(iterate->x[v], anchor), force = rigid ? dvec_scale(part->gradient, -1) : equations->right_side[v];
+        dvec arm = dvec_sub(iterate->x[v], anchor),
+             force = rigid ? dvec_scale(part->gradient, -1) : equations->right_side[v];
         sum.force = dvec_add(sum.force, force), sum.torque = dvec_add(sum.torque, dvec_cross(arm, force));
         if (part->stiffness > 0) sum.load += dvec_length(part->gradient), stiffness += part->stiffness;
         sum.lag += part->lag;
         if (rigid) continue;
         double mass = particles->masses[v];
         sum.mass += mass, sum.moment = dvec_add_scaled(sum.moment, arm, mass), sum.spread += mass * dvec_length_sq(arm);
-        sum.acceleration_sq += mass * dvec_length_sq(dvec_add_scaled(pull_on(particles, v), deviation_of(nodes, iterate, v), per_h_sq));
+        sum.acceleration_sq +=
+            mass * dvec_length_sq(dvec_add_scaled(pull_on(particles, v), deviation_of(nodes, iterate, v), per_h_sq));
         worst_sq = dmax(worst_sq, dvec_length_sq(force) / (mass * mass));
     }
     sum.reach = sqrt(reach_sq), sum.worst = sqrt(worst_sq) / per_h_sq;
@@ -93,7 +98,8 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     if (is_scripted(rigids, i)) {
         const dat_pose *due = due_pose(rigids, i);
         double drives = nodes->orders[body->body].drives;
-        right_side[0] = dvec_scale(unless_arrived(dvec_sub(due->center, pose->center), dvec_length(due->center)), drives);
+        right_side[0] =
+            dvec_scale(unless_arrived(dvec_sub(due->center, pose->center), dvec_length(due->center)), drives);
         right_side[1] = dvec_scale(unless_arrived(turn_between(pose->rotation, due->rotation), 1), drives);
         blocks[0] = blocks[1] = dmat_isotropic(1);
         equilibrium->sums[equilibrium->chunks.count + i] = sum;
@@ -116,8 +122,10 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         right_side[0] = dvec_add(right_side[0], equilibrium->sums[chunk].force);
         right_side[1] = dvec_add(right_side[1], equilibrium->sums[chunk].torque);
     }
-    sum.worst = (dvec_length(right_side[0]) / body->mass +
-                 dvec_length(inertia_times(body, pose->rotation, true, right_side[1])) * sqrt(sum.spread / body->mass)) / per_h_sq;
+    sum.worst =
+        (dvec_length(right_side[0]) / body->mass +
+         dvec_length(inertia_times(body, pose->rotation, true, right_side[1])) * sqrt(sum.spread / body->mass)) /
+        per_h_sq;
     equilibrium->sums[equilibrium->chunks.count + i] = sum;
 }
 
@@ -130,12 +138,13 @@ DAT_THREAD_KERNEL(reckon_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (da
                   (dat_equilibrium, equilibrium), (dat_equations, equations), (dat_reckonings, reckonings)) {
     const dat_contact_sum *part = &equilibrium->parts[i];
     bool soft = i < vertices->soft_count;
-    dat_reckoning own = {vec_rounded(dvec_scale(soft ? dvec_add(part->gradient, assembly->gradient[i]) : part->gradient, -1)),
-                         vec_rounded(dvec_scale(part->gradient, -1)),
-                         vec_rounded(soft && !equations->held[i] ? equations->right_side[i] : dvec_zero()),
-                         soft ? (float)assembly->stored[i] : 0,
-                         (float)part->stored,
-                         (float)part->friction_work};
+    dat_reckoning own = {
+        vec_rounded(dvec_scale(soft ? dvec_add(part->gradient, assembly->gradient[i]) : part->gradient, -1)),
+        vec_rounded(dvec_scale(part->gradient, -1)),
+        vec_rounded(soft && !equations->held[i] ? equations->right_side[i] : dvec_zero()),
+        soft ? (float)assembly->stored[i] : 0,
+        (float)part->stored,
+        (float)part->friction_work};
     reckonings->at[i] = own;
 }
 
@@ -165,37 +174,41 @@ void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibr
     const dat_system *system = s->system;
     const dat_vertices *vertices = &system->model.vertices;
     launch_gather_contacts(program, dat_times(vertices->moving_count), vertices, s->contacts, equilibrium);
-    launch_balance_vertices(program, dat_times(vertices->soft_count), vertices, s->nodes, s->iterate, &system->particles,
-                            &system->pins, s->assembly, equilibrium, s->equations);
-    launch_sum_equilibrium(program, dat_times(equilibrium->chunks.count), vertices, s->nodes, s->iterate, &system->particles,
-                       s->assembly, equilibrium, s->equations);
+    launch_balance_vertices(program, dat_times(vertices->soft_count), vertices, s->nodes, s->iterate,
+                            &system->particles, &system->pins, s->assembly, equilibrium, s->equations);
+    launch_sum_equilibrium(program, dat_times(equilibrium->chunks.count), vertices, s->nodes, s->iterate,
+                           &system->particles, s->assembly, equilibrium, s->equations);
     launch_balance_rigids(program, dat_times(system->rigids.count), vertices, s->nodes, s->iterate, &system->rigids,
                           equilibrium, s->equations);
 }
 
-dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system, dat_equilibrium_sum *bodies) {
+dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system,
+                                dat_equilibrium_sum *bodies) {
     int32_t chunk_count = equilibrium->chunks.count, count = chunk_count + system->rigids.count;
-    DAT_TRY(dat_download(system->model.device, equilibrium->staging, equilibrium->sums, count, sizeof *equilibrium->sums));
+    DAT_TRY(
+        dat_download(system->model.device, equilibrium->staging, equilibrium->sums, count, sizeof *equilibrium->sums));
     memset(bodies, 0, (size_t)system->model.body_count * sizeof *bodies);
     for (int32_t i = 0; i < count; i++) {
         const dat_equilibrium_sum *part = &equilibrium->staging[i];
-        dat_equilibrium_sum *sum = &bodies[i < chunk_count ? equilibrium->chunks.host[i].body : system->rigids.host[i - chunk_count].body];
+        dat_equilibrium_sum *sum =
+            &bodies[i < chunk_count ? equilibrium->chunks.host[i].body : system->rigids.host[i - chunk_count].body];
         *sum = (dat_equilibrium_sum){dvec_add(sum->force, part->force),
-                                 dvec_add(sum->torque, part->torque),
-                                 dvec_add(sum->moment, part->moment),
-                                 sum->mass + part->mass,
-                                 sum->spread + part->spread,
-                                 sum->acceleration_sq + part->acceleration_sq,
-                                 sum->load + part->load,
-                                 sum->lag + part->lag, sum->rounding + part->rounding,
-                                 dmax(sum->reach, part->reach),
-                                 dmax(sum->worst, part->worst)};
+                                     dvec_add(sum->torque, part->torque),
+                                     dvec_add(sum->moment, part->moment),
+                                     sum->mass + part->mass,
+                                     sum->spread + part->spread,
+                                     sum->acceleration_sq + part->acceleration_sq,
+                                     sum->load + part->load,
+                                     sum->lag + part->lag,
+                                     sum->rounding + part->rounding,
+                                     dmax(sum->reach, part->reach),
+                                     dmax(sum->worst, part->worst)};
     }
     return DAT_OK;
 }
 
 void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *s,
-                        dat_reckoning *reckonings) {
+                            dat_reckoning *reckonings) {
     const dat_vertices *vertices = &s->system->model.vertices;
     launch_reckon_iterate(program, dat_times(vertices->moving_count), vertices, s->assembly, equilibrium, s->equations,
                           DAT_KEEP(program, dat_reckonings, reckonings));

@@ -8,22 +8,22 @@
 
 // Of some free vertices of a body, or of all of it. Arms are from its first vertex, or from a rigid body's centre.
 typedef struct {
-    dvec force, torque;          // That are out of balance.
-    dvec moment;                 // [kg m]
-    double mass, spread;         // [kg], [kg m^2]
-    double acceleration_sq;      // Times the mass.
-    double load;                 // [N] the sizes of the forces from contacts and pins
-    double lag;                  // [N] of friction
-    double rounding;             // [N] how much of the force the doubles cannot resolve
-    double reach;                // [m] from the origin
-    double worst;                // [m] no node's own imbalance could move it farther
+    dvec force, torque;     // That are out of balance.
+    dvec moment;            // [kg m]
+    double mass, spread;    // [kg], [kg m^2]
+    double acceleration_sq; // Times the mass.
+    double load;            // [N] the sizes of the forces from contacts and pins
+    double lag;             // [N] of friction
+    double rounding;        // [N] how much of the force the doubles cannot resolve
+    double reach;           // [m] from the origin
+    double worst;           // [m] no node's own imbalance could move it farther
 } dat_equilibrium_sum;
 
 typedef struct {
-    dat_chunks chunks;      // Of the moving vertices.
-    dat_couple *of_rigid;   // Each rigid body's first chunk, and the one after its last.
-    dat_contact_sum *parts; // By moving vertex.
-    dat_equilibrium_sum *sums;  // By chunk, and then the inertia of each rigid body.
+    dat_chunks chunks;         // Of the moving vertices.
+    dat_couple *of_rigid;      // Each rigid body's first chunk, and the one after its last.
+    dat_contact_sum *parts;    // By moving vertex.
+    dat_equilibrium_sum *sums; // By chunk, and then the inertia of each rigid body.
     dat_equilibrium_sum *staging;
 } dat_equilibrium;
 
@@ -38,10 +38,12 @@ typedef struct {
 } dat_equilibrium_source;
 
 dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potential_source *source);
-void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *source);
+void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibrium,
+                           const dat_equilibrium_source *source);
 // These two come after that has run. The first fills bodies[body_count].
-dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system, dat_equilibrium_sum *bodies);
-void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *source,
-                        dat_reckoning *reckonings);
+dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system,
+                                dat_equilibrium_sum *bodies);
+void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium,
+                            const dat_equilibrium_source *source, dat_reckoning *reckonings);
 
 #endif

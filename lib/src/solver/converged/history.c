@@ -25,7 +25,8 @@ static part part_of(const dat_problem *problem, int which) {
 }
 
 static size_t place_of(const dat_model *model, part p, int32_t row) {
-    int64_t place = row < p.vertex_rows ? model->given_vertex[row] : (int64_t)model->vertices.count + row - p.vertex_rows;
+    int64_t place =
+        row < p.vertex_rows ? model->given_vertex[row] : (int64_t)model->vertices.count + row - p.vertex_rows;
     return p.offset + (size_t)place * p.row_size;
 }
 
@@ -71,18 +72,21 @@ dat_status dat_history_check(const dat_problem *problem, const void *history) {
     header head;
     memcpy(&head, history, sizeof head);
     if (head.integrator != (int32_t)system->def.integrator)
-        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot is of another integrator than %s", dat_integrator_name(system->def.integrator));
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot is of another integrator than %s",
+                        dat_integrator_name(system->def.integrator));
     for (int which = 0; which < PARTS; which++) {
         part p = part_of(problem, which);
         if (which != PASTS)
-            DAT_TRY(dat_download(model->device, model->staging, which == POSITIONS ? model->vertices.x : system->particles.velocity,
-                                 p.vertex_rows, sizeof *model->staging));
+            DAT_TRY(dat_download(model->device, model->staging,
+                                 which == POSITIONS ? model->vertices.x : system->particles.velocity, p.vertex_rows,
+                                 sizeof *model->staging));
         for (int32_t row = 0; row < p.vertex_rows + p.other_rows; row++) {
             dvec given[2] = {dvec_zero(), dvec_zero()};
             memcpy(given, (const char *)history + place_of(model, p, row), p.row_size);
             double off = which == PASTS ? 0 : vec_length(vec_sub(vec_rounded(given[0]), vec_of(model->staging[row])));
             if (off != 0 || !isfinite(dvec_length(given[0]) + dvec_length(given[1])))
-                return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot is damaged: its exact state does not go with its floats");
+                return DAT_FAIL(DAT_ERR_ARGUMENT,
+                                "the snapshot is damaged: its exact state does not go with its floats");
         }
     }
     return DAT_OK;

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 // One element for each chunk.
-DAT_KERNEL(bound_chunks, DAT_STAGE_DETECT, 1, 4, 1, (dat_islands, islands), (dat_nodes, nodes), (dat_iterate, iterate)) {
+DAT_KERNEL(bound_chunks, DAT_STAGE_DETECT, 1, 4, 1, (dat_islands, islands), (dat_nodes, nodes),
+           (dat_iterate, iterate)) {
     dat_chunk chunk = islands->chunks.at[i];
     dat_body_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, chunk.body};
     for (int32_t at = chunk.first; at < chunk.last; at++) {
@@ -32,7 +33,9 @@ dat_status dat_islands_create(dat_islands *islands, const dat_chunks *chunks, co
     return DAT_OK;
 }
 
-static bool has_several_bodies(const dat_chunks *chunks) { return chunks->host[0].body != chunks->host[chunks->count - 1].body; }
+static bool has_several_bodies(const dat_chunks *chunks) {
+    return chunks->host[0].body != chunks->host[chunks->count - 1].body;
+}
 
 void dat_islands_bound(dat_program *program, const dat_islands *islands, const dat_nodes *nodes,
                        const dat_iterate *iterate) {
@@ -74,7 +77,8 @@ dat_status dat_islands_find(const dat_islands *islands, const dat_system *system
     qsort(boxes, (size_t)count, sizeof *boxes, compare_boxes);
     for (const dat_body_box *a = boxes; a < boxes + count; a++) {
         for (const dat_body_box *b = a + 1; b < boxes + count && b->low[0] - a->high[0] <= radius; b++) {
-            if (dmax(dmax(b->low[1] - a->high[1], a->low[1] - b->high[1]), dmax(b->low[2] - a->high[2], a->low[2] - b->high[2])) > radius)
+            if (dmax(dmax(b->low[1] - a->high[1], a->low[1] - b->high[1]),
+                     dmax(b->low[2] - a->high[2], a->low[2] - b->high[2])) > radius)
                 continue;
             int32_t one = leader_of(leaders, a->body), other = leader_of(leaders, b->body);
             leaders[one > other ? one : other] = one > other ? other : one;

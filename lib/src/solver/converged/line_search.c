@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#define knob(name, value) ({ static double k = -12345; if (k == -12345) k = getenv(name) ? atof(getenv(name)) : (value); k; }) // TRACE
-#pragma GCC diagnostic ignored "-Wpedantic" // TRACE
 #define MOST_TRIALS 64
 #define MOST_REFINEMENTS 10
 
@@ -20,13 +18,15 @@ void dat_line_search_destroy(dat_line_search *search) { free(search->changes); }
 
 static dat_status open_search(dat_line_search *search, const dat_problem *problem) {
     const dat_model *model = &problem->system->model;
-    DAT_TRY(dat_download(model->device, search->limits, problem->iterate.limits, model->body_count, sizeof *search->limits));
+    DAT_TRY(dat_download(model->device, search->limits, problem->iterate.limits, model->body_count,
+                         sizeof *search->limits));
     DAT_TRY(dat_islands_find(&problem->islands, problem->system));
     for (int32_t body = 0; body < model->body_count; body++) {
         const dat_body_limits *limits = &search->limits[body];
         dat_search_part *own = &search->parts[body], *island = &search->parts[problem->islands.leaders[body]];
-        *own = (dat_search_part){own->negligible, own->licence, float_of(limits->longest), float_of(limits->longest_driven),
-                                 .safe = 1, .by_contact = 1, .least_share = 1, .island_licence = DAT_MAY_CLIMB};
+        *own = (dat_search_part){
+            own->negligible, own->licence,    float_of(limits->longest), float_of(limits->longest_driven),
+            .safe = 1,       .by_contact = 1, .least_share = 1,          .island_licence = DAT_MAY_CLIMB};
         island->by_contact = dmin(island->by_contact, float_of(limits->by_contact));
         island->share = island->safe = dmin(island->safe, dmin(island->by_contact, float_of(limits->by_elements)));
         island->is_driven |= own->longest_driven > 0;
@@ -60,10 +60,12 @@ static dat_status try_shares(dat_line_search *search, dat_problem *problem) {
         search->orders[body].share = search->parts[problem->islands.leaders[body]].share;
         part->change = part->fresh = part->island_change = part->island_fresh = 0;
     }
-    DAT_TRY(dat_upload(model->device, problem->nodes.orders, search->orders, model->body_count, sizeof *search->orders));
+    DAT_TRY(
+        dat_upload(model->device, problem->nodes.orders, search->orders, model->body_count, sizeof *search->orders));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_TRY));
     DAT_TRY(dat_download(model->device, search->sums, energy->sums, energy->chunks.count, sizeof *search->sums));
-    for (int32_t i = 0; i < energy->chunks.count; i++) search->parts[energy->chunks.host[i].body].change += search->sums[i];
+    for (int32_t i = 0; i < energy->chunks.count; i++)
+        search->parts[energy->chunks.host[i].body].change += search->sums[i];
     DAT_TRY(add_changes(search, &problem->near.pairs.buffer, problem->near.pairs.changes));
     DAT_TRY(add_changes(search, &problem->contacts.list.buffer, problem->contacts.list.changes));
     for (int32_t body = 0; body < model->body_count; body++) {
@@ -76,10 +78,11 @@ static dat_status try_shares(dat_line_search *search, dat_problem *problem) {
 // Settles the island, or gives it another share to try. Halving could stop short of a stiff new contact for ever, so
 // where that alone is in the way it closes in on the longest move that will do.
 static void judge(dat_search_part *island, bool is_last) {
-    double fresh = island->island_fresh * (island->island_licence == DAT_MUST_DESCEND ? 1 : knob("FRESH", 0)), change = island->island_change + fresh;
+    double change = island->island_change + (island->island_licence == DAT_MUST_DESCEND ? island->island_fresh : 0);
     bool unjudged = island->is_driven || island->share <= island->least_share ||
-                    (island->island_licence == DAT_MAY_CLIMB && island->share == island->safe && fresh <= fabs(island->island_change));
-    bool will_do = island->share == 0 || (isfinite(island->island_change + island->island_fresh) && (unjudged || change <= 0));
+                    (island->island_licence == DAT_MAY_CLIMB && island->share == island->safe);
+    bool will_do =
+        island->share == 0 || (isfinite(island->island_change + island->island_fresh) && (unjudged || change <= 0));
     if (will_do) {
         island->accepted = island->share;
         island->is_settled = island->refinements == 0 || island->island_fresh > 0 || is_last;

@@ -7,7 +7,8 @@
 // In contact radii: how much farther than one the broad phase looks, and how far each side may then leave its path.
 #define DAT_SEARCH_MARGIN 1.0f
 #define DAT_SEARCH_DRIFT (0.49f * DAT_SEARCH_MARGIN)
-// A move takes a pair from outside no deeper than this share of the radius, and leaves one inside this share of its gap.
+// A move takes a pair from outside no deeper than this share of the radius, and leaves one inside this share of its
+// gap.
 #define DAT_LANDING 0.5
 #define DAT_KEPT_GAP 0.25
 // Of the radius: a script squeezes no gap below it.
@@ -43,13 +44,16 @@ typedef struct {
     int64_t group;
 } dat_sifted;
 
-DAT_FN int64_t plane_groups(const dat_near *near) { return near->planes.count * groups_for(near->surfaces.moving_count); }
+DAT_FN int64_t plane_groups(const dat_near *near) {
+    return near->planes.count * groups_for(near->surfaces.moving_count);
+}
 
 DAT_FN dat_sifted sifted_at(const dat_near *near, const dat_candidates *candidates, int64_t i) {
     int64_t of_plane = groups_for(near->surfaces.moving_count), of_planes = plane_groups(near);
     int64_t of_faces = candidates->kinds[DAT_PAIR_VERTEX_TRIANGLE].buffer.size->units;
     dat_sifted sifted = {DAT_PAIR_VERTEX_TRIANGLE, 0, i - of_planes};
-    if (i < of_planes) sifted.kind = DAT_PAIR_VERTEX_PLANE, sifted.plane = (int32_t)(i / of_plane), sifted.group = i % of_plane;
+    if (i < of_planes)
+        sifted.kind = DAT_PAIR_VERTEX_PLANE, sifted.plane = (int32_t)(i / of_plane), sifted.group = i % of_plane;
     if (i >= of_planes + of_faces) sifted.kind = DAT_PAIR_EDGE_EDGE, sifted.group -= of_faces;
     return sifted;
 }
@@ -65,8 +69,10 @@ DAT_FN wint nears_plane(const dat_vertices *vertices, const dat_near *near, cons
     wvec x = wgather_xyz(vertices->x + first, wcount_up(remaining)), normal = wvec_splat(plane->normal);
     wrow path = wgather(nodes->moves.proposals + first, wcount_up(remaining));
     wvec size = wvec_add(wvec_add(wvec_abs(x), wvec_abs(wrow_xyz(path))), wvec_splat(vec_abs(plane->point)));
-    wfloat least = wvec_dot(normal, wvec_sub(x, wvec_splat(plane->point))) + wmin(wvec_dot(normal, wrow_xyz(path)), wsplat(0));
-    return wfilled(remaining) & (least - path.at[3] - (size.x + size.y + size.z) * (32 * DAT_ROUNDOFF) < (float)near->surfaces.radius);
+    wfloat least =
+        wvec_dot(normal, wvec_sub(x, wvec_splat(plane->point))) + wmin(wvec_dot(normal, wrow_xyz(path)), wsplat(0));
+    return wfilled(remaining) &
+           (least - path.at[3] - (size.x + size.y + size.z) * (32 * DAT_ROUNDOFF) < (float)near->surfaces.radius);
 }
 
 // Bodies that can meet take the same share of their moves, so only a pair's relative motion counts.
@@ -97,10 +103,11 @@ DAT_FN wint comes_near(const dat_vertices *vertices, const dat_near *near, const
 DAT_GROUP_KERNEL(sift_near, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_near, near), (dat_nodes, nodes),
                  (dat_candidates, candidates)) {
     dat_sifted sifted = sifted_at(near, candidates, i);
-    uint32_t bits = wballot(
-        sifted.kind == DAT_PAIR_VERTEX_PLANE ? nears_plane(vertices, near, nodes, sifted)
-        : sifted.kind == DAT_PAIR_EDGE_EDGE  ? comes_near(vertices, near, nodes, candidates, DAT_PAIR_EDGE_EDGE, sifted.group)
-                                             : comes_near(vertices, near, nodes, candidates, DAT_PAIR_VERTEX_TRIANGLE, sifted.group));
+    uint32_t bits =
+        wballot(sifted.kind == DAT_PAIR_VERTEX_PLANE ? nears_plane(vertices, near, nodes, sifted)
+                : sifted.kind == DAT_PAIR_EDGE_EDGE
+                    ? comes_near(vertices, near, nodes, candidates, DAT_PAIR_EDGE_EDGE, sifted.group)
+                    : comes_near(vertices, near, nodes, candidates, DAT_PAIR_VERTEX_TRIANGLE, sifted.group));
     if (IS_FIRST_LANE) near->sifting.bits[i] = (uint8_t)bits, near->sifting.tally.counts[i] = bit_count(bits);
 }
 
@@ -134,7 +141,7 @@ DAT_FN double taxicab_length(dvec a) { return fabs(a.x) + fabs(a.y) + fabs(a.z);
 
 // The gap that a move must leave. Above `rounding` the stored floats are apart too.
 DAT_FN double gap_to_keep(const dat_iterate *iterate, double radius, double gap, double rounding) {
-    double kept = gap < radius ? iterate->timing->knobs[6] * gap : iterate->timing->knobs[5] * radius;
+    double kept = gap < radius ? DAT_KEPT_GAP * gap : DAT_LANDING * radius;
     if (iterate->timing->drives) kept = dmax(kept, dmin(gap, DAT_TIGHTEST_GAP * radius));
     return dmax(kept, dmin(rounding, gap));
 }
@@ -179,7 +186,8 @@ DAT_HEAVY_KERNEL(meet_near, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_n
     dat_near_pair pair = near->pairs.at[i];
     pair.barrier = barrier_between(&near->surfaces, pair.corners, pair.kind == DAT_PAIR_EDGE_EDGE);
     for (int side = 0; side < 2 && pair.kind == DAT_PAIR_EDGE_EDGE; side++) {
-        vec edge = vec_sub(vec_of(vertices->rest[pair.corners.at[2 * side + 1]]), vec_of(vertices->rest[pair.corners.at[2 * side]]));
+        vec edge = vec_sub(vec_of(vertices->rest[pair.corners.at[2 * side + 1]]),
+                           vec_of(vertices->rest[pair.corners.at[2 * side]]));
         pair.fades[side] = lesser(DAT_FADING_LENGTH * (float)pair.barrier.radius / vec_length(edge), 0.5f);
     }
     double share;
@@ -268,7 +276,8 @@ void dat_near_find(dat_program *program, dat_near *near, dat_collision *search, 
     launch_note_searched(program, dat_times(vertices->moving_count), vertices, near, nodes);
     program->gate = NULL;
     dat_collision_search_if_stale(program, search, &nodes->moves);
-    launch_size_sifting(program, dat_times(1), near, &search->candidates, dat_buffer_stop(program, &near->sifting.buffer));
+    launch_size_sifting(program, dat_times(1), near, &search->candidates,
+                        dat_buffer_stop(program, &near->sifting.buffer));
     launch_sift_near(program, bytes, vertices, near, nodes, &search->candidates);
     dat_program_scan(program, bytes, &near->sifting.tally);
     launch_size_near(program, dat_times(1), near, dat_buffer_stop(program, &near->pairs.buffer));
@@ -276,7 +285,8 @@ void dat_near_find(dat_program *program, dat_near *near, dat_collision *search, 
     launch_meet_near(program, dat_each_entry(&near->pairs.buffer), vertices, near, nodes, iterate);
 }
 
-void dat_near_try(dat_program *program, const dat_near *near, const dat_vertices *vertices, const dat_iterate *iterate) {
+void dat_near_try(dat_program *program, const dat_near *near, const dat_vertices *vertices,
+                  const dat_iterate *iterate) {
     launch_try_near(program, dat_each_entry(&near->pairs.buffer), vertices, near, iterate);
 }
 

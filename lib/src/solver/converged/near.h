@@ -1,5 +1,5 @@
-// The pairs that a move may bring within the contact radius: how much of the move they allow, and their barriers' energy
-// along it. The list may hold others too, which change nothing, so it is no part of the state.
+// The pairs that a move may bring within the contact radius: how much of the move they allow, and their barriers'
+// energy along it. The list may hold others too, which change nothing, so it is no part of the state.
 #ifndef DAT_SOLVER_CONVERGED_NEAR_H
 #define DAT_SOLVER_CONVERGED_NEAR_H
 
@@ -65,8 +65,10 @@ DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, const d
                         dat_touch touches[DAT_MOST_TOUCHES], dvec *slopes) {
     double radius = pair->barrier.radius;
     if (pair->barrier.stiffness == 0) return 0;
-    if (pair->kind == DAT_PAIR_VERTEX_TRIANGLE) return find_face_touches(&near->stars, x, pair->corners, radius, touches);
-    if (pair->kind == DAT_PAIR_EDGE_EDGE) return find_edge_touch(x, pair->corners, radius, pair->fades, touches, slopes);
+    if (pair->kind == DAT_PAIR_VERTEX_TRIANGLE)
+        return find_face_touches(&near->stars, x, pair->corners, radius, touches);
+    if (pair->kind == DAT_PAIR_EDGE_EDGE)
+        return find_edge_touch(x, pair->corners, radius, pair->fades, touches, slopes);
     const dat_plane *plane = &near->planes.at[pair->plane];
     dat_touch touch = {{1, 0, 0, 0}, unit_normal(plane), exact_height(plane, x[pair->corners.at[0]]), 1};
     touches[0] = touch;

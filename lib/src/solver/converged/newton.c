@@ -1,14 +1,9 @@
 #include "solver/converged/newton.h"
 
-#include <stdio.h>  // TRACE
-#include <stdlib.h> // TRACE
-#define knob(name, value) ({ static double k = -12345; if (k == -12345) k = getenv(name) ? atof(getenv(name)) : (value); k; }) // TRACE
-#pragma GCC diagnostic ignored "-Wpedantic" // TRACE
-
-#define MOST_ITERATIONS knob("MOST", 200)
+#define MOST_ITERATIONS 200
 #define MOST_JAMMED_ITERATIONS 8
 #define MOST_RETRIES 16
-#define LINEAR_ACCURACY knob("ACC", 1e-2)
+#define LINEAR_ACCURACY 1e-2
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
 // Of the coordinates: no move need be known more closely.
@@ -16,7 +11,15 @@
 // Of the contact radius: a script that gets no farther than this in an iteration has stalled.
 #define LEAST_ADVANCE 0.01
 // The method is asked for its own shares where contact leaves an island less than this.
-#define POOR_SHARE knob("POOR", 0.9)
+#define POOR_SHARE 0.9
+// An island may stay over its least energy for this many iterations. It swings if the move after a climb is more than
+// this share of the climb.
+#define MOST_IN_DEBT 4
+#define SWING 0.7
+// Friction's loads are held from this iteration. Once that is solved they are let go for a while, a few times.
+#define FIRST_HOLD 30
+#define NEXT_HOLD 6
+#define MOST_RELEASES 2
 
 dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     dat_model *model = &problem->system->model;
@@ -42,12 +45,14 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     double per_h_sq = problem->timing.per_h_sq, finest = FINEST_MOVE * sum->reach;
     double acceleration = dmax(vec_length(vec_at(def->gravity, 0)), sqrt(sum->acceleration_sq / sum->mass));
     double length = def->tolerance * acceleration / per_h_sq + finest;
-    double force = NET_SHARE * def->tolerance * (sum->mass * acceleration + sum->load) + sum->mass * per_h_sq * finest + sum->rounding;
-    dvec center = dvec_scale(sum->moment, 1 / sum->mass), torque = dvec_sub(sum->torque, dvec_cross(center, sum->force));
+    double force = NET_SHARE * def->tolerance * (sum->mass * acceleration + sum->load) + sum->mass * per_h_sq * finest +
+                   sum->rounding;
+    dvec center = dvec_scale(sum->moment, 1 / sum->mass),
+         torque = dvec_sub(sum->torque, dvec_cross(center, sum->force));
     double gyration = sqrt(dmax(sum->spread / sum->mass - dvec_length_sq(center), 0)) + 1e3 * finest;
     newton->search.parts[body].negligible = 1e-4 * length;
     blame(verdict, DAT_UNBALANCED, body, (dvec_length(sum->force) + dvec_length(torque) / gyration) / force);
-    blame(verdict, DAT_UNGRIPPED, body, NET_SHARE * sum->lag / force / knob("LAG", 1));
+    blame(verdict, DAT_UNGRIPPED, body, NET_SHARE * sum->lag / force);
     // Inertia alone bounds the next step by `worst`, which may spare a solve.
     double last = dmax(progress->longest, sqrt(progress->fresh / (sum->mass * per_h_sq)));
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
@@ -57,7 +62,6 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     const dat_system *system = problem->system;
     int32_t body_count = system->model.body_count;
     dat_timing timing = problem->timing;
-    timing.knobs[0] = knob("SEC", 1e9), timing.knobs[5] = knob("LAND", 0.5), timing.knobs[6] = knob("KEPT", 0.25), timing.knobs[1] = knob("FADE", 1), timing.knobs[2] = iteration >= knob("GEOAT", 10) ? knob("GEO", 0) : 0, timing.knobs[3] = knob("EAGER", 4), timing.knobs[4] = knob("REGAIN", 1.2); // TRACE
     timing.holds_friction = newton->holds_friction;
     timing.iteration = iteration, timing.drives = false;
     for (int32_t body = 0; body < body_count; body++) {
@@ -65,7 +69,8 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
         newton->search.orders[body].drives = script == DAT_SCRIPT_DRIVES || script == DAT_SCRIPT_RETRIES;
         timing.drives |= newton->search.orders[body].drives;
     }
-    DAT_TRY(dat_upload(system->model.device, problem->nodes.orders, newton->search.orders, body_count, sizeof(dat_order)));
+    DAT_TRY(
+        dat_upload(system->model.device, problem->nodes.orders, newton->search.orders, body_count, sizeof(dat_order)));
     DAT_TRY(dat_problem_set_timing(problem, timing));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_EVALUATE));
     DAT_TRY(dat_equilibrium_read(&problem->equilibrium, system, newton->sums));
@@ -95,7 +100,9 @@ static void advance_script(dat_body_progress *progress, const dat_search_part *p
     else if (share * part->longest_driven > LEAST_ADVANCE * radius)
         progress->script = DAT_SCRIPT_DRIVES;
     else
-        progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES ? DAT_SCRIPT_RESTS : DAT_SCRIPT_WAITS;
+        progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES
+                               ? DAT_SCRIPT_RESTS
+                               : DAT_SCRIPT_WAITS;
 }
 
 // As the search itself has counted it.
@@ -120,13 +127,12 @@ static void settle_debts(dat_newton *newton, const dat_problem *problem) {
         dat_body_progress *own = &newton->progress[body];
         const dat_search_part *island = &parts[leaders[body]];
         bool is_free = island->is_driven || island->least_share >= island->share;
-        bool swings = own->climb > 0 && island->island_longest > knob("SWING", 0.7) * own->climb;
+        bool swings = own->climb > 0 && island->island_longest > SWING * own->climb;
         own->climb = !is_free && island->island_change > 0 ? island->share * island->island_longest : 0;
         own->in_debt = is_free || newton->island_debts[leaders[body]] <= 0 ? 0 : own->in_debt + 1;
-        if (swings || own->in_debt == (int)knob("DEBT", 4))
-            own->probation = own->sentence = (int)(knob("GROW", 2) * own->sentence + knob("SENT", 2)), own->in_debt = 0;
+        if (swings || own->in_debt == MOST_IN_DEBT)
+            own->probation = own->sentence = 2 * own->sentence + 2, own->in_debt = 0;
         if (own->in_debt == 0) own->debt = 0;
-        if (problem->timing.iteration > knob("STRICT", 1000)) own->probation = 1;
         parts[body].licence = own->probation > 0 ? DAT_MUST_DESCEND : own->in_debt > 0 ? DAT_MAY_LAND : DAT_MAY_CLIMB;
         own->probation -= own->probation > 0;
     }
@@ -148,7 +154,6 @@ static dat_status try_own_shares(dat_newton *newton, dat_problem *problem, patie
     double common = total_change(search, body_count);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_CUT));
     DAT_TRY(dat_line_search_run(search, problem));
-    if (knob("TRACE", 0)) fprintf(stderr, "   own %g vs common %g\n", total_change(search, body_count), common); // TRACE
     if (total_change(search, body_count) < common) {
         asking->wait = 1;
         return DAT_OK;
@@ -165,7 +170,8 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
     problem->has_near_pairs = false;
     DAT_TRY(dat_problem_run(problem, DAT_TASK_REMEMBER));
     DAT_TRY(dat_line_search_run(search, problem));
-    for (int32_t body = 0; body < system->model.body_count; body++) newton->progress[body].longest = search->parts[body].longest;
+    for (int32_t body = 0; body < system->model.body_count; body++)
+        newton->progress[body].longest = search->parts[body].longest;
     DAT_TRY(try_own_shares(newton, problem, asking));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
     problem->has_near_pairs = true;
@@ -175,8 +181,6 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
         dat_search_part *part = &search->parts[body];
         const dat_search_part *island = &search->parts[problem->islands.leaders[body]];
         dat_body_progress *progress = &newton->progress[body];
-        if (knob("TRACE", 0) && part == island && problem->timing.iteration >= 0 && part->longest > 0 && (part->least_share < 1e-2)) // TRACE
-            fprintf(stderr, "   island %d long %.3g driven %.3g safe %.3g contact %.3g share %.3g dE %.3g fresh %.3g lic %d\n", body, part->longest, part->longest_driven, part->safe, part->by_contact, part->share, part->island_change, part->island_fresh, part->island_licence); // TRACE
         progress->fresh = dmax(part->fresh, 0);
         if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
         if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
@@ -188,23 +192,23 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
 
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict) {
     const dat_system *system = problem->system;
-    int32_t body_count = system->model.body_count, jams = 0, hold_at = (int32_t)knob("HOLD", 30), rounds = 0, jammed = -1;
+    int32_t body_count = system->model.body_count, jams = 0, hold_at = FIRST_HOLD, rounds = 0, jammed = -1;
     patience asking = {0, 1};
     for (int32_t body = 0; body < body_count; body++) {
-        newton->progress[body] = (dat_body_progress){.script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS, .longest = INFINITY};
+        newton->progress[body] = (dat_body_progress){
+            .script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS, .longest = INFINITY};
         newton->search.parts[body].licence = DAT_MAY_CLIMB;
     }
     dat_linear_forget(&problem->linear);
     for (int32_t iteration = 0;; iteration++) {
         newton->holds_friction = iteration >= hold_at && system->def.friction > 0;
         DAT_TRY(evaluate(newton, problem, iteration, verdict));
-        if (verdict->shortfall == DAT_SOLVED && newton->holds_friction && rounds++ < knob("ROUNDS", 2)) {
-            newton->holds_friction = false, hold_at = iteration + (int32_t)knob("AGAIN", 6);
+        if (verdict->shortfall == DAT_SOLVED && newton->holds_friction && rounds++ < MOST_RELEASES) {
+            newton->holds_friction = false, hold_at = iteration + NEXT_HOLD;
             DAT_TRY(evaluate(newton, problem, iteration, verdict));
         }
-        if (knob("TRACE", 0)) { dat_buffer_size a, b; dat_buffer_read_size(&problem->near.pairs.buffer, &a); dat_buffer_read_size(&problem->contacts.list.buffer, &b); fprintf(stderr, "it %d dt %g: why %d body %d excess %.3g near %ld contacts %ld\n", iteration, problem->timing.dt, verdict->shortfall, verdict->body, verdict->excess, a.length, b.length); } // TRACE
-        if (knob("TRACE", 0) > 1) { dat_buffer_size b; dat_buffer_read_size(&problem->contacts.list.buffer, &b); for (int i = 0; i < b.length; i++) { dat_contact_point *c = &problem->contacts.list.at[i]; int32_t *v = problem->contacts.list.incidence.corners[i].at; fprintf(stderr, "      k%d %d %d %d %d b%d-%d cnt %.2g gap %.4f push %.3g exp %.3g load %.3g sh %.2g slip %.2g grip %.2f n %.2f %.2f %.2f w %.2f %.2f\n", c->kind, v[0], v[1] % 1000, v[2] % 1000, v[3] % 1000, problem->iterate.bodies[v[0]], c->kind == 2 ? -1 : problem->iterate.bodies[v[3]], c->touch.count, c->touch.gap / c->barrier.radius, c->push, c->expected.push, c->expected.load, c->expected.share, dvec_length(c->slip) / system->def.contact_radius, dvec_dot(c->grip, c->expected.grip), c->touch.normal.x, c->touch.normal.y, c->touch.normal.z, c->touch.weights[1], c->touch.weights[3]); } } // TRACE
-        if (system->of_iterations.call) DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
+        if (system->of_iterations.call)
+            DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
         if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
             if (find_script(newton, body_count, DAT_SCRIPT_WAITS) < 0) return DAT_OK;
             for (dat_body_progress *own = newton->progress; own < newton->progress + body_count; own++)

@@ -15,16 +15,24 @@ typedef enum {
 typedef struct {
     dat_script_state script;
     int32_t retries;
-    double longest; // [m] of its last Newton step
-    double debt;    // [J] its part in how far its island's energy is over the least so far
-    double climb;   // [m] its island's last move, if that raised the energy
-    int32_t in_debt; // For how many iterations.
+    double longest;              // [m] of its last Newton step
+    double debt;                 // [J] its part in how far its island's energy is over the least so far
+    double climb;                // [m] its island's last move, if that raised the energy
+    int32_t in_debt;             // For how many iterations.
     int32_t probation, sentence; // The iterations for which it must still descend, and those of the last such time.
-    double fresh;   // [J] that new contacts took on in its last move
+    double fresh;                // [J] that new contacts took on in its last move
 } dat_body_progress;
 
 // Why a step was not solved.
-typedef enum { DAT_SOLVED, DAT_UNBALANCED, DAT_UNSETTLED, DAT_UNGRIPPED, DAT_UNARRIVED, DAT_JAMMED, DAT_OVERFLOWED } dat_shortfall;
+typedef enum {
+    DAT_SOLVED,
+    DAT_UNBALANCED,
+    DAT_UNSETTLED,
+    DAT_UNGRIPPED,
+    DAT_UNARRIVED,
+    DAT_JAMMED,
+    DAT_OVERFLOWED
+} dat_shortfall;
 
 typedef struct {
     dat_shortfall shortfall;

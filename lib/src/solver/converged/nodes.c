@@ -138,9 +138,10 @@ DAT_THREAD_KERNEL(try_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_
     }
     iterate->trial[v] = dvec_add_scaled(iterate->x[v], iterate->move[v], nodes->orders[vertices->bodies[v]].share);
     dvec move = dvec_sub(iterate->trial[v], iterate->x[v]);
-    nodes->changes[v] = is_pinned(pins, v) ? 0
-                                           : particles->masses[v] * iterate->timing->per_h_sq *
-                                                 dvec_dot(move, dvec_add_scaled(deviation_of(nodes, iterate, v), move, 0.5));
+    nodes->changes[v] = is_pinned(pins, v)
+                            ? 0
+                            : particles->masses[v] * iterate->timing->per_h_sq *
+                                  dvec_dot(move, dvec_add_scaled(deviation_of(nodes, iterate, v), move, 0.5));
 }
 
 DAT_FN void store_rounded(const dat_vertices *vertices, int64_t v, dvec x) {
@@ -185,7 +186,8 @@ DAT_THREAD_KERNEL(land_rigid_nodes, DAT_STAGE_OTHER, (dat_vertices, vertices), (
         return;
     }
     int32_t node = shift_node(nodes, i);
-    body->velocity = dvec_add(body->velocity, land(nodes, timing, node, dvec_add_scaled(moved, body->velocity, -timing->dt)));
+    body->velocity =
+        dvec_add(body->velocity, land(nodes, timing, node, dvec_add_scaled(moved, body->velocity, -timing->dt)));
     dvec kick = land(nodes, timing, node + 1, dvec_add(twist_of(body, pose->rotation), nodes->flights[node + 1]));
     body->angular_momentum = rotated(
         pose->rotation, dvec_add(nodes->momenta[i], inertia_times(body, rotation_make(dvec_zero(), 1), false, kick)));
@@ -211,7 +213,8 @@ static dat_status create_iterate(dat_iterate *iterate, const dat_model *model, c
     return DAT_OK;
 }
 
-dat_status dat_nodes_create(dat_nodes *nodes, dat_iterate *iterate, const dat_system *system, const dat_potential_source *source) {
+dat_status dat_nodes_create(dat_nodes *nodes, dat_iterate *iterate, const dat_system *system,
+                            const dat_potential_source *source) {
     const dat_model *model = &system->model;
     const dat_vertices *vertices = &model->vertices;
     dat_device *device = model->device;
@@ -228,17 +231,20 @@ dat_status dat_nodes_create(dat_nodes *nodes, dat_iterate *iterate, const dat_sy
     DAT_ALLOCATE(device, nodes->momenta, vertices->rigid_count);
     DAT_ALLOCATE(device, nodes->orders, model->body_count);
     DAT_ALLOCATE(device, nodes->moves.motions, vertices->rigid_count);
-    return dat_memory_allocate_copy(device, &nodes->moves.proposals, zeros, (size_t)vertices->count * sizeof(dat_float4));
+    return dat_memory_allocate_copy(device, &nodes->moves.proposals, zeros,
+                                    (size_t)vertices->count * sizeof(dat_float4));
 }
 
 static dat_extent each_vertex(const dat_system *system) { return dat_times(system->model.vertices.moving_count); }
 static dat_extent each_rigid(const dat_system *system) { return dat_times(system->rigids.count); }
 
-void dat_nodes_adopt(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system) {
+void dat_nodes_adopt(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate,
+                     const dat_system *system) {
     launch_adopt_floats(program, each_vertex(system), &system->model.vertices, nodes, iterate, &system->particles);
 }
 
-void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system) {
+void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate,
+                     const dat_system *system) {
     launch_begin_flight(program, each_vertex(system), &system->model.vertices, nodes, iterate, &system->particles);
     launch_begin_rigid_flight(program, each_rigid(system), &system->model.vertices, nodes, iterate, &system->rigids);
 }

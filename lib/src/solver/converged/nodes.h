@@ -64,11 +64,14 @@ DAT_FN dat_arc path_of(const dat_vertices *vertices, const dat_nodes *nodes, con
     return arc;
 }
 
-dat_status dat_nodes_create(dat_nodes *nodes, dat_iterate *iterate, const dat_system *system, const dat_potential_source *source);
+dat_status dat_nodes_create(dat_nodes *nodes, dat_iterate *iterate, const dat_system *system,
+                            const dat_potential_source *source);
 
 // Takes the system's positions and velocities as they stand, with no past.
-void dat_nodes_adopt(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system);
-void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system);
+void dat_nodes_adopt(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate,
+                     const dat_system *system);
+void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate,
+                     const dat_system *system);
 // Proposes the steps, by node, or no move if they are null. Opens the bodies' limits.
 void dat_nodes_aim(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system,
                    const dvec *steps);

@@ -12,7 +12,8 @@ DAT_THREAD_KERNEL(propose_steps, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (
     const dvec *block = equations->blocks[v].rows;
     dvec diagonal = dvec_make(block[0].x, block[1].y, block[2].z), off = dvec_make(block[1].z, block[2].x, block[0].y);
     double per_trace = 1 / (diagonal.x + diagonal.y + diagonal.z);
-    dat_factor metric = factor_of(vec_rounded(dvec_scale(diagonal, per_trace)), vec_rounded(dvec_scale(off, per_trace)), 0);
+    dat_factor metric =
+        factor_of(vec_rounded(dvec_scale(diagonal, per_trace)), vec_rounded(dvec_scale(off, per_trace)), 0);
     float proposed = leg->travel[v].proposed;
     propose(vertices, pairs, leg, v, vec_of(nodes->moves.proposals[v]), known_clearance(pairs, v), metric);
     leg->travel[v].proposed = proposed, leg->travel[v].capped = 0;

@@ -7,7 +7,8 @@ dat_status dat_problem_create(dat_problem *p, dat_system *system, const dat_scen
     DAT_TAKE(layout->scratch, rest, layout->mesh->vertex_count);
     for (int32_t v = 0; v < layout->mesh->vertex_count; v++)
         rest[v] = dvec_of(vec_at(layout->mesh->positions, layout->given_vertex[v]));
-    dat_potential_source source = {scene, layout, &system->model, &system->elements, rest, system->def.dt, &system->model.pool};
+    dat_potential_source source = {scene, layout,         &system->model,     &system->elements,
+                                   rest,  system->def.dt, &system->model.pool};
     p->system = system;
     DAT_TRY(dat_nodes_create(&p->nodes, &p->iterate, system, &source));
     DAT_TRY(dat_elasticity_create(&p->elasticity, &p->linear, &p->nodes, &source));
@@ -33,7 +34,8 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
     const dat_vertices *vertices = &system->model.vertices;
     const dat_nodes *nodes = &p->nodes;
     const dat_iterate *iterate = &p->iterate;
-    dat_equilibrium_source source = {system, nodes, iterate, &p->elasticity.assembly, &p->contacts, &p->linear.equations};
+    dat_equilibrium_source source = {
+        system, nodes, iterate, &p->elasticity.assembly, &p->contacts, &p->linear.equations};
     switch (task) {
     case DAT_TASK_ADOPT:
         dat_nodes_adopt(program, nodes, iterate, system);

@@ -11,7 +11,7 @@ typedef enum {
     DAT_TASK_OPEN,  // Once in a step, however often it is halved.
     DAT_TASK_BEGIN,
     DAT_TASK_EVALUATE,
-    DAT_TASK_RENEW, // The elements' shapes, after they have flowed.
+    DAT_TASK_RENEW,    // The elements' shapes, after they have flowed.
     DAT_TASK_REMEMBER, // As AIM, for a new solution.
     DAT_TASK_AIM,      // At the solution; finds the limits, and bounds the islands.
     DAT_TASK_CUT,      // As AIM, once the method has cut the steps.

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 // Of the radius: how far a body's weight may press it in.
-static double knob(const char *name, double value) { return getenv(name) ? atof(getenv(name)) : value; } // TRACE
 #define SAG 0.05
 // A rigid body may bear all its load on a small part of its area.
 #define RIGID_CONCENTRATION 30
 // Cloth presses on others with its tension times a small angle.
 #define CLOTH_SHARE 0.02
+// Times what inertia asks for. A stiffer barrier is a wall that Newton sees only once it is there.
+#define MOST_ELASTIC 30
 
 typedef struct {
     double area, volume, vertex_count;
@@ -19,17 +20,17 @@ typedef struct {
 static dat_surface surface_of(const dat_body *body, extent size, const dat_world_def *world) {
     const dat_body_def *def = &body->def;
     if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY};
-    double per_mass = 1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
-    per_mass *= knob("KM", 1);
+    double per_mass =
+        1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
     double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area, elastic = 0;
     if (def->type == DAT_BODY_CLOTH)
         per_area = def->density * per_mass, elastic = CLOTH_SHARE * (2 * mu + lambda) / mean_area;
     else if (def->type == DAT_BODY_SOLID)
         per_area = def->density * size.volume / size.area * per_mass,
-                   elastic = mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
+        elastic = mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
     else
-        per_area = knob("KR", 1) * RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
-    return (dat_surface){per_area + dmin(elastic, knob("KE", 30) * per_area), mean_area};
+        per_area = RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
+    return (dat_surface){per_area + dmin(elastic, MOST_ELASTIC * per_area), mean_area};
 }
 
 dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def) {
@@ -41,8 +42,10 @@ dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_sourc
     DAT_TAKE(layout->scratch, areas, mesh->vertex_count);
     DAT_TAKE(layout->scratch, sizes, mesh->body_count);
     DAT_TAKE(layout->scratch, of_body, mesh->body_count);
-    for (const int32_t *corners = mesh->triangles; corners < mesh->triangles + 3 * (int64_t)mesh->triangle_count; corners += 3)
-        for (int k = 0; k < 3; k++) areas[layout->model_vertex[corners[k]]] += triangle_area(mesh->positions, corners) / 3;
+    for (const int32_t *corners = mesh->triangles; corners < mesh->triangles + 3 * (int64_t)mesh->triangle_count;
+         corners += 3)
+        for (int k = 0; k < 3; k++)
+            areas[layout->model_vertex[corners[k]]] += triangle_area(mesh->positions, corners) / 3;
     for (int64_t t = 0; t < mesh->tet_count; t++)
         sizes[mesh->vertex_bodies[mesh->tets[4 * t]]].volume += tet_volume(mesh->positions, mesh->tets + 4 * t);
     for (int32_t v = 0; v < mesh->vertex_count; v++)
