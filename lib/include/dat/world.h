@@ -96,6 +96,12 @@ typedef struct {
     // Nonzero, the default: under DAT_SOLVER_CONVERGED, a contact_radius that is left at 2.5 mm follows the scene where
     // that does not suit it, and a query_radius that is left at 3.75 mm is 1.5 times the contact radius.
     int32_t fit_radius;
+
+    // Cloth feels air_density * air_drag * v^2 / 2 on each area, where v is its speed through the air along its normal.
+    // Each face of a solid or rigid body feels half of that, so a thin plate feels what a sheet does.
+    float air_density; // [kg/m^3], >= 0. 0, the default, is no air.
+    float air_drag;    // >= 0. Default 1.2, about that of a flat plate.
+    float wind[3];     // [m/s]
 } dat_world_def;
 
 // The last step, and the state that it left.
@@ -116,7 +122,7 @@ typedef struct {
     double potential_energy; // [J] gravity (zero at the origin), elasticity and contact
     double momentum[3];      // [kg m/s]
     double max_speed;        // [m/s]
-    double pin_lag;          // [m] farthest that a pin, or a vertex of a scripted body, is from its script
+    double pin_lag;          // [m] the largest `lag` of any body
     int64_t capped_vertices; // Whose prediction the radius cap cut short
     double residual_l2;      // [N] root of the sum of the squared unbalanced forces
     double residual_max;     // [N]
@@ -133,31 +139,44 @@ typedef struct {
     int32_t converged;      // 1 or 0. Under DAT_SOLVER_VBD, whether `imbalance` is within the tolerance.
 } dat_world_stats;
 
-// One body after the last step. What does not apply to its type is zero; nothing applies to a static body or a plane.
+// One body after the last step. What does not apply to its type is zero.
 typedef struct {
     size_t size;                // Set by dat_world_measure_bodies.
     double mass;                // [kg]
-    double center[3];           // [m] of mass, or a scripted body's own
+    double center[3];           // [m] of mass, or a scripted body's own; else the origin
     double velocity[3];         // [m/s] of the centre
     double angular_momentum[3]; // [kg m^2/s] about the centre
     double angular_velocity[3]; // [rad/s]; of a soft body, that of a rigid one with its shape and angular momentum
-    double force[3];            // [N] of its contacts, friction included
+    double force[3];            // [N] of its contacts in the last step, friction included; of a plane too
     double torque[3];           // [N m] of the same, about the centre
     double kinetic_energy;      // [J]
     double elastic_energy;      // [J]
     double contact_energy;      // [J] its share of what its contacts hold; all of it where the other side is static
     double plastic_work;        // [J] since the start
     double friction_work;       // [J] lost to friction in the last step, shared like contact_energy
-    double load_work;           // [J] done by its loads since its rest shape
+    double load_work;           // [J] done by its loads since the start
     double volume;              // [m^3] of a solid
     double least_j;             // Of a solid: least volume over rest volume of its tets
     double mean_plastic_strain; // Equivalent, by rest volume
     double most_plastic_strain;
-    double lag;                           // [m] farthest that a pin, or a vertex of a scripted body, is from its script
+    double lag;                           // [m] farthest that a pin, or a scripted or animated vertex, is from its due
     double lag_angle;                     // [rad] of a scripted body
     int64_t contacts[DAT_BODY_TYPE_BINS]; // Pairs within contact_radius of another body, by that body's dat_body_type
     int32_t nearest_body;                 // The nearest other body within contact_radius, or -1
+    // With `center`, the pose of a rigid or scripted body: its turn since the start, as a unit quaternion w, x, y, z.
+    double rotation[4];
 } dat_body_stats;
+
+// One joint after the last step.
+typedef struct {
+    size_t size;         // Set by dat_world_measure_joints.
+    double angle;        // [rad] of a hinge since the start, from -pi to pi
+    double speed;        // [rad/s] of a hinge
+    double gap;          // [m] between the two bodies' anchors
+    double force[3];     // [N] on `body`
+    double torque[3];    // [N m] on `body`, motor included: about a hinge's anchor, or else the body's centre
+    double motor_torque; // [N m] about the axis
+} dat_joint_stats;
 
 void dat_world_def_init(dat_world_def *def, size_t size); // Pass sizeof *def.
 
@@ -165,8 +184,8 @@ void dat_world_def_init(dat_world_def *def, size_t size); // Pass sizeof *def.
 // dat_world_create does this first, and doing it twice changes nothing. On failure def is as it was.
 dat_status dat_world_def_resolve(dat_world_def *def, const dat_scene *scene);
 
-// Copies what it needs of def and scene; *out is NULL on failure. The guarantee needs a start in which no triangles
-// cross. That is the caller's to ensure: this refuses only primitives that touch and vertices behind a plane.
+// Copies what it needs of def and scene; *out is NULL on failure. Unless the method is DAT_METHOD_NONE, it refuses a
+// start in which bodies that make contact cross or touch (DAT_ERR_CONTACT), or are behind a plane.
 dat_status dat_world_create(const dat_world_def *def, const dat_scene *scene, dat_world **out);
 void dat_world_destroy(dat_world *world); // Accepts NULL.
 
@@ -178,8 +197,16 @@ const char *dat_world_fallback_reason(const dat_world *world);
 // Advances by dt. On any failure but the device's, the world keeps the state that it had before the call.
 dat_status dat_world_step(dat_world *world);
 
-// One leg on the caller's own proposal, [vertex_count][3] [m]: detect, truncate, accept. Pins move like any vertex,
-// static, scripted and rigid bodies stay; time and velocities do not change.
+// Each of these three holds from the next step until it is called again, and a snapshot keeps it.
+// Where an animated body is due at the end of the step: [the body's vertex_count][3] [m].
+dat_status dat_world_animate(dat_world *world, int32_t body, const float *positions);
+// Likewise for a set of pins that is `steered`: [its vertex_count][3] [m], in the order of its `vertices`.
+dat_status dat_world_move_pins(dat_world *world, int32_t pins, const float *positions);
+// A hinge's motor_speed and motor_torque.
+dat_status dat_world_set_motor(dat_world *world, int32_t joint, double speed, double torque);
+
+// One leg on the caller's own proposal, [vertex_count][3] [m]: detect, truncate, accept. Pins and animated bodies move
+// like any vertex; static, scripted and rigid bodies stay; time and velocities do not change.
 dat_status dat_world_move(dat_world *world, const float *displacements);
 
 // Costs about one solver iteration. Pass sizeof *stats.
@@ -187,6 +214,7 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *stats, size_t si
 
 // Costs about two solver iterations. Fills stats[body_count]; pass sizeof *stats.
 dat_status dat_world_measure_bodies(dat_world *world, dat_body_stats *stats, size_t size);
+dat_status dat_world_measure_joints(dat_world *world, dat_joint_stats *stats, size_t size); // Likewise, [joint_count].
 
 dat_status dat_world_get_plastic_strains(dat_world *world, float *strains); // Equivalent, [tet_count]
 
@@ -199,6 +227,7 @@ dat_status dat_world_get_forces(dat_world *world, float *forces);
 // Under DAT_SOLVER_VBD these are the whole state of cloth and elastic solids: a world given them goes on with the same
 // bits. DAT_SOLVER_CONVERGED remembers more, and starts afresh from them. The positions must be free of crossings and
 // inversions. Static vertices keep their own; a scripted or rigid body takes the pose and motion that fit its vertices.
+// Animated bodies and steered pins are due where they are put.
 dat_status dat_world_set_state(dat_world *world, const float *positions, const float *velocities, int64_t step);
 
 // A snapshot is the whole state, as bytes that later versions read too. A world of the same scene and settings that

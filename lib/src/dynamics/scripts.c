@@ -14,10 +14,10 @@ dat_pose dat_scripted_pose(const dat_scripts *scripts, int32_t body, double time
     dat_phase_def current = {0};
     for (int k = 0; k < 3; k++)
         current.velocity[k] = def->velocity[k], current.angular_velocity[k] = def->angular_velocity[k];
-    for (const dat_phase_def *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++) {
-        if (phase->body != body || phase->time >= time) continue;
-        follow_phase(&pose, &current, phase->time);
-        current = *phase;
+    for (const dat_phase *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++) {
+        if (phase->def.body != body || phase->def.time >= time) continue;
+        follow_phase(&pose, &current, phase->def.time);
+        current = phase->def;
     }
     follow_phase(&pose, &current, time);
     return pose;
@@ -38,7 +38,7 @@ dat_status dat_scripts_create(dat_scripts *scripts, dat_pool *pool, const dat_sc
         const dat_body_def *def = &scripts->bodies[body].def;
         if (is_rigid_type(def->type)) DAT_TRY(check_spin(dt, body, dvec_of(vec_at(def->angular_velocity, 0))));
     }
-    for (const dat_phase_def *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++)
-        DAT_TRY(check_spin(dt, phase->body, dvec_at(phase->angular_velocity)));
+    for (const dat_phase *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++)
+        DAT_TRY(check_spin(dt, phase->def.body, dvec_at(phase->def.angular_velocity)));
     return DAT_OK;
 }

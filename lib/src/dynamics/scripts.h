@@ -6,7 +6,7 @@
 
 typedef struct {
     const dat_body *bodies;
-    dat_phase_def *phases;
+    dat_phase *phases;
     int32_t phase_count;
 } dat_scripts;
 

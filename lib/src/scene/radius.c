@@ -20,8 +20,6 @@ static double largest_part(dvec a) { return fmax(fabs(a.x), fmax(fabs(a.y), fabs
 static dvec lower(dvec a, dvec b) { return dvec_make(fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)); }
 static dvec upper(dvec a, dvec b) { return dvec_make(fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)); }
 
-static bool is_free(dat_body_type type) { return is_soft_type(type) || type == DAT_BODY_RIGID; }
-
 // Of a body that has triangles.
 static outline outline_of(const dat_scene *scene, const dat_body *body) {
     outline o = {.low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}};
@@ -46,13 +44,13 @@ static double finest_detail(const dat_scene *scene) {
     const dat_body *end = scene->bodies + scene->body_count;
     outline largest = {0};
     for (const dat_body *body = scene->bodies; body < end; body++) {
-        if (!is_free(body->def.type)) continue;
+        if (!is_simulated_type(body->def.type)) continue;
         outline o = outline_of(scene, body);
         if (o.area > largest.area) largest = o;
     }
     double finest = INFINITY;
     for (const dat_body *body = scene->bodies; body < end; body++) {
-        if (!is_free(body->def.type)) continue;
+        if (!is_simulated_type(body->def.type)) continue;
         outline o = outline_of(scene, body);
         dvec gap = upper(upper(dvec_sub(o.low, largest.high), dvec_sub(largest.low, o.high)), dvec_make(0, 0, 0));
         if (dvec_length(gap) > fmax(NEARBY, largest.size)) continue;

@@ -1,18 +1,27 @@
 // A scene's bodies.
 #include "scene/scene.h"
 
+#include "geometry/simplex.h"
 #include "model/boundary.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
+#define AT_REST "in its rest shape"
+
 const char *dat_body_type_name(dat_body_type type) {
-    static const char *const names[] = {"cloth", "static", "plane", "solid", "scripted", "rigid"};
+    static const char *const names[] = {"cloth", "static", "plane", "solid", "scripted", "rigid", "animated"};
     return (size_t)type < sizeof names / sizeof *names ? names[type] : NULL;
 }
 
 void dat_body_def_init(dat_body_def *def, size_t size) {
-    dat_body_def defaults = {
-        .density = 0.2f, .mu = 10, .lambda = 10, .bending = 1e-4f, .normal = {0, 0, 1}, .yield_stress = INFINITY};
+    dat_body_def defaults = {.density = 0.2f,
+                             .mu = 10,
+                             .lambda = 10,
+                             .bending = 1e-4f,
+                             .normal = {0, 0, 1},
+                             .yield_stress = INFINITY,
+                             .friction = DAT_WORLD_FRICTION};
     dat_export_struct(def, size, &defaults, sizeof defaults);
 }
 
@@ -37,7 +46,12 @@ dat_status dat_scene_create(dat_scene **out) {
 void dat_scene_destroy(dat_scene *scene) {
     if (!scene) return;
     free(scene->bodies);
+    for (int32_t i = 0; i < scene->pin_set_count; i++) free((void *)scene->pin_sets[i].vertices);
     free(scene->pin_sets);
+    free(scene->stitches);
+    free(scene->stitch_durations);
+    free(scene->joints);
+    free(scene->rest);
     free(scene->phases);
     free(scene->tets);
     free(scene->vertex_loads);
@@ -56,6 +70,7 @@ static dat_status check_material(const dat_body_def *def) {
 }
 
 static dat_status check_numbers(const dat_body_def *def) {
+    if (def->friction != DAT_WORLD_FRICTION) DAT_TRY(dat_check_range("friction", def->friction, 0, FLT_MAX));
     switch (def->type) {
     case DAT_BODY_CLOTH:
         DAT_TRY(check_material(def));
@@ -63,6 +78,7 @@ static dat_status check_numbers(const dat_body_def *def) {
         DAT_TRY(dat_check_range("membrane_damping", def->membrane_damping, 0, FLT_MAX));
         return dat_check_range("bending_damping", def->bending_damping, 0, FLT_MAX);
     case DAT_BODY_STATIC:
+    case DAT_BODY_ANIMATED:
         return DAT_OK;
     case DAT_BODY_PLANE:
         DAT_TRY(dat_check_vector("point", def->point));
@@ -88,27 +104,64 @@ static dat_status check_numbers(const dat_body_def *def) {
     return DAT_FAIL(DAT_ERR_ARGUMENT, "type %d is not a dat_body_type", (int)def->type);
 }
 
+static dat_status prefix_error(dat_status status, const char *prefix) {
+    if (status != DAT_ERR_ARGUMENT) return status;
+    char cause[256] = "";
+    strncat(cause, dat_last_error(), sizeof cause - 1);
+    return DAT_FAIL(status, "%s: %s", prefix, cause);
+}
+
+// Once the start has passed. `tets` are wound for that.
+static dat_status check_rest_shape(const dat_body_def *def, const int32_t *tets) {
+    DAT_TRY(dat_check_triangles(def->rest_positions, def->vertex_count, def->triangles, def->triangle_count,
+                                DAT_MAX_TRIANGLES));
+    for (int32_t t = 0; t < def->tet_count; t++) {
+        const int32_t *corners = tets + 4 * (int64_t)t;
+        if (!(tet_volume(def->rest_positions, corners) > 0))
+            return DAT_FAIL(DAT_ERR_ARGUMENT,
+                            "the tet of vertices %d, %d, %d and %d is flat, or a mirror image of its start", corners[0],
+                            corners[1], corners[2], corners[3]);
+    }
+    return DAT_OK;
+}
+
 // Checks the body. Leaves its tets past the scene's own, and a solid's triangles in *surface.
 static dat_status prepare_body(dat_scene *scene, dat_body *body, int32_t **surface) {
     dat_body_def *def = &body->def;
     DAT_TRY(check_numbers(def));
+    if (def->rest_positions && !is_soft_type(def->type))
+        return DAT_FAIL(DAT_ERR_ARGUMENT, "only cloth and solids have a rest shape");
     if (def->type != DAT_BODY_SOLID) def->tet_count = 0;
     if (def->type == DAT_BODY_PLANE) {
         def->vertex_count = def->triangle_count = 0;
         return DAT_OK;
     }
     DAT_TRY(dat_check_vertices(def->positions, def->vertex_count, DAT_MAX_VERTICES - scene->vertex_count));
+    if (def->rest_positions)
+        DAT_TRY(prefix_error(dat_check_vertices(def->rest_positions, def->vertex_count, DAT_MAX_VERTICES), AT_REST));
+    int32_t *tets = NULL;
     if (def->type == DAT_BODY_SOLID) {
         DAT_TRY(dat_check_range("tet_count", def->tet_count, 1, DAT_MAX_TETS - scene->tet_count));
         if (!dat_resize(&scene->tets, scene->tet_count + def->tet_count, sizeof(int32_t[4]))) return DAT_FAIL_MEMORY();
-        int32_t *tets = scene->tets + 4 * (int64_t)scene->tet_count;
+        tets = scene->tets + 4 * (int64_t)scene->tet_count;
         DAT_TRY(dat_orient_tets(def->positions, def->vertex_count, def->tets, def->tet_count, tets));
         DAT_TRY(dat_tets_boundary(tets, def->tet_count, surface, &def->triangle_count));
         def->triangles = *surface;
     }
     DAT_TRY(dat_check_triangles(def->positions, def->vertex_count, def->triangles, def->triangle_count,
                                 DAT_MAX_TRIANGLES - scene->triangle_count));
+    if (def->rest_positions) return prefix_error(check_rest_shape(def, tets), AT_REST);
     return def->type == DAT_BODY_RIGID ? dat_measure_mass_properties(def, &body->shape) : DAT_OK;
+}
+
+static dat_status append_rest_shape(dat_scene *scene, const dat_body_def *def) {
+    if (def->vertex_count == 0 || (!def->rest_positions && !scene->rest)) return DAT_OK;
+    bool is_first = !scene->rest;
+    if (!dat_resize(&scene->rest, scene->vertex_count + def->vertex_count, sizeof(float[3]))) return DAT_FAIL_MEMORY();
+    if (is_first) memcpy(scene->rest, scene->positions, (size_t)scene->vertex_count * sizeof(float[3]));
+    memcpy(scene->rest + 3 * (int64_t)scene->vertex_count, def->rest_positions ? def->rest_positions : def->positions,
+           (size_t)def->vertex_count * sizeof(float[3]));
+    return DAT_OK;
 }
 
 static dat_status append_body(dat_scene *scene, dat_body body) {
@@ -121,6 +174,7 @@ static dat_status append_body(dat_scene *scene, dat_body body) {
         !dat_resize(&scene->vertex_bodies, vertices, sizeof(int32_t)) ||
         !dat_resize(&scene->vertex_pins, vertices, sizeof(int32_t)))
         return DAT_FAIL_MEMORY();
+    DAT_TRY(append_rest_shape(scene, def));
 
     for (int64_t v = first_vertex; v < vertices; v++) {
         memcpy(scene->positions + 3 * v, def->positions + 3 * (v - first_vertex), 3 * sizeof(float));
@@ -131,7 +185,7 @@ static dat_status append_body(dat_scene *scene, dat_body body) {
         scene->triangles[3 * first_triangle + i] = scene->vertex_count + def->triangles[i];
     for (int64_t i = 0; i < 4 * (int64_t)def->tet_count; i++)
         scene->tets[4 * (int64_t)scene->tet_count + i] += scene->vertex_count;
-    body.def.positions = NULL, body.def.triangles = body.def.tets = NULL;
+    body.def.positions = body.def.rest_positions = NULL, body.def.triangles = body.def.tets = NULL;
     scene->bodies[scene->body_count++] = body;
     scene->vertex_count = (int32_t)vertices;
     scene->triangle_count = (int32_t)triangles;
@@ -148,10 +202,9 @@ static dat_status add_body(dat_scene *scene, const dat_body_def *def) {
     dat_status status = prepare_body(scene, &body, &surface);
     if (status == DAT_OK) status = append_body(scene, body);
     free(surface);
-    if (status != DAT_ERR_ARGUMENT) return status;
-    char cause[256] = "";
-    strncat(cause, dat_last_error(), sizeof cause - 1);
-    return DAT_FAIL(DAT_ERR_ARGUMENT, "body %d: %s", scene->body_count, cause);
+    char name[32];
+    (void)snprintf(name, sizeof name, "body %d", scene->body_count);
+    return prefix_error(status, name);
 }
 
 dat_status dat_scene_add_body(dat_scene *scene, const dat_body_def *given) {
@@ -166,6 +219,7 @@ int32_t dat_scene_vertex_count(const dat_scene *scene) { return scene->vertex_co
 int32_t dat_scene_triangle_count(const dat_scene *scene) { return scene->triangle_count; }
 int32_t dat_scene_tet_count(const dat_scene *scene) { return scene->tet_count; }
 const float *dat_scene_positions(const dat_scene *scene) { return scene->positions; }
+const float *dat_scene_rest_positions(const dat_scene *scene) { return scene->rest ? scene->rest : scene->positions; }
 const int32_t *dat_scene_triangles(const dat_scene *scene) { return scene->triangles; }
 const int32_t *dat_scene_tets(const dat_scene *scene) { return scene->tets; }
 const int32_t *dat_scene_vertex_bodies(const dat_scene *scene) { return scene->vertex_bodies; }

@@ -12,12 +12,22 @@ typedef struct {
     dat_mass_properties shape; // Of a rigid body.
 } dat_body;
 
+typedef struct {
+    dat_phase_def def;
+    int32_t pins; // The set that it is of; or -1, if it is of def.body.
+} dat_phase;
+
 struct dat_scene {
     int32_t body_count, vertex_count, triangle_count, tet_count, pin_set_count, phase_count, loaded_count;
+    int32_t stitch_count, joint_count;
     dat_body *bodies;
-    dat_pin_def *pin_sets; // With null vertices.
-    dat_phase_def *phases;
+    dat_pin_def *pin_sets; // Each owns its vertices.
+    dat_phase *phases;
+    dat_couple *stitches; // In scene-wide vertex numbers.
+    double *stitch_durations;
+    dat_joint_def *joints;
     float *positions;
+    float *rest; // Null unless some body has a rest shape of its own.
     int32_t *triangles, *tets;
     int32_t *vertex_bodies;
     int32_t *vertex_pins; // Its set of pins, or -1.
@@ -26,6 +36,9 @@ struct dat_scene {
 
 static inline bool is_soft_type(dat_body_type type) { return type == DAT_BODY_CLOTH || type == DAT_BODY_SOLID; }
 static inline bool is_rigid_type(dat_body_type type) { return type == DAT_BODY_SCRIPTED || type == DAT_BODY_RIGID; }
+static inline bool is_simulated_type(dat_body_type type) { return is_soft_type(type) || type == DAT_BODY_RIGID; }
+
+dat_status dat_check_motor(double speed, double torque);
 
 // Its free rigid bodies are numbered before its scripted ones. The mesh borrows from the scene and the pool.
 dat_status dat_scene_as_mesh(dat_pool *pool, const dat_scene *scene, dat_given_mesh *mesh);

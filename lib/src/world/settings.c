@@ -35,6 +35,7 @@ void dat_world_def_init(dat_world_def *def, size_t size) {
         .candidate_margin = 0.25f,
         .tolerance = 0.01,
         .fit_radius = 1,
+        .air_drag = 1.2f,
     };
     dat_export_struct(def, size, &defaults, sizeof defaults);
 }
@@ -104,6 +105,9 @@ dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncatio
     DAT_TRY(dat_check_range("contact_damping", def->contact_damping, 0, FLT_MAX));
     DAT_TRY(dat_check_range("friction", def->friction, 0, FLT_MAX));
     DAT_TRY(dat_check_range("friction_speed", def->friction_speed, 1e-9f, 1e9));
+    DAT_TRY(dat_check_range("air_density", def->air_density, 0, 1e6));
+    DAT_TRY(dat_check_range("air_drag", def->air_drag, 0, 1e6));
+    for (int k = 0; k < 3; k++) DAT_TRY(dat_check_range("wind", def->wind[k], -1e6, 1e6));
     DAT_TRY(dat_check_range("rest_exclusion", def->rest_exclusion, 0, FLT_MAX));
     DAT_TRY(dat_check_range("candidate_margin", def->candidate_margin, 0, 4));
     DAT_TRY(dat_check_range("list_capacity", (double)def->list_capacity, 0, 1e9));
