@@ -38,8 +38,8 @@ static int32_t add_grid(rig *r, const int32_t cells[3], dvec size, bool round, r
     def.tets = tets;
     if (def.type != DAT_BODY_SOLID) {
         int32_t *wound = malloc((size_t)def.tet_count * sizeof(int32_t[4]));
-        assert_ok(dat_orient_tets(positions, vertex_count, tets, def.tet_count, wound));
-        assert_ok(dat_tets_boundary(wound, def.tet_count, &surface, &def.triangle_count));
+        assert_ok(dat_wind_tets(positions, vertex_count, tets, def.tet_count, wound));
+        assert_ok(dat_tets_boundary(wound, NULL, def.tet_count, &surface, &def.triangle_count));
         def.triangles = surface;
         free(wound);
     }

@@ -43,7 +43,7 @@ static void a_fast_ball_cannot_push_through_a_hanging_sheet(void **state) {
     }
 }
 
-static void plates_told_to_pass_through_each_other_stop_and_name_each_other(void **state) {
+static void plates_told_to_pass_through_each_other_stop_at_the_cloth_between(void **state) {
     (void)state;
     FOR_EACH_SAFE_METHOD(method) {
         rig r = rig_make();
@@ -53,12 +53,15 @@ static void plates_told_to_pass_through_each_other_stop_and_name_each_other(void
             rig_add_sheet(&r, 2, 2, 0.1, rig_at(0.013 * body, 0.02 * body, 0.01 * body));
             rig_script(&r, body, 0.1, dvec_make(0, 0, body ? 0.3 : -0.3), dvec_make(0, 0, 0));
         }
+        r.body.type = DAT_BODY_CLOTH, r.body.velocity[2] = 0;
+        rig_add_sheet(&r, 2, 2, 0.02, rig_at(0.003, 0.02, 0.005));
+        rig_pin(&r, rig_still_pins(2), 0, 4);
         rig_start(&r);
         rig_audit_legs(&r);
         rig_step(&r, 60);
         for (int body = 0; body < 2; body++) {
             assert_near(rig_body_stats(&r, body).lag, 0.025, 1e-4);
-            assert_int_equal(rig_body_stats(&r, body).nearest_body, 1 - body);
+            assert_int_equal(rig_body_stats(&r, body).nearest_body, 2);
         }
         assert_int_equal(rig_stats(&r).capped_vertices > 0, 0);
         rig_step(&r, 70);
@@ -95,7 +98,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_follows_its_phases_on_true_arcs),
         cmocka_unit_test(a_fast_ball_cannot_push_through_a_hanging_sheet),
-        cmocka_unit_test(plates_told_to_pass_through_each_other_stop_and_name_each_other),
+        cmocka_unit_test(plates_told_to_pass_through_each_other_stop_at_the_cloth_between),
         cmocka_unit_test(friction_carries_a_patch_on_an_accelerating_plate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

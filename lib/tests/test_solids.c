@@ -43,8 +43,8 @@ static void bad_tets_are_refused_by_number(void **state) {
     assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "body 0: tets is NULL");
     r.body.tets = (int32_t[]){0, 1, 2, 3, 0, 1, 2, 6};
     assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "tet 1 has vertex 6");
-    r.body.tets = (int32_t[]){0, 1, 2, 3, 0, 1, 2, 5};
-    assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "tet 1 has no volume");
+    r.body.tets = (int32_t[]){0, 1, 2, 5, 0, 1, 2, 5};
+    assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "tet 0 has no volume");
     r.body.tets = (int32_t[]){0, 1, 2, 3, 0, 2, 1, 4};
     assert_refused(dat_scene_add_body(r.scene, &r.body), DAT_ERR_ARGUMENT, "tets 0 and 1 overlap");
     r.body.tet_count = 1, r.body.mu = 0;

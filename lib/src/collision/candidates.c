@@ -115,8 +115,7 @@ DAT_FN void hit_patch_pair(const dat_patch_pairs *patch_pairs, dat_search search
     dat_couple pair = patch_pairs->at[i];
     dat_patch_hits *hits = &patch_pairs->hits[i];
     if (IS_FIRST_LANE) memset(hits, 0, sizeof *hits);
-    if (search.patches->at[pair.a].rigid >= 0 && search.patches->at[pair.a].rigid == search.patches->at[pair.b].rigid)
-        return;
+    if (!make_contact(search.patches, pair)) return;
     float spare = search.patches->oriented_boxes[pair.a].bulge + search.patches->oriented_boxes[pair.b].bulge +
                   rounding_between(&search.patches->boxes[pair.a], &search.patches->boxes[pair.b]);
     search.range += spare;
@@ -127,10 +126,6 @@ DAT_FN void hit_patch_pair(const dat_patch_pairs *patch_pairs, dat_search search
     }
     counts[DAT_PAIR_EDGE_EDGE] += hit_edges(&search, pair.a, pair.b, hits);
 }
-
-#define FOR_EACH_IN_BUNDLE(i, patch_pairs, bundle) \
-    for (int64_t i = (bundle)*DAT_BUNDLE;          \
-         (i) < ((bundle) + 1) * DAT_BUNDLE && (i) < (patch_pairs)->buffer.size->length; (i)++)
 
 DAT_FN void hit_bundle(const dat_patch_pairs *patch_pairs, dat_search search, int64_t bundle) {
     int32_t counts[DAT_PAIR_KINDS] = {0, 0};
@@ -238,7 +233,7 @@ dat_status dat_candidates_create(dat_candidates *candidates, dat_model *model, c
     static const dat_buffer_kind kind = {DAT_LANES, DAT_LONGEST_LIST, DAT_LIST_ADVICE, allocate};
     DAT_TRY(add_edges(candidates, model, layout, guards_borders));
     DAT_ALLOCATE_COPY(model->device, candidates->triangles, layout->triangles, layout->mesh->triangle_count);
-    DAT_ALLOCATE_CONTROL(model->device, candidates->control, (dat_candidate_control){DAT_NO_ONE});
+    DAT_ALLOCATE_CONTROL(model->device, candidates->control, (dat_candidate_control){DAT_NO_ONE, DAT_NO_ONE});
     for (dat_candidate_list *list = candidates->kinds; list < candidates->kinds + DAT_PAIR_KINDS; list++)
         DAT_TRY(dat_buffer_create(&list->buffer, model->device, &kind,
                                   capacity > list->fixed_count ? capacity : list->fixed_count));

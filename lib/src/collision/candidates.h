@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     uint32_t touching; // The first candidate that no axis separates, or DAT_NO_ONE.
+    uint32_t crossing; // Likewise, the first patch pair in which an edge passes through a triangle.
 } dat_candidate_control;
 
 typedef struct {

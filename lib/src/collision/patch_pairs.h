@@ -26,6 +26,10 @@ typedef struct {
     dat_tally of_patch;                  // By moving patch.
 } dat_patch_pairs;
 
+#define FOR_EACH_IN_BUNDLE(i, patch_pairs, bundle) \
+    for (int64_t i = (bundle)*DAT_BUNDLE;          \
+         (i) < ((bundle) + 1) * DAT_BUNDLE && (i) < (patch_pairs)->buffer.size->length; (i)++)
+
 dat_status dat_patch_pairs_create(dat_patch_pairs *patch_pairs, dat_device *device, int32_t moving_patch_count,
                                   int64_t capacity);
 

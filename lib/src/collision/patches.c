@@ -66,6 +66,8 @@ dat_status dat_patches_create(dat_patches *patches, dat_device *device, const da
         dat_patch *patch = &all[p];
         *patch = empty_patch(layout->triangles[t].at[0], t, edge);
         patch->rigid = layout->mesh->vertex_rigids[layout->given_vertex[patch->vertices[0]]];
+        patch->body = body_at(layout, patch->vertices[0]),
+        patch->is_driven = layout->mesh->bodies[patch->body].is_driven;
         for (; t < layout->partition.patch_first[p + 1]; t++, patch->triangle_count++) {
             for (int k = 0; k < 3; k++) {
                 patch->corners[k][patch->triangle_count] = layout->triangles[t].at[k];
@@ -77,6 +79,8 @@ dat_status dat_patches_create(dat_patches *patches, dat_device *device, const da
         }
     }
     DAT_ALLOCATE_COPY(device, patches->at, all, patches->count);
+    patches->joined_count = layout->mesh->joined_count;
+    DAT_ALLOCATE_COPY(device, patches->joined, layout->mesh->joined, patches->joined_count);
     DAT_ALLOCATE(device, patches->boxes, patches->count);
     DAT_ALLOCATE(device, patches->oriented_boxes, patches->count);
     return DAT_OK;

@@ -11,6 +11,7 @@ typedef struct {
     int32_t corners[3][DAT_PATCH_TRIANGLES]; // Unused places of all three repeat a vertex of the patch.
     int32_t first_triangle, first_edge;
     int32_t rigid; // The rigid body that it is part of, or -1.
+    int32_t body, is_driven;
     int32_t vertex_count, edge_count, triangle_count;
 } dat_patch;
 
@@ -24,7 +25,29 @@ typedef struct {
     dat_patch *at;
     dat_box *boxes;
     dat_oriented_box *oriented_boxes;
+    int32_t joined_count;
+    dat_couple *joined; // As dat_given_mesh has them.
 } dat_patches;
+
+DAT_FN bool are_joined(const dat_patches *patches, int32_t a, int32_t b) {
+    for (int32_t low = 0, high = patches->joined_count; low < high;) {
+        int32_t middle = (low + high) / 2;
+        dat_couple bodies = patches->joined[middle];
+        if (bodies.a == a && bodies.b == b) return true;
+        if (bodies.a < a || (bodies.a == a && bodies.b < b))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
+
+// Otherwise they have no pairs, and may cross.
+DAT_FN bool make_contact(const dat_patches *patches, dat_couple pair) {
+    const dat_patch *a = &patches->at[pair.a], *b = &patches->at[pair.b];
+    if ((a->rigid >= 0 && a->rigid == b->rigid) || (a->is_driven && b->is_driven)) return false;
+    return !are_joined(patches, a->body < b->body ? a->body : b->body, a->body < b->body ? b->body : a->body);
+}
 
 dat_status dat_patches_create(dat_patches *patches, dat_device *device, const dat_layout *layout);
 

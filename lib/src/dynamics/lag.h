@@ -1,4 +1,4 @@
-// How far a pin, or a vertex of a scripted body, is from its script.
+// How far a pin, or a vertex of a scripted or animated body, is from where it is due.
 #ifndef DAT_DYNAMICS_LAG_H
 #define DAT_DYNAMICS_LAG_H
 

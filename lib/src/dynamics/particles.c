@@ -46,6 +46,7 @@ static dat_status add_velocities(dat_particles *particles, dat_device *device, c
     for (int32_t v = 0; v < layout->moving_count; v++) {
         int32_t own = layout->given_vertex[v], body = body_at(layout, v), rigid = layout->mesh->vertex_rigids[own];
         const dat_body_def *def = &scene->bodies[body].def;
+        if (def->type == DAT_BODY_ANIMATED) continue;
         dvec velocity = dvec_of(vec_at(def->velocity, 0));
         if (def->type != DAT_BODY_CLOTH) {
             dvec center =
@@ -65,7 +66,7 @@ static dat_status add_loads(dat_particles *particles, dat_device *device, const 
     DAT_TAKE(layout->scratch, loads, layout->soft_count);
     for (int32_t v = 0; v < layout->soft_count; v++) {
         int32_t own = layout->given_vertex[v];
-        if (own >= scene->loaded_count) continue;
+        if (own >= scene->loaded_count || layout->mesh->bodies[body_at(layout, v)].is_driven) continue;
         dvec load = dvec_scale(scene->vertex_loads[own], 1.0 / scene->bodies[body_at(layout, v)].def.density);
         loads[v] = row_of(vec_rounded(load), 0);
     }

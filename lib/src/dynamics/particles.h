@@ -9,7 +9,7 @@
 typedef struct {
     float dt, per_dt;
     vec gravity;
-    float *masses; // [kg]; 0 in a rigid body
+    float *masses; // [kg]; 0 in a rigid or animated body
     dat_float4 *velocity;
     dat_float4 *loads; // [m/s^2] by soft vertex, or null
     vec *shortfalls;   // [m] from where the step ended to where inertia, gravity and loads alone led

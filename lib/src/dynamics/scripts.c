@@ -8,19 +8,32 @@ static void follow_phase(dat_pose *pose, const dat_phase_def *phase, double unti
     if (dvec_length(spin) > 0) pose->rotation = rotation_after(dat_rotation_of_spin(spin, elapsed), pose->rotation);
 }
 
+// `first` says whose phases they are, and how it moves before them.
+static dat_pose follow_phases(const dat_scripts *scripts, dat_phase first, dvec center, double time) {
+    dat_pose pose = {center, {{0, 0, 0}, 1}};
+    const dat_phase_def *current = &first.def;
+    for (const dat_phase *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++) {
+        if (phase->def.body != first.def.body || phase->pins != first.pins || phase->def.time >= time) continue;
+        follow_phase(&pose, current, phase->def.time);
+        current = &phase->def;
+    }
+    follow_phase(&pose, current, time);
+    return pose;
+}
+
 dat_pose dat_scripted_pose(const dat_scripts *scripts, int32_t body, double time) {
     const dat_body_def *def = &scripts->bodies[body].def;
-    dat_pose pose = {dvec_of(vec_at(def->center, 0)), {{0, 0, 0}, 1}};
-    dat_phase_def current = {0};
+    dat_phase first = {{.body = body}, -1};
     for (int k = 0; k < 3; k++)
-        current.velocity[k] = def->velocity[k], current.angular_velocity[k] = def->angular_velocity[k];
-    for (const dat_phase *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++) {
-        if (phase->def.body != body || phase->def.time >= time) continue;
-        follow_phase(&pose, &current, phase->def.time);
-        current = phase->def;
-    }
-    follow_phase(&pose, &current, time);
-    return pose;
+        first.def.velocity[k] = def->velocity[k], first.def.angular_velocity[k] = def->angular_velocity[k];
+    return follow_phases(scripts, first, dvec_of(vec_at(def->center, 0)), time);
+}
+
+dat_pose dat_scripted_pins_pose(const dat_scripts *scripts, int32_t pins, const dat_pin_def *def, double time) {
+    dat_phase first = {{.body = def->body}, pins};
+    for (int k = 0; k < 3; k++)
+        first.def.velocity[k] = def->velocity[k], first.def.angular_velocity[k] = def->angular_velocity[k];
+    return follow_phases(scripts, first, dvec_make(0, 0, 0), fmin(time, def->stop_time));
 }
 
 static dat_status check_spin(double dt, int32_t body, dvec spin) {
@@ -39,6 +52,6 @@ dat_status dat_scripts_create(dat_scripts *scripts, dat_pool *pool, const dat_sc
         if (is_rigid_type(def->type)) DAT_TRY(check_spin(dt, body, dvec_of(vec_at(def->angular_velocity, 0))));
     }
     for (const dat_phase *phase = scripts->phases; phase < scripts->phases + scripts->phase_count; phase++)
-        DAT_TRY(check_spin(dt, phase->def.body, dvec_at(phase->def.angular_velocity)));
+        if (phase->pins < 0) DAT_TRY(check_spin(dt, phase->def.body, dvec_at(phase->def.angular_velocity)));
     return DAT_OK;
 }

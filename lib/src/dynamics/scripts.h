@@ -1,4 +1,4 @@
-// Where scripted bodies are due, worked out on the host, in double.
+// Where scripted bodies and pins are due, worked out on the host, in double.
 #ifndef DAT_DYNAMICS_SCRIPTS_H
 #define DAT_DYNAMICS_SCRIPTS_H
 
@@ -14,5 +14,7 @@ typedef struct {
 dat_status dat_scripts_create(dat_scripts *scripts, dat_pool *pool, const dat_scene *scene, const dat_body *bodies,
                               double dt);
 dat_pose dat_scripted_pose(const dat_scripts *scripts, int32_t body, double time);
+// Of the set of pins with this number and def. Its centre counts from where that started.
+dat_pose dat_scripted_pins_pose(const dat_scripts *scripts, int32_t pins, const dat_pin_def *def, double time);
 
 #endif

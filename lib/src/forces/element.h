@@ -3,10 +3,11 @@
 //
 //     DAT_FN void add_NAME_forces(const dat_vertices *vertices, const dat_NAME *self, dat_tile tile);
 //
-// which adds to the blocks of a tile of soft vertices, of whatever kinds.
+// which adds to the blocks of a tile of vertices, of whatever kinds. An inner kind is given only soft ones.
 #ifndef DAT_FORCES_ELEMENT_H
 #define DAT_FORCES_ELEMENT_H
 
+#include "dat/world.h"
 #include "device/program.h"
 #include "forces/block.h"
 #include "model/model.h"
@@ -16,6 +17,7 @@ typedef struct {
     const dat_scene *scene;
     const dat_layout *layout;
     const dat_model *model;
+    const dat_world_def *def;
     float per_dt;  // [1/s]
     float *masses; // [kg] by vertex, on the host: each kind adds its own.
 } dat_element_source;

@@ -2,11 +2,15 @@
 #ifndef DAT_FORCES_ELEMENTS_H
 #define DAT_FORCES_ELEMENTS_H
 
+#include "forces/air/air.h"
 #include "forces/cloth/cloth_forces.h"
 #include "forces/solid/solid_forces.h"
+#include "forces/stitches/stitches.h"
 
-// Snapshots hold their states in this order.
-#define DAT_ELEMENTS(X) X(cloth) X(solid)
+// An inner kind's forces cancel within each body. They are created, and snapshots hold their states, in this order.
+#define DAT_INNER_ELEMENTS(X) X(cloth) X(solid)
+#define DAT_OUTER_ELEMENTS(X) X(stitches) X(air)
+#define DAT_ELEMENTS(X) DAT_INNER_ELEMENTS(X) DAT_OUTER_ELEMENTS(X)
 
 #define DAT_ELEMENT_FIELD(name) dat_##name name;
 typedef struct {
@@ -16,8 +20,11 @@ typedef struct {
 #define DAT_ADD_ELEMENT_FORCES(name) add_##name##_forces(vertices, &elements->name, tile);
 DAT_FN void add_elasticity(const dat_vertices *vertices, const dat_elements *elements, dat_tile tile) {
     if (tile.first >= vertices->soft_count) return;
-    DAT_ELEMENTS(DAT_ADD_ELEMENT_FORCES)
+    DAT_INNER_ELEMENTS(DAT_ADD_ELEMENT_FORCES)
 }
+
+DAT_FN void add_outer_forces(const dat_vertices *vertices, const dat_elements *elements,
+                             dat_tile tile){DAT_OUTER_ELEMENTS(DAT_ADD_ELEMENT_FORCES)}
 
 // Each of these does as the descriptor's function, for every kind. A state is aligned like any allocation.
 dat_status dat_elements_create(dat_elements *elements, const dat_element_source *source);

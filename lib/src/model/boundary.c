@@ -27,34 +27,54 @@ static int compare_faces(const void *one, const void *other) {
     return a->reversed != b->reversed ? a->reversed - b->reversed : a->place - b->place;
 }
 
+typedef struct {
+    bool is_hidden[4]; // By face.
+    bool is_reversed;  // It is a sliver, wound against a sound neighbour.
+} exposure;
+
+static dat_tet_health health_at(const dat_tet_health *healths, int32_t place) {
+    return healths ? healths[place / 4] : DAT_TET_SOUND;
+}
+
 // Two tets that wind a face alike lie on the same side of it.
-static dat_status mark_inner_faces(const int32_t *tets, int32_t face_count, face *faces, bool *inner) {
-    for (int32_t place = 0; place < face_count; place++) faces[place] = face_at(tets, place);
-    qsort(faces, (size_t)face_count, sizeof *faces, compare_faces);
-    for (const face *f = faces; f + 1 < faces + face_count; f++) {
+static dat_status hide_inner_faces(const int32_t *tets, const dat_tet_health *healths, int32_t face_count, face *faces,
+                                   exposure *exposures) {
+    int32_t count = 0;
+    for (int32_t place = 0; place < face_count; place++)
+        if (health_at(healths, place) != DAT_TET_GONE) faces[count++] = face_at(tets, place);
+    qsort(faces, (size_t)count, sizeof *faces, compare_faces);
+    for (const face *f = faces; f + 1 < faces + count; f++) {
         if (memcmp(f[0].sorted, f[1].sorted, sizeof f->sorted) != 0) continue;
-        if (f[0].reversed == f[1].reversed)
+        bool is_alike = f[0].reversed == f[1].reversed, is_sound[2];
+        for (int k = 0; k < 2; k++) is_sound[k] = health_at(healths, f[k].place) == DAT_TET_SOUND;
+        if (is_alike && is_sound[0] && is_sound[1])
             return DAT_FAIL(DAT_ERR_ARGUMENT, "tets %d and %d overlap: one is inside out, or there twice",
                             f[0].place / 4, f[1].place / 4);
-        inner[f[0].place] = inner[f[1].place] = true;
+        for (int k = 0; k < 2; k++) {
+            exposures[f[k].place / 4].is_hidden[f[k].place % 4] = true;
+            exposures[f[k].place / 4].is_reversed |= is_alike && is_sound[1 - k];
+        }
     }
     return DAT_OK;
 }
 
-dat_status dat_tets_boundary(const int32_t *tets, int32_t tet_count, int32_t **triangles, int32_t *triangle_count) {
+dat_status dat_tets_boundary(const int32_t *tets, const dat_tet_health *healths, int32_t tet_count, int32_t **triangles,
+                             int32_t *triangle_count) {
     int32_t face_count = 4 * tet_count;
     face *faces = malloc((size_t)face_count * sizeof *faces);
-    bool *inner = calloc((size_t)face_count, sizeof *inner);
+    exposure *exposures = calloc((size_t)tet_count, sizeof *exposures);
     *triangles = malloc((size_t)face_count * sizeof(int32_t[3]));
     *triangle_count = 0;
-    dat_status status =
-        faces && inner && *triangles ? mark_inner_faces(tets, face_count, faces, inner) : DAT_FAIL_MEMORY();
+    dat_status status = faces && exposures && *triangles ? hide_inner_faces(tets, healths, face_count, faces, exposures)
+                                                         : DAT_FAIL_MEMORY();
     for (int32_t place = 0; place < face_count && status == DAT_OK; place++) {
-        if (inner[place]) continue;
+        const exposure *own = &exposures[place / 4];
+        if (own->is_hidden[place % 4] || health_at(healths, place) == DAT_TET_GONE) continue;
         int32_t *corners = *triangles + 3 * (int64_t)(*triangle_count)++;
-        for (int k = 0; k < 3; k++) corners[k] = tets[place - place % 4 + other_corner(place % 4, k)];
+        for (int k = 0; k < 3; k++)
+            corners[own->is_reversed ? 2 - k : k] = tets[place - place % 4 + other_corner(place % 4, k)];
     }
-    free(inner);
+    free(exposures);
     free(faces);
     return status;
 }

@@ -2,11 +2,17 @@
 #ifndef DAT_MODEL_BOUNDARY_H
 #define DAT_MODEL_BOUNDARY_H
 
-#include "base/error.h"
+#include "base/pool.h"
 
-#include <stdint.h>
+typedef enum {
+    DAT_TET_SOUND,
+    DAT_TET_SLIVER, // It closes the gap between its neighbours, but may be wound either way.
+    DAT_TET_GONE
+} dat_tet_health;
 
-// The faces that only one tet has, wound outward. The tets have positive volumes. The caller frees *triangles.
-dat_status dat_tets_boundary(const int32_t *tets, int32_t tet_count, int32_t **triangles, int32_t *triangle_count);
+// The tets are wound to positive volumes, and are all sound if `healths` is null. The triangles are wound outward; the
+// caller frees them, whatever happens.
+dat_status dat_tets_boundary(const int32_t *tets, const dat_tet_health *healths, int32_t tet_count, int32_t **triangles,
+                             int32_t *triangle_count);
 
 #endif

@@ -14,6 +14,10 @@ dat_status dat_colour_vertices(dat_pool *pool, const dat_topology *topology, int
             const dat_int4 *corners = &topology->tets.corners[item_element(topology->tets.items[at])];
             for (int k = 0; k < 4; k++) barred_for[1 + colours[corners->at[k]]] = 1 + v;
         }
+        for (int64_t at = topology->stitches.first[v]; at < topology->stitches.first[v + 1]; at++) {
+            const dat_int4 *ends = &topology->stitches.corners[item_element(topology->stitches.items[at])];
+            for (int k = 0; k < 2; k++) barred_for[1 + colours[ends->at[k]]] = 1 + v;
+        }
         for (int64_t at = triangles->first[v]; at < triangles->first[v + 1] && is_sheet_vertex(topology, v); at++) {
             int32_t t = item_element(triangles->items[at]);
             for (int k = 0; k < 3; k++) barred_for[1 + colours[triangles->corners[t].at[k]]] = 1 + v;

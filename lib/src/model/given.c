@@ -29,7 +29,8 @@ dat_status dat_check_triangles(const float *positions, int32_t vertex_count, con
                 return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has vertex %d, expected 0 to %d", t, corners[k],
                                 vertex_count - 1);
         }
-        if (triangle_area(positions, corners) < 1e-17) return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has no area", t);
+        if (triangle_area(positions, corners) < DAT_LEAST_AREA)
+            return DAT_FAIL(DAT_ERR_ARGUMENT, "triangle %d has no area", t);
     }
     return DAT_OK;
 }
@@ -42,8 +43,20 @@ static double longest_edge(const float *positions, const int32_t corners[4]) {
     return longest;
 }
 
-dat_status dat_orient_tets(const float *positions, int32_t vertex_count, const int32_t *given, int32_t tet_count,
-                           int32_t *tets) {
+double dat_tet_fullness(const float *positions, const int32_t corners[4]) {
+    double volume = fabs(tet_volume(positions, corners)), cube = pow(longest_edge(positions, corners), 3);
+    return volume > fmax(LEAST_VOLUME * cube, 1e-24) ? volume / cube : 0;
+}
+
+dat_status dat_check_volumes(const float *positions, const int32_t *tets, int32_t tet_count) {
+    for (int32_t t = 0; t < tet_count; t++)
+        if (dat_tet_fullness(positions, tets + 4 * (int64_t)t) == 0)
+            return DAT_FAIL(DAT_ERR_ARGUMENT, "tet %d has no volume", t);
+    return DAT_OK;
+}
+
+dat_status dat_wind_tets(const float *positions, int32_t vertex_count, const int32_t *given, int32_t tet_count,
+                         int32_t *tets) {
     if (!given) return DAT_FAIL(DAT_ERR_ARGUMENT, "tets is NULL");
     for (int32_t t = 0; t < tet_count; t++) {
         const int32_t *corners = given + 4 * (int64_t)t;
@@ -53,8 +66,6 @@ dat_status dat_orient_tets(const float *positions, int32_t vertex_count, const i
                                 vertex_count - 1);
         }
         double volume = tet_volume(positions, corners);
-        if (fabs(volume) <= fmax(LEAST_VOLUME * pow(longest_edge(positions, corners), 3), 1e-24))
-            return DAT_FAIL(DAT_ERR_ARGUMENT, "tet %d has no volume", t);
         int32_t wound[4] = {corners[0], corners[1], corners[volume > 0 ? 2 : 3], corners[volume > 0 ? 3 : 2]};
         memcpy(tets + 4 * (int64_t)t, wound, sizeof wound);
     }

@@ -82,7 +82,7 @@ dat_status dat_layout_build(dat_pool *pool, const dat_given_mesh *mesh, bool col
     DAT_TRY(dat_partition_build(pool, &layout->topology, &layout->partition));
     if (layout->partition.moving_patch_count == 0)
         return DAT_FAIL(DAT_ERR_ARGUMENT,
-                        "the scene has no cloth, solid, scripted or rigid body, so nothing would move");
+                        "the scene has no cloth, solid, scripted, animated or rigid body, so nothing would move");
     DAT_TRY(order_vertices(pool, layout, coloured));
     DAT_TRY(number_triangles_and_edges(pool, layout));
     return mesh->tet_count > 0 ? number_tets(pool, layout) : DAT_OK;

@@ -56,18 +56,33 @@ static dat_status add_tets(dat_model *model, const dat_layout *layout) {
     return DAT_OK;
 }
 
-dat_status dat_model_create(dat_model *model, const dat_layout *layout) {
-    DAT_TRY(keep_on_host(model, layout));
+static dat_status add_planes(dat_model *model, const dat_layout *layout) {
+    int32_t count = layout->mesh->planes.count > 0 ? layout->mesh->vertex_count : 0;
+    bool *exempt;
+    DAT_TAKE(layout->scratch, exempt, count);
+    for (int32_t v = 0; v < count; v++) exempt[v] = model->bodies[body_at(layout, v)].is_driven;
     model->planes.count = layout->mesh->planes.count;
     DAT_ALLOCATE_COPY(model->device, model->planes.at, model->host_planes, model->planes.count);
+    DAT_ALLOCATE_COPY(model->device, model->planes.exempt, exempt, count);
+    return DAT_OK;
+}
+
+dat_status dat_model_create(dat_model *model, const dat_layout *layout) {
+    DAT_TRY(keep_on_host(model, layout));
+    DAT_TRY(add_planes(model, layout));
     DAT_TRY(add_vertices(model, layout));
     return layout->mesh->tet_count > 0 ? add_tets(model, layout) : DAT_OK;
 }
 
 dat_status dat_model_add_past(dat_model *model, const dat_layout *layout) {
     dat_vertices *vertices = &model->vertices;
-    stage(model, layout->mesh->positions, vertices->count);
+    stage(model, layout->mesh->rest, vertices->count);
     DAT_ALLOCATE_COPY(model->device, vertices->rest, model->staging, vertices->count);
+    stage(model, layout->mesh->positions, vertices->count);
+    if (layout->mesh->rest == layout->mesh->positions)
+        vertices->origin = vertices->rest;
+    else
+        DAT_ALLOCATE_COPY(model->device, vertices->origin, model->staging, vertices->count);
     DAT_ALLOCATE_COPY(model->device, vertices->start, model->staging, vertices->count);
     memset(model->staging, 0, (size_t)vertices->count * sizeof *model->staging);
     DAT_ALLOCATE_COPY(model->device, vertices->moved, model->staging, vertices->count);
@@ -122,7 +137,7 @@ dat_status dat_model_check_planes(const dat_model *model, const float *xyz) {
     for (int32_t v = 0; v < model->vertices.moving_count; v++) {
         vec x = vec_at(xyz, model->given_vertex[v]);
         dat_vertex_name at = dat_model_name_vertex(model, v);
-        for (int32_t i = 0; i < model->planes.count; i++) {
+        for (int32_t i = 0; i < model->planes.count && !model->bodies[at.body].is_driven; i++) {
             if (dvec_dot(dvec_of(model->host_planes[i].normal),
                          dvec_sub(dvec_of(x), dvec_of(model->host_planes[i].point))) <= 0)
                 return DAT_FAIL(DAT_ERR_ARGUMENT, "body %d: vertex %d is on or behind the plane, body %d", at.body,

@@ -24,7 +24,7 @@ typedef struct {
 
 // The model starts as all zeros but for its device. Whatever happens, the caller closes that and frees the pool.
 dat_status dat_model_create(dat_model *model, const dat_layout *layout);
-dat_status dat_model_add_past(dat_model *model, const dat_layout *layout); // Rest, start and moved.
+dat_status dat_model_add_past(dat_model *model, const dat_layout *layout); // Rest, origin, start and moved.
 
 // A vertex as the user knows it: by its body, and its number there.
 typedef struct {

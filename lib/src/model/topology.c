@@ -81,6 +81,11 @@ dat_status dat_topology_build(dat_pool *pool, const dat_given_mesh *mesh, dat_to
     DAT_TAKE(pool, topology->tets.corners, mesh->tet_count);
     if (mesh->tet_count > 0) memcpy(topology->tets.corners, mesh->tets, (size_t)mesh->tet_count * sizeof(dat_int4));
     DAT_TRY(dat_take_items(pool, &topology->tets, mesh->tet_count, mesh->vertex_count));
+    DAT_TAKE(pool, topology->stitches.corners, mesh->stitch_count);
+    for (int32_t i = 0; i < mesh->stitch_count; i++)
+        topology->stitches.corners[i] =
+            (dat_int4){{mesh->stitches[i].a, mesh->stitches[i].b, DAT_NO_CORNER, DAT_NO_CORNER}};
+    DAT_TRY(dat_take_items(pool, &topology->stitches, mesh->stitch_count, mesh->vertex_count));
     DAT_TRY(find_edges(pool, topology));
     topology->typical_edge = typical_edge(topology);
     for (int32_t edge = 0; edge < topology->edge_count; edge++)

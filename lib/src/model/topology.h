@@ -20,6 +20,7 @@ typedef struct {
     dat_stencils triangles;      // With the triangles at each vertex.
     dat_stencils triangle_edges; // Corner k is the edge that faces vertex k. With the triangles at each edge.
     dat_stencils tets;           // With the tets at each vertex.
+    dat_stencils stitches;       // With the stitches at each vertex.
     dat_couple *edges;
     int32_t edge_count;
     double typical_edge; // [m] of the moving triangles, by the geometric mean, which a few long edges do not sway

@@ -25,7 +25,8 @@ typedef struct {
     int32_t *rigids; // Its rigid body, or -1.
 
     // Null for a mesh with no past, whose caller gives the positions of every leg.
-    dat_float4 *rest;
+    dat_float4 *rest;          // The shape with no strain.
+    dat_float4 *origin;        // x at time 0. Only cloth and solids may have another rest.
     dat_float4 *start;         // x when the step began.
     dat_float4 *moved;         // x less start.
     dat_placement *placements; // By rigid body.

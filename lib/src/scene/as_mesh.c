@@ -1,8 +1,11 @@
 // A scene as one mesh.
 #include "scene/scene.h"
 
+#include <stdlib.h>
+
 static dat_role role_of_type(dat_body_type type) {
     if (is_soft_type(type)) return type == DAT_BODY_CLOTH ? DAT_ROLE_SHEET : DAT_ROLE_SOLID;
+    if (type == DAT_BODY_ANIMATED) return DAT_ROLE_LOOSE;
     return is_rigid_type(type) ? DAT_ROLE_RIGID : DAT_ROLE_STATIC;
 }
 
@@ -21,6 +24,23 @@ static dat_status number_rigids(dat_pool *pool, const dat_scene *scene, dat_give
     return DAT_OK;
 }
 
+static int compare_couples(const void *one, const void *other) {
+    const dat_couple *a = one, *b = other;
+    return a->a != b->a ? a->a - b->a : a->b - b->b;
+}
+
+static dat_status list_joined(dat_pool *pool, const dat_scene *scene, dat_given_mesh *mesh) {
+    dat_couple *joined;
+    DAT_TAKE(pool, joined, scene->joint_count);
+    for (int32_t i = 0; i < scene->joint_count; i++) {
+        int32_t a = scene->joints[i].body, b = scene->joints[i].other;
+        if (b != DAT_NO_BODY) joined[mesh->joined_count++] = a < b ? (dat_couple){a, b} : (dat_couple){b, a};
+    }
+    qsort(joined, (size_t)mesh->joined_count, sizeof *joined, compare_couples);
+    mesh->joined = joined;
+    return DAT_OK;
+}
+
 dat_status dat_scene_as_mesh(dat_pool *pool, const dat_scene *scene, dat_given_mesh *mesh) {
     dat_given_body *bodies;
     DAT_TAKE(pool, bodies, scene->body_count);
@@ -29,15 +49,19 @@ dat_status dat_scene_as_mesh(dat_pool *pool, const dat_scene *scene, dat_given_m
                              .tet_count = scene->tet_count,
                              .body_count = scene->body_count,
                              .positions = scene->positions,
+                             .rest = dat_scene_rest_positions(scene),
                              .triangles = scene->triangles,
                              .tets = scene->tets,
                              .bodies = bodies,
-                             .vertex_bodies = scene->vertex_bodies};
+                             .vertex_bodies = scene->vertex_bodies,
+                             .stitch_count = scene->stitch_count,
+                             .stitches = scene->stitches};
+    DAT_TRY(list_joined(pool, scene, mesh));
     DAT_TAKE(pool, mesh->planes.at, scene->body_count);
     for (int32_t i = 0; i < scene->body_count; i++) {
         const dat_body *body = &scene->bodies[i];
-        bodies[i] =
-            (dat_given_body){role_of_type(body->def.type), body->first_vertex, body->first_triangle, body->first_tet};
+        bodies[i] = (dat_given_body){role_of_type(body->def.type), body->first_vertex, body->first_triangle,
+                                     body->first_tet, !is_simulated_type(body->def.type)};
         if (body->def.type != DAT_BODY_PLANE) continue;
         dvec normal = dvec_of(vec_at(body->def.normal, 0));
         mesh->planes.at[mesh->planes.count++] =

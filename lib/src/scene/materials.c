@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+// A strip bends as a plate whose rigidity is this times its `bending`, times the side of a square of two triangles.
+// That is 0.79 for halved squares, and 0.88 for equilateral triangles.
+#define STRIP_SHARE 0.8
+
 typedef struct {
     const char *name;
     double density, young, poisson; // [kg/m^3], [Pa]
@@ -38,7 +42,6 @@ static dat_status refuse_name(dat_body_type type, const char *name) {
                     dat_body_type_name(type), names);
 }
 
-// A grid of squares whose hinges have `bending` bends as a plate whose rigidity is that times their side.
 static dat_status find_bending(const dat_body_def *def, const material *m, float *bending) {
     const float *rest = def->rest_positions ? def->rest_positions : def->positions;
     if (!rest) return DAT_FAIL(DAT_ERR_ARGUMENT, "material '%s' needs the cloth's mesh to be set first", m->name);
@@ -46,7 +49,7 @@ static dat_status find_bending(const dat_body_def *def, const material *m, float
     DAT_TRY(dat_check_triangles(rest, def->vertex_count, def->triangles, def->triangle_count, DAT_MAX_TRIANGLES));
     double area = 0, rigidity = m->young * pow(m->thickness, 3) / (12 * (1 - m->poisson * m->poisson));
     for (int64_t t = 0; t < def->triangle_count; t++) area += triangle_area(rest, def->triangles + 3 * t);
-    *bending = (float)(rigidity / sqrt(2 * area / def->triangle_count));
+    *bending = (float)(rigidity / (STRIP_SHARE * sqrt(2 * area / def->triangle_count)));
     return DAT_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "scene/scene.h"
 
 #include "geometry/simplex.h"
-#include "model/boundary.h"
+#include "scene/slivers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,7 +117,7 @@ static dat_status check_rest_shape(const dat_body_def *def, const int32_t *tets)
                                 DAT_MAX_TRIANGLES));
     for (int32_t t = 0; t < def->tet_count; t++) {
         const int32_t *corners = tets + 4 * (int64_t)t;
-        if (!(tet_volume(def->rest_positions, corners) > 0))
+        if (tet_volume(def->rest_positions, corners) < 0 || dat_tet_fullness(def->rest_positions, corners) == 0)
             return DAT_FAIL(DAT_ERR_ARGUMENT,
                             "the tet of vertices %d, %d, %d and %d is flat, or a mirror image of its start", corners[0],
                             corners[1], corners[2], corners[3]);
@@ -144,9 +144,8 @@ static dat_status prepare_body(dat_scene *scene, dat_body *body, int32_t **surfa
         DAT_TRY(dat_check_range("tet_count", def->tet_count, 1, DAT_MAX_TETS - scene->tet_count));
         if (!dat_resize(&scene->tets, scene->tet_count + def->tet_count, sizeof(int32_t[4]))) return DAT_FAIL_MEMORY();
         tets = scene->tets + 4 * (int64_t)scene->tet_count;
-        DAT_TRY(dat_orient_tets(def->positions, def->vertex_count, def->tets, def->tet_count, tets));
-        DAT_TRY(dat_tets_boundary(tets, def->tet_count, surface, &def->triangle_count));
-        def->triangles = *surface;
+        DAT_TRY(dat_wind_tets(def->positions, def->vertex_count, def->tets, def->tet_count, tets));
+        DAT_TRY(dat_drop_slivers(def, tets, surface));
     }
     DAT_TRY(dat_check_triangles(def->positions, def->vertex_count, def->triangles, def->triangle_count,
                                 DAT_MAX_TRIANGLES - scene->triangle_count));

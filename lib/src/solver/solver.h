@@ -24,6 +24,10 @@ typedef struct {
     int32_t body;
 } dat_imbalance;
 
+typedef struct {
+    dvec force, torque; // About the origin.
+} dat_wrench;
+
 // `state` is the solver's own, and starts as zeros.
 typedef struct {
     bool needs_colours; // No two soft vertices of an element may share one.
@@ -37,10 +41,14 @@ typedef struct {
     void (*write_step)(dat_program *program, dat_system *system, const void *state);
     dat_status (*step)(void *state, dat_system *system, int64_t step, dat_effort *effort);
 
-    // Fills `reckonings`, on the device. The listed pairs are up to date.
+    // Fills `reckonings` and the joints' loads, on the device. The listed pairs are up to date.
     dat_status (*reckon)(void *state, dat_system *system, dat_reckoning *reckonings);
-    // How far from its solution the step is, after `reckon`. Null for a solver whose steps converge or fail.
+    // The next three come after `reckon`. The first fills the system's pushes.
+    dat_status (*find_pushes)(void *state, dat_system *system);
+    // How far from its solution the step is; and by how much each body's pushes exceed what its motion shows to have
+    // acted. Both are null for a solver whose steps converge or fail.
     dat_status (*find_imbalance)(void *state, dat_system *system, dat_imbalance *imbalance);
+    dat_status (*find_excess)(void *state, dat_system *system, dat_wrench *by_body);
 
     // For a solver that remembers more than the system's floats, as bytes of a snapshot; or else all null. `load`
     // comes once the system has its new positions, velocities and poses. With a null `history` it starts afresh from

@@ -10,17 +10,40 @@ DAT_THREAD_KERNEL(bound_proposal, DAT_STAGE_OTHER, (dat_vertices, vertices), (da
 
 #ifdef DAT_HOST_CODE
 
+static double total_mass(const dat_system *system, const float *masses) {
+    double mass = 0;
+    for (int32_t v = 0; v < system->model.vertices.soft_count; v++) mass += masses[v];
+    for (int32_t rigid = 0; rigid < system->rigids.free_count; rigid++) mass += system->rigids.host[rigid].mass;
+    return mass;
+}
+
 static dat_status add_bodies(dat_system *system, const dat_scene *scene, const dat_layout *layout) {
     dat_model *model = &system->model;
-    dat_element_source source = {scene, layout, model, (float)(1 / system->def.dt), NULL};
+    dat_element_source source = {scene, layout, model, &system->def, (float)(1 / system->def.dt), NULL};
     DAT_TAKE(layout->scratch, source.masses, layout->moving_count);
     DAT_TRY(dat_elements_create(&system->elements, &source));
-    DAT_TRY(dat_pins_create(&system->pins, model, layout, scene));
+    DAT_TRY(dat_pins_create(&system->pins, model, layout, scene, &system->scripts));
     DAT_TAKE_COPY(&model->pool, system->bodies, scene->bodies, scene->body_count);
     DAT_TRY(dat_scripts_create(&system->scripts, &model->pool, scene, system->bodies, system->def.dt));
     DAT_TRY(dat_rigids_create(&system->rigids, model, scene, layout, &system->def));
+    DAT_TRY(dat_joints_create(&system->joints, model, layout, scene, &system->rigids, total_mass(system, source.masses),
+                              system->def.dt));
     return dat_particles_create(&system->particles, model, layout, scene, &system->def, source.masses,
                                 system->rigids.host_placements);
+}
+
+static dat_status add_frictions(dat_system *system, dat_pool *scratch) {
+    float *frictions;
+    bool differ = false;
+    DAT_TAKE(scratch, frictions, system->model.body_count);
+    for (int32_t body = 0; body < system->model.body_count; body++) {
+        float own = system->bodies[body].def.friction;
+        frictions[body] = own == DAT_WORLD_FRICTION ? system->def.friction : own;
+        differ |= frictions[body] != system->def.friction, system->has_friction |= frictions[body] > 0;
+    }
+    if (differ)
+        DAT_ALLOCATE_COPY(system->model.device, system->contacts.frictions, frictions, system->model.body_count);
+    return DAT_OK;
 }
 
 dat_status dat_system_create(dat_system *system, const dat_scene *scene, const dat_layout *layout,
@@ -40,13 +63,21 @@ dat_status dat_system_create(dat_system *system, const dat_scene *scene, const d
                                              (float)(def->friction_speed * def->dt),
                                              system->particles.per_dt};
     system->contacts.planes = model->planes;
+    DAT_TRY(add_frictions(system, layout->scratch));
+    DAT_ALLOCATE(model->device, system->pushes.on_vertices, model->vertices.count);
+    DAT_ALLOCATE(model->device, system->pushes.from_planes,
+                 (int64_t)model->planes.count * model->vertices.moving_count);
     return dat_features_create(&system->contacts.features, model->device, layout);
 }
 
-dat_status dat_system_pose_scripts(const dat_system *system, int64_t step) {
-    double time = (double)step * system->def.dt;
-    DAT_TRY(dat_rigids_pose_scripts(&system->rigids, system->model.device, &system->scripts, time));
-    return dat_pins_pose(&system->pins, system->model.device, time, system->def.dt);
+dat_status dat_system_pose(const dat_system *system, int64_t step, double share, double dt) {
+    dat_device *device = system->model.device;
+    double time = ((double)step + share) * system->def.dt;
+    DAT_TRY(dat_rigids_pose_scripts(&system->rigids, device, &system->scripts, time));
+    DAT_TRY(dat_pins_pose(&system->pins, device, time, dt));
+    DAT_TRY(dat_targets_pose(&system->pins.targets, device, share));
+    DAT_TRY(dat_joints_upload_motors(&system->joints, device));
+    return dat_stitches_set_time(&system->elements.stitches, device, time);
 }
 
 static void note_start(dat_program *program, const dat_system *system) {
@@ -93,6 +124,7 @@ void dat_system_restart(dat_program *program, dat_system *system, bool at_rest) 
     dat_particles_clear_shortfalls(program, &system->particles, &system->model.vertices);
     dat_truncation_check_tets(program, t, at_rest);
     dat_truncation_detect(program, t, t->def.method);
+    if (at_rest) dat_truncation_check_crossings(program, t);
     // Last, so that a refused state leaves no trace.
     dat_elements_write(program, &system->elements, &system->model.vertices, DAT_AT_RESTART);
 }

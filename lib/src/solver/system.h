@@ -2,8 +2,8 @@
 #ifndef DAT_SOLVER_SYSTEM_H
 #define DAT_SOLVER_SYSTEM_H
 
+#include "dynamics/joints.h"
 #include "dynamics/particles.h"
-#include "dynamics/rigids.h"
 #include "forces/contact/contacts.h"
 #include "forces/elements.h"
 #include "truncation/methods.h"
@@ -16,6 +16,12 @@ typedef struct {
 // Once legs have been undone, the next starts from where that left the vertices.
 enum { DAT_LEG_TAKEN, DAT_LEGS_UNDONE };
 
+// The forces of contact and friction in the last step [N], once the solver has been asked for them.
+typedef struct {
+    vec *on_vertices;
+    vec *from_planes; // By plane, and then by moving vertex.
+} dat_pushes;
+
 typedef struct {
     dat_world_def def;
     dat_model model;
@@ -25,8 +31,11 @@ typedef struct {
     dat_particles particles;
     dat_pins pins;
     dat_rigids rigids;
+    dat_joints joints;
     dat_scripts scripts;
+    dat_pushes pushes;
     dat_body *bodies; // The scene's.
+    bool has_friction;
     // Programs hold these. The first is given DAT_LEG_TAKEN or DAT_LEGS_UNDONE, and the second the iteration.
     dat_observer of_legs, of_iterations;
 } dat_system;
@@ -35,8 +44,9 @@ typedef struct {
 dat_status dat_system_create(dat_system *system, const dat_scene *scene, const dat_layout *layout,
                              dat_truncation_def truncation);
 
-// Sets the poses of pins and scripted bodies that are due at the end of step number `step`.
-dat_status dat_system_pose_scripts(const dat_system *system, int64_t step);
+// Sets what scripts, stitches and the caller ask for, once this share of the step after number `step` is done. `dt` is
+// the length of the part that ends then.
+dat_status dat_system_pose(const dat_system *system, int64_t step, double share, double dt);
 
 // A solver's step lies between these two. A fault can be undone until the second.
 void dat_system_begin_step(dat_program *program, const dat_system *system);

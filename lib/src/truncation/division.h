@@ -82,9 +82,8 @@ DAT_FN bool is_safe_end(const dat_vertices *vertices, const dat_pairs *pairs, co
     if (may_be_in_band && (wears_band(vertices, pairs, DAT_PAIR_VERTEX_TRIANGLE, v, step) ||
                            wears_band(vertices, pairs, DAT_PAIR_EDGE_EDGE, v, step)))
         return false;
-    for (int32_t i = 0; i < leg->planes.count; i++) {
-        if (room_over_plane(pairs, &leg->planes.at[i], x) <= 0 &&
-            !wany(surely_recedes(wvec_splat(leg->planes.at[i].normal), wvec_splat(step))))
+    FOR_EACH_PLANE(plane, &leg->planes, v) {
+        if (room_over_plane(pairs, plane, x) <= 0 && !wany(surely_recedes(wvec_splat(plane->normal), wvec_splat(step))))
             return false;
     }
     return true;

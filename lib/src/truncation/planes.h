@@ -53,7 +53,7 @@ DAT_FN dat_limit limit_by_planes(const dat_vertices *vertices, const dat_pairs *
         limit_by_pairs(&of_pairs, vertices, pairs, leg, DAT_PAIR_EDGE_EDGE, v);
         limit.t = wleast(of_pairs.t), limit.in_band = wany(of_pairs.in_band);
     }
-    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+    FOR_EACH_PLANE(plane, &leg->planes, v) {
         float approach = -vec_dot(plane->normal, move), room = greater(room_over_plane(pairs, plane, x), 0);
         if (approach * limit.t > leg->gamma * room) limit.t = leg->gamma * room / approach;
     }

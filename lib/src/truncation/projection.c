@@ -51,7 +51,8 @@ DAT_FN void bound_by_planes(const dat_vertices *vertices, const dat_pairs *pairs
         FOR_EACH_LANE(lane, wfilled(leg->planes.count - group)) {
             const dat_plane *plane = &leg->planes.at[group + lane];
             put_half_space(leg, projection, first + group + lane, plane->normal,
-                           greater(room_over_plane(pairs, plane, vec_of(vertices->x[v])), 0));
+                           leg->planes.exempt[v] ? FLT_MAX
+                                                 : greater(room_over_plane(pairs, plane, vec_of(vertices->x[v])), 0));
         }
     }
 }

@@ -55,7 +55,7 @@ DAT_GROUP_KERNEL(limit_rigid_by_planes, DAT_STAGE_TRUNCATE, (dat_vertices, verti
         limit_arc_by_pairs(&t, vertices, pairs, leg, DAT_PAIR_EDGE_EDGE, v, &arc);
     }
     float least = wleast(t);
-    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+    FOR_EACH_PLANE(plane, &leg->planes, v) {
         float allowed = leg->gamma * room_over_plane(pairs, plane, vec_of(vertices->x[v]));
         if (allowed > arc_length(&arc)) continue;
         double own = share_before_plane(&arc, dvec_of(plane->normal), allowed, least);

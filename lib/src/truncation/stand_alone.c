@@ -54,9 +54,11 @@ static dat_status check_mesh(dat_pool *pool, dat_truncator_def *def, int32_t **b
         int32_t *tets;
         DAT_TRY(dat_check_range("tet_count", def->tet_count, 1, DAT_MAX_TETS));
         DAT_TAKE(pool, tets, 4 * (int64_t)def->tet_count);
-        DAT_TRY(dat_orient_tets(def->positions, def->vertex_count, def->tets, def->tet_count, tets));
+        DAT_TRY(dat_wind_tets(def->positions, def->vertex_count, def->tets, def->tet_count, tets));
+        DAT_TRY(dat_check_volumes(def->positions, tets, def->tet_count));
         def->tets = tets;
-        if (def->triangle_count == 0) DAT_TRY(dat_tets_boundary(tets, def->tet_count, boundary, &def->triangle_count));
+        if (def->triangle_count == 0)
+            DAT_TRY(dat_tets_boundary(tets, NULL, def->tet_count, boundary, &def->triangle_count));
         if (*boundary) def->triangles = *boundary;
     }
     DAT_TRY(
@@ -76,6 +78,7 @@ static dat_status describe_mesh(dat_pool *pool, const dat_truncator_def *def, co
                              .body_count = 1,
                              .rigid_count = def->rigid_count,
                              .positions = def->positions,
+                             .rest = def->positions,
                              .triangles = def->triangles,
                              .tets = def->tets,
                              .bodies = body,

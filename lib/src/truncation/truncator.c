@@ -1,5 +1,6 @@
 #include "truncation/truncator.h"
 
+#include "collision/crossings.h"
 #include "device/kernel.h"
 #include "truncation/rigid.h"
 
@@ -78,6 +79,10 @@ void dat_truncation_begin(dat_program *program, const dat_truncation *t) {
 
 void dat_truncation_check_tets(dat_program *program, dat_truncation *t, bool at_rest) {
     if (!t->def.method->is_unsafe) dat_inversion_check_tets(program, t->model, &t->tet_check, at_rest);
+}
+
+void dat_truncation_check_crossings(dat_program *program, dat_truncation *t) {
+    if (!t->def.method->is_unsafe) dat_crossings_refuse(program, &t->collision);
 }
 
 void dat_truncation_detect(dat_program *program, dat_truncation *t, const dat_method_descriptor *method) {

@@ -54,6 +54,7 @@ dat_status dat_truncation_check_positions(const dat_truncation *t, const float *
 void dat_truncation_begin(dat_program *program, const dat_truncation *t);
 // For positions from outside.
 void dat_truncation_check_tets(dat_program *program, dat_truncation *t, bool at_rest);
+void dat_truncation_check_crossings(dat_program *program, dat_truncation *t); // After a detection.
 // For the legs of `method` that follow: t's own, or one that needs no `create`.
 void dat_truncation_detect(dat_program *program, dat_truncation *t, const dat_method_descriptor *method);
 

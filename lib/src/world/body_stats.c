@@ -1,21 +1,21 @@
 // Measuring each body. The device gives each vertex's part, and the host sums them.
 #include "math/point_masses.h"
+#include "world/contact_forces.h"
 #include "world/execute.h"
 
 typedef struct {
     dat_body_stats stats;
     dat_point_masses points;
-    dvec force, torque; // About the origin.
     float nearest_gap;
 } body_sums;
 
-// The moving vertices' arrays, on the host.
+// The moving vertices' arrays, on the host. Bodies and positions are of all vertices.
 typedef struct {
     dat_vertex_figures *figures;
     dat_reckoning *reckonings;
     int32_t *bodies;
     float *masses;
-    dat_float4 *x, *velocity, *rest, *loads;
+    dat_float4 *x, *velocity, *origin, *loads;
     int32_t loaded_count;
 } vertex_arrays;
 
@@ -31,11 +31,11 @@ static dat_status fetch(const dat_world *world, dat_pool *pool, vertex_arrays *a
     arrays->loaded_count = system->particles.loads ? vertices->soft_count : 0;
     FETCH(figures, world->figures.of_vertex, vertices->moving_count);
     FETCH(reckonings, world->reckonings, vertices->moving_count);
-    FETCH(bodies, vertices->bodies, vertices->moving_count);
+    FETCH(bodies, vertices->bodies, vertices->count);
     FETCH(masses, system->particles.masses, vertices->moving_count);
-    FETCH(x, vertices->x, vertices->moving_count);
+    FETCH(x, vertices->x, vertices->count);
     FETCH(velocity, system->particles.velocity, vertices->moving_count);
-    FETCH(rest, vertices->rest, arrays->loaded_count);
+    FETCH(origin, vertices->origin, arrays->loaded_count);
     FETCH(loads, system->particles.loads, arrays->loaded_count);
     return dat_rigids_download(&system->rigids, &system->model);
 }
@@ -45,9 +45,8 @@ static void add_vertex(body_sums *sums, const vertex_arrays *arrays, int32_t v) 
     const dat_reckoning *reckoning = &arrays->reckonings[v];
     dat_body_stats *stats = &sums->stats;
     double mass = arrays->masses[v];
-    dvec x = dvec_of(vec_of(arrays->x[v])), force = dvec_of(reckoning->contact_force);
+    dvec x = dvec_of(vec_of(arrays->x[v]));
     dat_point_masses_add(&sums->points, mass, x, dvec_of(vec_of(arrays->velocity[v])));
-    sums->force = dvec_add(sums->force, force), sums->torque = dvec_add(sums->torque, dvec_cross(x, force));
     stats->elastic_energy += reckoning->elastic_energy;
     stats->contact_energy += reckoning->contact_energy;
     stats->friction_work += reckoning->friction_work;
@@ -59,7 +58,7 @@ static void add_vertex(body_sums *sums, const vertex_arrays *arrays, int32_t v) 
         sums->nearest_gap = figures->nearest_gap, stats->nearest_body = figures->nearest_body;
     if (v < arrays->loaded_count)
         stats->load_work +=
-            mass * dvec_dot(dvec_of(vec_of(arrays->loads[v])), dvec_sub(x, dvec_of(vec_of(arrays->rest[v]))));
+            mass * dvec_dot(dvec_of(vec_of(arrays->loads[v])), dvec_sub(x, dvec_of(vec_of(arrays->origin[v]))));
 }
 
 static void put(double xyz[3], dvec a) { xyz[0] = a.x, xyz[1] = a.y, xyz[2] = a.z; }
@@ -69,8 +68,12 @@ static void put_motion(body_sums *sums, dat_rigid_fit motion) {
     put(sums->stats.velocity, motion.velocity);
     put(sums->stats.angular_momentum, motion.angular_momentum);
     put(sums->stats.angular_velocity, motion.angular_velocity);
-    put(sums->stats.force, sums->force);
-    put(sums->stats.torque, dvec_sub(sums->torque, dvec_cross(motion.center, sums->force)));
+}
+
+// Once it has its centre.
+static void put_contacts(dat_body_stats *stats, dat_wrench contacts) {
+    put(stats->force, contacts.force);
+    put(stats->torque, dvec_sub(contacts.torque, dvec_cross(dvec_at(stats->center), contacts.force)));
 }
 
 static void finish_soft_body(body_sums *sums) {
@@ -90,6 +93,7 @@ static void finish_rigid_body(body_sums *sums, const dat_rigids *rigids, int32_t
         sums->stats.lag_angle = dvec_length(turn_between(pose->rotation, due));
     }
     put_motion(sums, motion);
+    sums->stats.rotation[0] = pose->rotation.w, put(sums->stats.rotation + 1, pose->rotation.v);
 }
 
 static dat_status measure_bodies(dat_world *world, dat_pool *pool, char *out, size_t size) {
@@ -97,10 +101,14 @@ static dat_status measure_bodies(dat_world *world, dat_pool *pool, char *out, si
     const dat_body *bodies = system->bodies;
     vertex_arrays arrays;
     body_sums *sums;
+    dat_wrench *contacts;
     char *element_state;
     DAT_TRY(dat_figures_prepare(&world->figures, system));
     DAT_TRY(dat_execute_reading(world, DAT_PROGRAM_FIGURES));
     DAT_TRY(fetch(world, pool, &arrays));
+    DAT_TAKE(pool, contacts, system->model.body_count);
+    DAT_TRY(
+        dat_sum_contact_forces(world, pool, (dat_contact_source){arrays.x, arrays.bodies, arrays.figures}, contacts));
     DAT_TAKE(pool, element_state, (int64_t)dat_elements_state_size(&system->elements));
     DAT_TRY(dat_elements_save(&system->elements, system->model.device, element_state));
     DAT_TAKE(pool, sums, system->model.body_count);
@@ -113,6 +121,7 @@ static dat_status measure_bodies(dat_world *world, dat_pool *pool, char *out, si
         finish_rigid_body(&sums[system->rigids.host[i].body], &system->rigids, i);
     for (int32_t body = 0; body < system->model.body_count; body++) {
         if (is_soft_type(bodies[body].def.type)) finish_soft_body(&sums[body]);
+        put_contacts(&sums[body].stats, contacts[body]);
         dat_elements_measure(&system->elements, element_state, &bodies[body], &sums[body].stats);
         dat_export_struct(out + (size_t)body * size, size, &sums[body].stats, sizeof sums->stats);
     }

@@ -92,10 +92,14 @@ dat_status dat_execute(dat_world *world, dat_program_name name) {
     return status;
 }
 
+dat_status dat_pose_present(const dat_world *world) {
+    return dat_system_pose(&world->system, world->step, 0, world->system.def.dt);
+}
+
 static dat_status step_by_program(dat_world *world) {
     // An observer may measure before the step has detected anything.
     if (world->iteration_observer) DAT_TRY(dat_ensure_lists(world));
-    DAT_TRY(dat_system_pose_scripts(&world->system, world->step + 1));
+    DAT_TRY(dat_system_pose(&world->system, world->step, 1, world->system.def.dt));
     DAT_TRY(dat_execute(world, DAT_PROGRAM_STEP));
     world->effort.solves = world->system.def.iterations;
     return DAT_OK;
@@ -111,7 +115,7 @@ static dat_status step_by_host(dat_world *world) {
     world->is_reckoned = false, world->has_stepped = status == DAT_OK;
     if (status == DAT_OK || status == DAT_ERR_DEVICE) return status;
     DAT_TRY(dat_memory_reset_controls(system->model.device));
-    DAT_TRY(dat_system_pose_scripts(system, world->step));
+    DAT_TRY(dat_pose_present(world));
     return status;
 }
 
@@ -143,7 +147,7 @@ static dat_status detect(dat_world *world) {
 dat_status dat_ensure_lists(dat_world *world) {
     if (world->lists == DAT_LISTS_GOOD) return DAT_OK;
     if (world->lists == DAT_LISTS_STALE) return detect(world);
-    DAT_TRY(dat_system_pose_scripts(&world->system, world->step));
+    DAT_TRY(dat_pose_present(world));
     return dat_execute(world, DAT_PROGRAM_RESTART);
 }
 

@@ -7,7 +7,10 @@
 // After a fault the positions are as before.
 dat_status dat_execute(dat_world *world, dat_program_name name);
 
-// Likewise, for the step after world->step.
+// Sets what scripts, stitches and the caller asked for at the end of the last step.
+dat_status dat_pose_present(const dat_world *world);
+
+// As dat_execute, for the step after world->step.
 dat_status dat_execute_step(dat_world *world);
 // For a state that has come from outside, with `history` as the solver's `load` takes it.
 dat_status dat_load_history(dat_world *world, const void *history);

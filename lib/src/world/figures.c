@@ -35,7 +35,7 @@ DAT_GROUP_KERNEL(figure, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, 
     dat_vertex_figures own = {swelling.volume, swelling.least_j, lag_of(vertices, pins, rigids, v), INFINITY, -1, {0}};
     count_contacts(&own, vertices, pairs, figures, DAT_PAIR_VERTEX_TRIANGLE, v);
     count_contacts(&own, vertices, pairs, figures, DAT_PAIR_EDGE_EDGE, v);
-    for (const dat_plane *plane = contacts->planes.at; plane < contacts->planes.at + contacts->planes.count; plane++) {
+    FOR_EACH_PLANE(plane, &contacts->planes, v) {
         float height = height_over(plane, vec_of(vertices->x[v]));
         if (height < pairs->contact_radius) note_neighbour(&own, figures, plane->body, height);
     }

@@ -2,8 +2,9 @@
 // history follows.
 #include "forces/solid/plasticity.h"
 #include "world/state.h"
+#include "world/steering.h"
 
-#define PARTS 4
+#define PARTS 5
 
 enum { PLAIN_FORMAT = 1, FORMAT_WITH_HISTORY };
 
@@ -34,9 +35,9 @@ static header header_of(const dat_world *world) {
 static parts parts_of(const dat_world *world, const dat_state *state) {
     const dat_system *system = &world->system;
     size_t vertex_bytes = (size_t)system->model.vertices.count * sizeof(float[3]);
-    return (parts){{state->positions, state->velocities, state->rigids, state->elements},
+    return (parts){{state->positions, state->velocities, state->rigids, state->elements, state->steering},
                    {vertex_bytes, vertex_bytes, (size_t)system->rigids.count * sizeof *state->rigids,
-                    dat_elements_state_size(&system->elements)}};
+                    dat_elements_state_size(&system->elements), dat_steering_size(system)}};
 }
 
 static size_t plain_size(const dat_world *world) {
@@ -108,6 +109,7 @@ static dat_status check_state(const dat_system *system, const dat_state *old, co
             return DAT_FAIL(DAT_ERR_ARGUMENT, "the snapshot is damaged at body %d", system->rigids.host[i].body);
     }
     DAT_TRY(dat_elements_check(&system->elements, old->elements, state->elements));
+    DAT_TRY(dat_steering_check(system, state->steering));
     return system->truncation.def.method->is_unsafe ? DAT_OK : dat_model_check_planes(&system->model, state->positions);
 }
 

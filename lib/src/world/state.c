@@ -2,6 +2,7 @@
 
 #include "math/point_masses.h"
 #include "world/execute.h"
+#include "world/steering.h"
 
 dat_status dat_state_take(const dat_world *world, dat_pool *pool, dat_state *state) {
     const dat_system *system = &world->system;
@@ -9,6 +10,7 @@ dat_status dat_state_take(const dat_world *world, dat_pool *pool, dat_state *sta
     DAT_TAKE(pool, state->velocities, 3 * (int64_t)system->model.vertices.count);
     DAT_TAKE(pool, state->rigids, system->rigids.count);
     DAT_TAKE(pool, state->elements, (int64_t)dat_elements_state_size(&system->elements));
+    DAT_TAKE(pool, state->steering, (int64_t)dat_steering_size(system));
     return DAT_OK;
 }
 
@@ -22,6 +24,7 @@ dat_status dat_state_read(dat_world *world, dat_pool *pool, dat_state *state) {
         state->rigids[i] = (dat_rigid_state){rigids->host_placements[i].pose, rigids->host[i].velocity,
                                              rigids->host[i].angular_momentum};
     DAT_TRY(dat_elements_save(&system->elements, system->model.device, state->elements));
+    dat_steering_save(system, state->steering);
     DAT_TRY(dat_world_get_velocities(world, state->velocities));
     return dat_world_get_positions(world, state->positions);
 }
@@ -39,7 +42,8 @@ static dat_status write_state(dat_world *world, const dat_state *state) {
     DAT_TRY(dat_elements_load(&system->elements, system->model.device, state->elements));
     DAT_TRY(dat_model_upload(&system->model, system->particles.velocity, state->velocities));
     DAT_TRY(dat_model_upload(&system->model, system->model.vertices.x, state->positions));
-    return dat_system_pose_scripts(system, world->step);
+    dat_steering_load(system, state->steering);
+    return dat_pose_present(world);
 }
 
 // Puts the rigid bodies' rest positions in the model's staging, until the next copy of vertices.
@@ -126,7 +130,9 @@ static dat_status set_state(dat_world *world, dat_pool *pool, const float *posit
     DAT_TRY(dat_truncation_check_positions(&world->system.truncation, positions));
     dat_state old;
     DAT_TRY(dat_state_read(world, pool, &old));
-    dat_state given = {step, (float *)positions, (float *)velocities, NULL, old.elements, NULL};
+    dat_state given = {step, (float *)positions, (float *)velocities, NULL, old.elements, NULL, NULL};
+    DAT_TAKE_COPY(pool, given.steering, old.steering, (int64_t)dat_steering_size(&world->system));
+    dat_steering_settle(&world->system, given.steering, positions);
     DAT_TAKE(pool, given.rigids, world->system.rigids.count);
     DAT_TRY(stage_rigid_rest(&world->system.model));
     for (int32_t i = 0; i < world->system.rigids.count; i++) given.rigids[i] = fit_rigid(&world->system, i, &given);

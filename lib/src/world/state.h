@@ -14,7 +14,7 @@ typedef struct {
     int64_t step;
     float *positions, *velocities; // In the scene's order.
     dat_rigid_state *rigids;       // The free bodies, then the scripted ones.
-    char *elements;
+    char *elements, *steering;
     const void *history; // The solver's, for a state that is put in. Null starts it afresh.
 } dat_state;
 

@@ -61,8 +61,8 @@ DAT_THREAD_KERNEL(total, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, 
         sum.momentum[0] += mass * velocity.x, sum.momentum[1] += mass * velocity.y,
             sum.momentum[2] += mass * velocity.z;
         sum.speed = greater(sum.speed, vec_length(velocity));
-        for (int32_t k = 0; k < leg->planes.count; k++)
-            sum.least_distance = lesser(sum.least_distance, fabsf(height_over(&leg->planes.at[k], x)));
+        FOR_EACH_PLANE(plane, &leg->planes, v)
+            sum.least_distance = lesser(sum.least_distance, fabsf(height_over(plane, x)));
     }
     totals->of_block[block] = sum;
 }

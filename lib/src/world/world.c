@@ -18,9 +18,8 @@ static dat_status refuse_unbuilt(const dat_world_def *def, const dat_scene *scen
     }
     for (const dat_pin_def *pins = scene->pin_sets; pins < scene->pin_sets + scene->pin_set_count; pins++)
         if (pins->steered || pins->follow != DAT_NO_BODY) what = "pins that follow or are steered";
-    for (int32_t i = 0; i < scene->phase_count; i++)
-        if (scene->phases[i].pins >= 0) what = "phases of pins";
-    return what ? DAT_FAIL(DAT_ERR_ARGUMENT, "this version cannot yet simulate %s", what) : DAT_OK;
+    if (!what || def->solver == DAT_SOLVER_VBD) return DAT_OK;
+    return DAT_FAIL(DAT_ERR_ARGUMENT, "solver converged cannot yet simulate %s", what);
 }
 
 static dat_status load_scene(dat_world *world, const dat_world_def *given, const dat_scene *scene, dat_pool *scratch) {
@@ -49,7 +48,7 @@ static dat_status set_up(dat_world *world, const dat_world_def *def, const dat_s
     dat_status status = load_scene(world, def, scene, &scratch);
     dat_pool_free(&scratch);
     DAT_TRY(status);
-    DAT_TRY(dat_system_pose_scripts(&world->system, 0));
+    DAT_TRY(dat_pose_present(world));
     DAT_TRY(dat_execute(world, DAT_PROGRAM_REST));
     DAT_TRY(dat_execute(world, DAT_PROGRAM_REWIND)); // It changes nothing, but is then ready when memory has run out.
     return dat_load_history(world, NULL);
@@ -79,6 +78,7 @@ void dat_world_destroy(dat_world *world) {
 dat_status dat_world_step(dat_world *world) {
     double began = omp_get_wtime();
     DAT_TRY(dat_execute_step(world));
+    dat_targets_advance(&world->system.pins.targets);
     world->step++;
     world->step_ms = 1e3 * (omp_get_wtime() - began);
     return DAT_OK;

@@ -24,7 +24,7 @@ static void add_masses(const dat_element_source *source) {
         const int32_t *given = layout->topology.triangles.corners[layout->partition.triangles[t]].at;
         if (!is_sheet_vertex(&layout->topology, given[0])) continue;
         float density = source->scene->bodies[layout->mesh->vertex_bodies[given[0]]].def.density;
-        float third = (float)(density * triangle_area(layout->mesh->positions, given) / 3);
+        float third = (float)(density * triangle_area(layout->mesh->rest, given) / 3);
         for (int k = 0; k < 3; k++) source->masses[layout->triangles[t].at[k]] += third;
     }
 }

@@ -75,7 +75,7 @@ static void find_blades(wheel *w, int32_t hub) {
 }
 
 static void fill_lane(dat_fan *fan, int lane, const wheel *w, blade b, const int32_t *model_vertex) {
-    const float *positions = w->topology->mesh->positions;
+    const float *positions = w->topology->mesh->rest;
     int32_t corners[3] = {w->hub, b.ends[0], b.ends[1]};
     for (int k = 0; k < 2; k++)
         fan->ends[k][lane] = model_vertex[b.ends[k]], fan->wings[k][lane] = model_vertex[b.wings[k]];

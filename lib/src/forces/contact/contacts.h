@@ -11,7 +11,16 @@ typedef struct {
     dat_contact_law law;
     dat_features features;
     dat_planes planes;
+    float *frictions; // By body. Null if all have the law's.
 } dat_contacts;
+
+DAT_FN float friction_between(const dat_contacts *contacts, int32_t body, int32_t other) {
+    return contacts->frictions ? sqrtf(contacts->frictions[body] * contacts->frictions[other]) : contacts->law.friction;
+}
+
+DAT_FN wfloat gather_friction(const dat_vertices *vertices, const dat_contacts *contacts, wint v) {
+    return wfrom_bits(wgather_int((const int32_t *)contacts->frictions, gather_bodies(vertices, v)));
+}
 
 // A group of a vertex's pairs on its way to the vertex's block.
 typedef struct {
@@ -95,7 +104,8 @@ DAT_FN void meet(wprospects *p, const dat_vertices *vertices, const dat_pairs *p
     open_encounter(&p->encounter, &contacts->law, wvec_select(p->pushes, p->closest.offset, idle), motion);
 }
 
-DAT_FN wcontact contact_of(const wprospects *p, const dat_vertices *vertices, dat_tile tile, dat_pair_kind kind) {
+DAT_FN wcontact contact_of(const wprospects *p, const dat_vertices *vertices, const dat_contacts *contacts,
+                           dat_tile tile, dat_pair_kind kind) {
     const wfloat *weight = p->closest.weight;
     bool own_first = kind == DAT_PAIR_EDGE_EDGE;
     wcontact contact;
@@ -108,6 +118,10 @@ DAT_FN wcontact contact_of(const wprospects *p, const dat_vertices *vertices, da
         sharers += wkeep(p->corners.at[k] < vertices->moving_count, wsplat(1));
     }
     contact.portion = wkeep(p->pushes, 1.0f / sharers);
+    contact.friction = wsplat(contacts->law.friction);
+    if (contacts->frictions)
+        contact.friction = wsqrt(gather_friction(vertices, contacts, p->corners.at[0]) *
+                                 gather_friction(vertices, contacts, p->corners.at[3]));
     return contact;
 }
 
@@ -160,7 +174,7 @@ DAT_FN void add_batch(const dat_vertices *vertices, const dat_pairs *pairs, cons
     FOR_EACH_LIVE(g, live, count) split_motion(&batch[g].encounter, &contacts->law);
     FOR_EACH_LIVE(g, live, count)
         add_contact(&tile.blocks[places[g].j], tile.energy, &contacts->law, &batch[g].encounter,
-                    contact_of(&batch[g], vertices, tile, kind), as_body);
+                    contact_of(&batch[g], vertices, contacts, tile, kind), as_body);
 }
 
 DAT_FN void add_pairs(const dat_vertices *vertices, const dat_pairs *pairs, const dat_contacts *contacts, dat_tile tile,
@@ -185,21 +199,19 @@ DAT_FN void add_pairs(const dat_vertices *vertices, const dat_pairs *pairs, cons
     }
 }
 
-DAT_FN void add_planes(const dat_vertices *vertices, const dat_pairs *pairs, const dat_contacts *contacts,
-                       dat_tile tile, int32_t j) {
-    for (int32_t i = 0; i < contacts->planes.count; i++) {
-        float height = height_over(&contacts->planes.at[i], vec_of(vertices->x[tile.first + j]));
-        if (height >= pairs->contact_radius) continue;
-        // Only method `none` gets behind a plane; it is pushed back as if barely in front.
-        wencounter encounter;
-        vec offset = vec_scale(contacts->planes.at[i].normal, greater(height, 1e-6f * pairs->contact_radius));
-        open_encounter(&encounter, &contacts->law, wvec_splat(offset),
-                       wvec_splat(vec_of(vertices->moved[tile.first + j])));
-        split_motion(&encounter, &contacts->law);
-        wfloat once = wkeep(wlane() == 0, wsplat(1));
-        wcontact contact = {once, once, once};
-        add_contact(&tile.blocks[j], tile.energy, &contacts->law, &encounter, contact, false);
-    }
+DAT_FN void add_plane(const dat_vertices *vertices, const dat_pairs *pairs, const dat_contacts *contacts,
+                      const dat_plane *plane, dat_tile tile, int32_t j) {
+    int32_t v = tile.first + j;
+    float height = height_over(plane, vec_of(vertices->x[v]));
+    if (height >= pairs->contact_radius) return;
+    // Only method `none` gets behind a plane; it is pushed back as if barely in front.
+    wencounter encounter;
+    vec offset = vec_scale(plane->normal, greater(height, 1e-6f * pairs->contact_radius));
+    open_encounter(&encounter, &contacts->law, wvec_splat(offset), wvec_splat(vec_of(vertices->moved[v])));
+    split_motion(&encounter, &contacts->law);
+    wfloat once = wkeep(wlane() == 0, wsplat(1));
+    wcontact contact = {once, once, once, wsplat(friction_between(contacts, vertices->bodies[v], plane->body))};
+    add_contact(&tile.blocks[j], tile.energy, &contacts->law, &encounter, contact, false);
 }
 
 // If `as_body`, each vertex moves with all of its body, whose contacts with itself are left out. Leaves in `clearances`
@@ -209,7 +221,7 @@ DAT_FN void add_contacts(const dat_vertices *vertices, const dat_pairs *pairs, c
     uint32_t disturbed = 0;
     wfloat least[DAT_BATCH];
     for (int32_t j = 0; j < tile.count; j++) {
-        add_planes(vertices, pairs, contacts, tile, j);
+        FOR_EACH_PLANE(plane, &contacts->planes, tile.first + j) add_plane(vertices, pairs, contacts, plane, tile, j);
         disturbed |= (uint32_t)!is_calm(pairs, tile.first + j) << j;
         clearances[j] = known_clearance(pairs, tile.first + j), least[j] = wsplat(pairs->query_radius);
     }

@@ -26,6 +26,7 @@ typedef struct {
     wfloat weight;  // Of the vertex in the offset and the motion.
     wfloat crowd;   // The sizes of the weights of all its vertices that move in this leg, summed.
     wfloat portion; // The vertex's share of its energy.
+    wfloat friction;
 } wcontact;
 
 typedef struct {
@@ -76,7 +77,7 @@ DAT_FN void add_contact(wblock *block, wenergy *energy, const dat_contact_law *l
     wfloat viscosity = wsplat(k * law->damping * law->per_dt);
     wfloat damped_push = wmax(wfma(viscosity, wmin(-opening, radius - distance), spring.push), wsplat(0));
     // Friction rises as 2 y - y^2 to its full size at y = slip / friction_slip = 1. `drag` is the force over the slip.
-    wfloat drag = law->friction * spring.push * over * wfma(-slid, over, wsplat(2));
+    wfloat drag = contact.friction * spring.push * over * wfma(-slid, over, wsplat(2));
     energy->friction_work += drag * slid * slid * contact.portion;
 
     wvec pushed = wvec_add_scaled(block->force, normal, damped_push * contact.weight);

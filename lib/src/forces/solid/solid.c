@@ -61,7 +61,7 @@ static dat_status create(void *self, const dat_element_source *source) {
     DAT_TAKE(layout->scratch, states, solid->tets.count);
     for (int32_t t = 0; t < solid->tets.count; t++) {
         const int32_t *corners = layout->tets.corners[t].at;
-        states[t] = tet_at_rest(layout->mesh->positions, layout->mesh->tets + 4 * (int64_t)t);
+        states[t] = tet_at_rest(layout->mesh->rest, layout->mesh->tets + 4 * (int64_t)t);
         float quarter = source->scene->bodies[body_at(layout, corners[0])].def.density * states[t].volume / 4;
         for (int k = 0; k < 4; k++) source->masses[corners[k]] += quarter;
     }

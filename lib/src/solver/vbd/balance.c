@@ -1,6 +1,7 @@
 #include "solver/vbd/balance.h"
 
 #include "device/kernel.h"
+#include "solver/vbd/mechanisms.h"
 
 // A bound on the block's largest stiffness.
 DAT_FN float stiffness_of(const wblock *block) {
@@ -11,23 +12,25 @@ DAT_FN float stiffness_of(const wblock *block) {
 DAT_GROUP_KERNEL(weigh, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, pairs), (dat_particles, particles),
                  (dat_pins, pins), (dat_elements, elements), (dat_contacts, contacts), (dat_balance_arrays, balance)) {
     int32_t v = (int32_t)i;
-    wblock elastic, contact;
-    wenergy elastic_energy, contact_energy;
+    wblock elastic, outer, contact;
+    wenergy elastic_energy, outer_energy, contact_energy;
     float unused;
     dat_range none = {0, 0};
     add_elasticity(vertices, elements, tile_of_one(none, v, &elastic, &elastic_energy));
+    add_outer_forces(vertices, elements, tile_of_one(none, v, &outer, &outer_energy));
+    vec outer_force = wvec_sum(outer.force);
     add_contacts(vertices, pairs, contacts, tile_of_one(none, v, &contact, &contact_energy), false, &unused);
-    dat_reckoning own = {wvec_sum(wvec_add(elastic.force, contact.force)),
+    dat_reckoning own = {vec_add(wvec_sum(wvec_add(elastic.force, contact.force)), outer_force),
                          wvec_sum(contact.force),
                          vec_make(0, 0, 0),
-                         wsum(elastic_energy.stored),
+                         wsum(elastic_energy.stored + outer_energy.stored),
                          wsum(contact_energy.stored),
                          wsum(contact_energy.friction_work)};
-    float elastic_stiffness = stiffness_of(&elastic), contact_stiffness = stiffness_of(&contact);
+    float elastic_stiffness = stiffness_of(&elastic), contact_stiffness = stiffness_of(&contact) + stiffness_of(&outer);
     if (!IS_FIRST_LANE) return;
     if (v < vertices->soft_count && !is_pinned(pins, v))
         own.residual = vec_add_scaled(own.force, particles->shortfalls[v], inertia_of(particles, v));
-    balance->reckonings[v] = own;
+    balance->reckonings[v] = own, balance->outer_forces[v] = outer_force;
     balance->stiffnesses[v] = is_pinned(pins, v) ? elastic_stiffness : contact_stiffness + inertia_of(particles, v);
 }
 
@@ -40,14 +43,20 @@ DAT_THREAD_KERNEL(sum_balance, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_p
     for (int32_t at = balance->chunks[i].first; at < balance->chunks[i].last; at++) {
         int32_t v = balance->members[at];
         const dat_reckoning *own = &balance->reckonings[v];
-        vec x = vec_of(vertices->x[v]), force = vec_sub(own->contact_force, own->force);
+        bool is_carried = vertices->bodies[v] != balance->chunks[i].body;
+        if (is_carried && !is_pinned(pins, v)) continue;
+        vec x = vec_of(vertices->x[v]), outside = vec_add(own->contact_force, balance->outer_forces[v]);
+        vec inertial = vec_scale(particles->shortfalls[v], inertia_of(particles, v));
+        vec force = is_carried ? vec_add(own->force, inertial) : vec_sub(outside, own->force);
         double mass = particles->masses[v];
-        if (!is_pinned(pins, v)) {
-            vec inertial = vec_scale(particles->shortfalls[v], inertia_of(particles, v)), pull = particles->gravity;
+        if (is_pinned(pins, v)) {
+            sums.held += vec_length(force);
+        } else {
+            vec pull = particles->gravity;
             if (particles->loads && v < vertices->soft_count) pull = vec_add(pull, vec_of(particles->loads[v]));
-            force = vec_add(own->contact_force, inertial);
+            force = vec_add(outside, inertial);
             sums.weight += mass * vec_length(pull), sums.inertial += vec_length(inertial);
-            sums.contact += vec_length(own->contact_force);
+            sums.contact += vec_length(own->contact_force), sums.held += vec_length(balance->outer_forces[v]);
         }
         sums.force = dvec_add(sums.force, dvec_of(force));
         sums.torque = dvec_add(sums.torque, dvec_cross(dvec_of(x), dvec_of(force)));
@@ -62,16 +71,20 @@ DAT_THREAD_KERNEL(sum_balance, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_p
 
 #define CHUNK_MEMBERS 256
 
-dat_status dat_balance_create(dat_balance *balance, dat_model *model, const dat_layout *layout) {
-    int32_t *members, *next; // By body: how many members it has, and then where its next one goes.
-    DAT_TAKE(layout->scratch, members, layout->moving_count);
+dat_status dat_balance_create(dat_balance *balance, dat_system *system, const dat_scene *scene,
+                              const dat_layout *layout) {
+    dat_model *model = &system->model;
+    int32_t member_count = layout->moving_count, *members;
+    int32_t *next; // By body: how many members it has, and then where its next one goes.
     DAT_TAKE(layout->scratch, next, model->body_count);
-    DAT_TAKE(&model->pool, balance->rigid_of_body, model->body_count);
-    DAT_TAKE(&model->pool, balance->host_chunks, model->body_count + layout->moving_count / CHUNK_MEMBERS);
     for (int32_t v = 0; v < layout->moving_count; v++) {
+        int32_t carrier = dat_carrier_at(&system->pins, layout, scene, v);
         next[body_at(layout, v)]++;
-        balance->rigid_of_body[body_at(layout, v)] = layout->mesh->vertex_rigids[layout->given_vertex[v]];
+        if (carrier >= 0) next[system->rigids.host[carrier].body]++, member_count++;
     }
+    DAT_TAKE(layout->scratch, members, member_count);
+    DAT_TAKE(&model->pool, balance->of_body, model->body_count);
+    DAT_TAKE(&model->pool, balance->host_chunks, model->body_count + member_count / CHUNK_MEMBERS);
     for (int32_t body = 0, first = 0; body < model->body_count; body++) {
         int32_t last = first + next[body];
         for (int32_t at = first; at < last; at += CHUNK_MEMBERS)
@@ -79,10 +92,15 @@ dat_status dat_balance_create(dat_balance *balance, dat_model *model, const dat_
                 (dat_balance_chunk){body, at, (int32_t)fmin(at + CHUNK_MEMBERS, last)};
         next[body] = first, first = last;
     }
-    for (int32_t v = 0; v < layout->moving_count; v++) members[next[body_at(layout, v)]++] = v;
+    for (int32_t v = 0; v < layout->moving_count; v++) {
+        int32_t carrier = dat_carrier_at(&system->pins, layout, scene, v);
+        members[next[body_at(layout, v)]++] = v;
+        if (carrier >= 0) members[next[system->rigids.host[carrier].body]++] = v;
+    }
     DAT_TAKE(&model->pool, balance->host_sums, balance->chunk_count);
     DAT_ALLOCATE(model->device, balance->arrays.stiffnesses, layout->moving_count);
-    DAT_ALLOCATE_COPY(model->device, balance->arrays.members, members, layout->moving_count);
+    DAT_ALLOCATE(model->device, balance->arrays.outer_forces, layout->moving_count);
+    DAT_ALLOCATE_COPY(model->device, balance->arrays.members, members, member_count);
     DAT_ALLOCATE_COPY(model->device, balance->arrays.chunks, balance->host_chunks, balance->chunk_count);
     DAT_ALLOCATE(model->device, balance->arrays.sums, balance->chunk_count);
     return DAT_OK;
@@ -96,16 +114,19 @@ void dat_balance_destroy(dat_balance *balance, dat_device *device) {
 dat_status dat_balance_reckon(dat_balance *balance, const dat_system *system, dat_reckoning *reckonings) {
     const dat_vertices *vertices = &system->model.vertices;
     balance->arrays.reckonings = reckonings;
-    if (balance->reckoning.ops.count == 0)
+    if (balance->reckoning.ops.count == 0) {
+        dat_mechanisms_load(&balance->reckoning, system, true);
         launch_weigh(&balance->reckoning, dat_times(vertices->moving_count), vertices,
                      &system->truncation.collision.pairs, &system->particles, &system->pins, &system->elements,
                      &system->contacts, &balance->arrays);
+    }
     return dat_program_run(&balance->reckoning, system->model.device, NULL);
 }
 
 static void add_sums(dat_balance_sums *to, const dat_balance_sums *more) {
     to->force = dvec_add(to->force, more->force), to->torque = dvec_add(to->torque, more->torque);
     to->weight += more->weight, to->inertial += more->inertial, to->contact += more->contact, to->noise += more->noise;
+    to->held += more->held;
     to->mass += more->mass, to->second_moment += more->second_moment, to->moment = dvec_add(to->moment, more->moment);
 }
 
@@ -143,7 +164,20 @@ static double imbalance_of(const dat_balance_sums *sums) {
     return excess > 0 ? excess / scale : 0;
 }
 
-dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system, dat_imbalance *worst) {
+static void add_joint(dat_balance *balance, const dat_system *system, int32_t joint) {
+    const dat_joint_load *load = &system->joints.host_loads[joint];
+    for (int side = 0; side < 2; side++) {
+        int32_t rigid = system->joints.host[joint].rigids[side];
+        if (rigid < 0) continue;
+        dvec force = dvec_scale(load->force, side ? -1 : 1), center = system->rigids.host_placements[rigid].pose.center;
+        add_sums(&balance->of_body[system->rigids.host[rigid].body],
+                 &(dat_balance_sums){.force = force,
+                                     .torque = dvec_add(joint_torque_on(load, side), dvec_cross(center, force)),
+                                     .held = dvec_length(force)});
+    }
+}
+
+static dat_status sum_bodies(dat_balance *balance, const dat_system *system) {
     const dat_model *model = &system->model;
     const dat_rigids *rigids = &system->rigids;
     if (balance->summing.ops.count == 0)
@@ -153,16 +187,34 @@ dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system
     DAT_TRY(dat_download(model->device, balance->host_sums, balance->arrays.sums, balance->chunk_count,
                          sizeof *balance->host_sums));
     if (rigids->free_count > 0) DAT_TRY(dat_rigids_download(rigids, model));
+    DAT_TRY(dat_joints_download_loads(&system->joints, model->device));
+    memset(balance->of_body, 0, (size_t)model->body_count * sizeof *balance->of_body);
+    for (int32_t chunk = 0; chunk < balance->chunk_count; chunk++)
+        add_sums(&balance->of_body[balance->host_chunks[chunk].body], &balance->host_sums[chunk]);
+    for (int32_t rigid = 0; rigid < rigids->free_count; rigid++)
+        add_rigid_body(&balance->of_body[rigids->host[rigid].body], rigids, rigid);
+    for (int32_t joint = 0; joint < system->joints.count; joint++) add_joint(balance, system, joint);
+    return DAT_OK;
+}
+
+dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system, dat_imbalance *worst) {
+    DAT_TRY(sum_bodies(balance, system));
     *worst = (dat_imbalance){0, -1};
-    for (int32_t chunk = 0; chunk < balance->chunk_count;) {
-        int32_t body = balance->host_chunks[chunk].body, rigid = balance->rigid_of_body[body];
-        dat_balance_sums sums = {0};
-        for (; chunk < balance->chunk_count && balance->host_chunks[chunk].body == body; chunk++)
-            add_sums(&sums, &balance->host_sums[chunk]);
-        if (is_scripted(rigids, rigid)) continue;
-        if (rigid >= 0) add_rigid_body(&sums, rigids, rigid);
-        double share = imbalance_of(&sums);
+    for (int32_t body = 0; body < system->model.body_count; body++) {
+        double share = system->model.bodies[body].is_driven ? 0 : imbalance_of(&balance->of_body[body]);
         if (share > worst->share) *worst = (dat_imbalance){share, body};
+    }
+    return DAT_OK;
+}
+
+// Contact answers for what is out of balance, by its share of all that holds the body.
+dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *system, dat_wrench *by_body) {
+    DAT_TRY(sum_bodies(balance, system));
+    for (int32_t body = 0; body < system->model.body_count; body++) {
+        const dat_balance_sums *sums = &balance->of_body[body];
+        double share = sums->held > 0 ? sums->contact / (sums->contact + sums->held) : 1;
+        if (system->model.bodies[body].is_driven) share = 0;
+        by_body[body] = (dat_wrench){dvec_scale(sums->force, share), dvec_scale(sums->torque, share)};
     }
     return DAT_OK;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     dvec force, torque;               // Out of balance.
     double weight, inertial, contact; // [N] sums of sizes. Weight includes loads.
+    double held;                      // [N] likewise, of pins, stitches, joints and air
     double noise;                     // [N] the most of `force` that rounding explains
     double mass, second_moment;
     dvec moment;
@@ -21,7 +22,8 @@ typedef struct {
 typedef struct {
     dat_reckoning *reckonings;
     float *stiffnesses; // [N/m] by moving vertex, of those of its forces that do not cancel within its body
-    int32_t *members;   // The moving vertices, by body.
+    vec *outer_forces;  // [N] by moving vertex, from stitches and air
+    int32_t *members;   // The moving vertices, by body. A carried pin is of its carrier too.
     dat_balance_chunk *chunks;
     dat_balance_sums *sums; // By chunk.
 } dat_balance_arrays;
@@ -31,16 +33,18 @@ typedef struct {
     int32_t chunk_count;
     dat_balance_chunk *host_chunks;
     dat_balance_sums *host_sums;
-    int32_t *rigid_of_body; // On the host; -1 for none.
+    dat_balance_sums *of_body; // On the host.
     dat_program reckoning, summing;
 } dat_balance;
 
 // It starts as all zeros.
-dat_status dat_balance_create(dat_balance *balance, dat_model *model, const dat_layout *layout);
+dat_status dat_balance_create(dat_balance *balance, dat_system *system, const dat_scene *scene,
+                              const dat_layout *layout);
 void dat_balance_destroy(dat_balance *balance, dat_device *device);
 
-// As the solver's `reckon` and `find_imbalance`. `reckonings` is always the same array.
+// As the solver's `reckon`, `find_imbalance` and `find_excess`. `reckonings` is always the same array.
 dat_status dat_balance_reckon(dat_balance *balance, const dat_system *system, dat_reckoning *reckonings);
 dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system, dat_imbalance *worst);
+dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *system, dat_wrench *by_body);
 
 #endif

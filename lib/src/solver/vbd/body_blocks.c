@@ -5,14 +5,15 @@
 
 // A group for each member.
 DAT_GROUP_KERNEL(gather_member, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg),
-                 (dat_particles, particles), (dat_contacts, contacts), (dat_body_blocks, body_blocks),
-                 (bool, predicting)) {
+                 (dat_particles, particles), (dat_elements, elements), (dat_contacts, contacts),
+                 (dat_body_blocks, body_blocks), (bool, predicting)) {
     int32_t v = body_blocks->members[i];
     wblock block;
     wenergy energy;
     float clearance;
     dat_tile tile = tile_of_one(leg->moves.range, v, &block, &energy);
     if (!*predicting) add_contacts(vertices, pairs, contacts, tile, true, &clearance);
+    if (!*predicting) add_outer_forces(vertices, elements, tile);
     float inertia = inertia_of(particles, v), isotropic = wsum(block.isotropic) + inertia;
     dat_float4 force =
         row_of(vec_add_scaled(wvec_sum(block.force), way_to_inertia(vertices, particles, v), inertia), 0);
@@ -21,6 +22,23 @@ DAT_GROUP_KERNEL(gather_member, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_
     if (!IS_FIRST_LANE) return;
     body_blocks->member_rows[3 * i] = force, body_blocks->member_rows[3 * i + 1] = diagonal,
                                  body_blocks->member_rows[3 * i + 2] = off_diagonal;
+}
+
+// A group for each pin that a body carries. All that acts on it acts on the body, until it is released.
+DAT_GROUP_KERNEL(gather_carried, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_leg_data, leg), (dat_pins, pins),
+                 (dat_elements, elements), (dat_body_blocks, body_blocks)) {
+    int32_t v = body_blocks->members[body_blocks->carried[i]];
+    wblock block;
+    wenergy energy;
+    add_elasticity(vertices, elements, tile_of_one(leg->moves.range, v, &block, &energy));
+    wvec isotropic = wvec_make(block.isotropic, block.isotropic, block.isotropic);
+    vec elastic[3] = {wvec_sum(block.force), wvec_sum(wvec_add(block.diagonal, isotropic)),
+                      wvec_sum(block.off_diagonal)};
+    if (!IS_FIRST_LANE) return;
+    dat_float4 *rows = body_blocks->member_rows + 3 * (int64_t)body_blocks->carried[i];
+    DAT_UNROLL
+    for (int k = 0; k < 3; k++)
+        rows[k] = row_of(is_pinned(pins, v) ? vec_add(vec_of(rows[k]), elastic[k]) : vec_make(0, 0, 0), 0);
 }
 
 // A body turns about this point.
@@ -69,17 +87,12 @@ DAT_GROUP_KERNEL(sum_chunk, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_body
 
 DAT_FN void add_three(double *to, dvec a) { to[0] += a.x, to[1] += a.y, to[2] += a.z; }
 
-// The upper triangle of the Hessian, with the force and torque as a seventh column.
-typedef struct {
-    double rows[6][7];
-} dat_equations;
-
-DAT_FN void add_loads(dat_equations *equations, dvec force, dvec torque) {
+DAT_FN void add_loads(dat_block_equations *equations, dvec force, dvec torque) {
     const double six[6] = {force.x, force.y, force.z, torque.x, torque.y, torque.z};
     for (int k = 0; k < 6; k++) equations->rows[k][6] += six[k];
 }
 
-DAT_FN void add_rigid_inertia(dat_equations *equations, const dat_vertices *vertices, const dat_rigids *rigids,
+DAT_FN void add_rigid_inertia(dat_block_equations *equations, const dat_vertices *vertices, const dat_rigids *rigids,
                               int32_t rigid) {
     const dat_rigid *body = &rigids->at[rigid];
     const dat_pose *pose = &vertices->placements[rigid].pose;
@@ -94,10 +107,9 @@ DAT_FN void add_rigid_inertia(dat_equations *equations, const dat_vertices *vert
               inertia_times(body, pose->rotation, false, turn));
 }
 
-// The sums were made in float, so each pivot is kept above their error.
-DAT_RARE_FN void solve_equations(dat_equations *equations, double solution[6]) {
+DAT_RARE_FN void solve_equations(dat_block_equations *equations, double solution[6]) {
     double least[6];
-    for (int i = 0; i < 6; i++) least[i] = 64 * DAT_ROUNDOFF * equations->rows[i][i];
+    for (int i = 0; i < 6; i++) least[i] = DAT_LEAST_PIVOT * equations->rows[i][i];
     for (int i = 0; i < 6; i++) {
         double *row = equations->rows[i];
         row[i] = fmax(row[i], least[i]);
@@ -116,7 +128,7 @@ DAT_THREAD_KERNEL(solve_body, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_le
                   (dat_body_blocks, body_blocks), (bool, predicting)) {
     dat_body_block *block = &body_blocks->at[i];
     if (*predicting && block->rigid >= 0) return;
-    dat_equations equations;
+    dat_block_equations equations;
     memset(&equations, 0, sizeof equations);
     for (int32_t chunk = block->first_chunk; chunk < block->last_chunk; chunk++) {
         const dat_chunk_sums *sums = &body_blocks->chunks[chunk].sums;
@@ -128,6 +140,10 @@ DAT_THREAD_KERNEL(solve_body, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_le
         }
     }
     if (block->rigid >= 0) add_rigid_inertia(&equations, vertices, rigids, block->rigid);
+    if (is_in_mechanism(&body_blocks->mechanisms, block->rigid)) {
+        body_blocks->mechanisms.equations[block->rigid] = equations;
+        return;
+    }
     double move[6];
     // A prediction may turn far, so it turns about the centre of mass, which then goes straight.
     dvec moment = dvec_make(equations.rows[1][5], equations.rows[2][3], equations.rows[0][4]);
@@ -140,31 +156,41 @@ DAT_THREAD_KERNEL(solve_body, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_le
                                    dvec_add(shift, dvec_cross(turn, arm)), turn);
 }
 
-// One element for each soft vertex. A stiff solid's go straight for the ends of their arcs, and are truncated one by
-// one.
+// One element for each soft vertex. A stiff solid's, and carried pins, go straight for the ends of their arcs, and are
+// truncated one by one.
 DAT_THREAD_KERNEL(propose_stiff, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg),
-                  (dat_body_blocks, body_blocks)) {
+                  (dat_pins, pins), (dat_body_blocks, body_blocks)) {
     int64_t v = i;
-    int32_t block = body_blocks->of_body[vertices->bodies[v]];
-    if (block < 0) {
+    int32_t block = body_blocks->of_body[vertices->bodies[v]], carrier = carrier_of(pins, (int32_t)v);
+    if (block < 0 && carrier < 0) {
         leg->moves.proposals[v] = row_of(vec_make(0, 0, 0), 0), leg->clearances[v] = 0;
         return;
     }
-    dat_arc arc = rigid_arc(&body_blocks->at[block].motion, dvec_of(vec_of(vertices->x[v])));
+    dat_arc arc = rigid_arc(block < 0 ? &leg->moves.motions[carrier] : &body_blocks->at[block].motion,
+                            dvec_of(vec_of(vertices->x[v])));
     propose_plainly(vertices, pairs, leg, (int32_t)v, vec_rounded(arc_at(&arc, 1).offset));
 }
 
 #ifdef DAT_HOST_CODE
 
+// The body whose block has the vertex for a member, or -1.
+static int32_t owner_of(const dat_system *system, const dat_scene *scene, const dat_layout *layout, int32_t v) {
+    const dat_body_def *def = &scene->bodies[body_at(layout, v)].def;
+    int32_t carrier = dat_carrier_at(&system->pins, layout, scene, v);
+    if (carrier >= 0) return system->rigids.host[carrier].body;
+    return def->type == DAT_BODY_RIGID || (def->type == DAT_BODY_SOLID && def->stiff) ? body_at(layout, v) : -1;
+}
+
 // On the host.
-static dat_status find_blocks(dat_body_blocks *b, const dat_scene *scene, const dat_layout *layout) {
+static dat_status find_blocks(dat_body_blocks *b, const dat_system *system, const dat_scene *scene,
+                              const dat_layout *layout) {
     int32_t *next; // By body: how many members it has, and then where its next one goes.
     DAT_TAKE(layout->scratch, next, scene->body_count);
     for (int32_t v = 0; v < layout->moving_count; v++) {
-        const dat_body_def *def = &scene->bodies[body_at(layout, v)].def;
-        if (def->type == DAT_BODY_RIGID || (def->type == DAT_BODY_SOLID && def->stiff))
-            next[body_at(layout, v)]++, b->member_count++;
+        int32_t body = owner_of(system, scene, layout, v);
+        if (body >= 0) next[body]++, b->member_count++;
     }
+    DAT_TAKE(layout->scratch, b->carried, b->member_count);
     DAT_TAKE(layout->scratch, b->members, b->member_count + DAT_LANES);
     DAT_TAKE(layout->scratch, b->at, scene->body_count);
     DAT_TAKE(layout->scratch, b->of_body, scene->body_count);
@@ -180,8 +206,13 @@ static dat_status find_blocks(dat_body_blocks *b, const dat_scene *scene, const 
         next[body] = first, first = last;
     }
     for (int32_t v = 0; v < layout->moving_count; v++) {
-        int32_t body = body_at(layout, v), block = b->of_body[body];
-        if (block < 0) continue;
+        int32_t body = owner_of(system, scene, layout, v);
+        if (body < 0) continue;
+        if (body != body_at(layout, v)) {
+            b->carried[b->carried_count++] = next[body], b->members[next[body]++] = v;
+            continue;
+        }
+        int32_t block = b->of_body[body];
         b->members[next[body]++] = b->at[block].pivot = v;
         b->at[block].rigid = layout->mesh->vertex_rigids[layout->given_vertex[v]];
         b->has_solids |= b->at[block].rigid < 0;
@@ -193,25 +224,29 @@ dat_status dat_body_blocks_create(dat_body_blocks *body_blocks, const dat_system
                                   const dat_layout *layout) {
     dat_device *device = system->model.device;
     dat_body_blocks host = {0};
-    DAT_TRY(find_blocks(&host, scene, layout));
+    DAT_TRY(find_blocks(&host, system, scene, layout));
     *body_blocks = (dat_body_blocks){.count = host.count,
                                      .chunk_count = host.chunk_count,
                                      .member_count = host.member_count,
+                                     .carried_count = host.carried_count,
                                      .has_solids = host.has_solids};
     DAT_ALLOCATE_COPY(device, body_blocks->at, host.at, host.count);
     DAT_ALLOCATE_COPY(device, body_blocks->of_body, host.of_body, scene->body_count);
     DAT_ALLOCATE_COPY(device, body_blocks->chunks, host.chunks, host.chunk_count);
     DAT_ALLOCATE_COPY(device, body_blocks->members, host.members, host.member_count + DAT_LANES);
     DAT_ALLOCATE(device, body_blocks->member_rows, 3 * (int64_t)host.member_count);
-    return DAT_OK;
+    DAT_ALLOCATE_COPY(device, body_blocks->carried, host.carried, host.carried_count);
+    return dat_mechanisms_create(&body_blocks->mechanisms, system, layout->scratch);
 }
 
 static void find_motions(dat_program *program, const dat_body_blocks *body_blocks, const dat_system *system,
                          const dat_leg_data *leg, bool without_contact) {
     const bool *predicting = DAT_KEEP(program, bool, without_contact);
     launch_gather_member(program, dat_times(body_blocks->member_count), &system->model.vertices,
-                         &system->truncation.collision.pairs, leg, &system->particles, &system->contacts, body_blocks,
-                         predicting);
+                         &system->truncation.collision.pairs, leg, &system->particles, &system->elements,
+                         &system->contacts, body_blocks, predicting);
+    launch_gather_carried(program, dat_times(body_blocks->carried_count), &system->model.vertices, leg, &system->pins,
+                          &system->elements, body_blocks);
     launch_sum_chunk(program, dat_times(body_blocks->chunk_count), &system->model.vertices, body_blocks);
     launch_solve_body(program, dat_times(body_blocks->count), &system->model.vertices, leg, &system->rigids,
                       body_blocks, predicting);
@@ -222,13 +257,15 @@ void dat_body_blocks_predict(dat_program *program, const dat_body_blocks *body_b
 }
 
 void dat_body_blocks_solve(dat_program *program, const dat_body_blocks *body_blocks, dat_system *system,
-                           const dat_method_descriptor *method) {
+                           const dat_method_descriptor *method, int32_t iteration) {
     if (body_blocks->count == 0) return;
-    dat_range range = {body_blocks->has_solids ? 0 : system->model.vertices.soft_count, system->rigids.first_scripted};
+    bool moves_soft = body_blocks->has_solids || body_blocks->carried_count > 0;
+    dat_range range = {moves_soft ? 0 : system->model.vertices.soft_count, system->rigids.first_scripted};
     const dat_leg_data *leg = dat_truncation_open_leg(program, &system->truncation, method, DAT_LEG_CORRECTION, range);
     find_motions(program, body_blocks, system, leg, false);
+    dat_mechanisms_solve(program, &body_blocks->mechanisms, system, leg, iteration == 0);
     launch_propose_stiff(program, dat_each_soft_vertex(&system->model.vertices, leg), &system->model.vertices,
-                         &system->truncation.collision.pairs, leg, body_blocks);
+                         &system->truncation.collision.pairs, leg, &system->pins, body_blocks);
     dat_system_take_leg(program, system, method, leg);
 }
 

@@ -6,7 +6,7 @@
 // Vertex by vertex, a spin or a load on one part would strain a stiff solid by more than the iterations could mend.
 DAT_FN vec way_to_prediction(const dat_vertices *vertices, const dat_particles *particles, const dat_pins *pins,
                              const dat_body_blocks *body_blocks, int32_t v) {
-    if (is_pinned(pins, v)) return way_to_script(vertices, pins, v);
+    if (is_pinned(pins, v) && carrier_of(pins, v) < 0) return way_to_script(vertices, pins, v);
     int32_t block = body_blocks->of_body[vertices->bodies[v]];
     if (block < 0) return way_to_inertia(vertices, particles, v);
     dat_arc arc = rigid_arc(&body_blocks->at[block].motion, dvec_of(vec_of(vertices->start[v])));

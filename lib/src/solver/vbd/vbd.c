@@ -1,22 +1,28 @@
 // Backward Euler by Vertex Block Descent: a prediction, and then a fixed number of iterations over the blocks.
 #include "solver/vbd/balance.h"
 #include "solver/vbd/prediction.h"
+#include "solver/vbd/pushes.h"
 #include "solver/vbd/vertex_blocks.h"
 
 typedef struct {
     dat_body_blocks body_blocks;
     dat_latch unfinished; // Some vertex is short of its prediction.
     dat_balance balance;
+    dat_push_finder push_finder;
 } vbd;
 
 static dat_status create(void *state, dat_system *system, const dat_scene *scene, const dat_layout *layout) {
     vbd *self = state;
     DAT_TRY(dat_latch_create(&self->unfinished, system->model.device));
-    DAT_TRY(dat_balance_create(&self->balance, &system->model, layout));
+    DAT_TRY(dat_balance_create(&self->balance, system, scene, layout));
     return dat_body_blocks_create(&self->body_blocks, system, scene, layout);
 }
 
-static void destroy(void *state, dat_device *device) { dat_balance_destroy(&((vbd *)state)->balance, device); }
+static void destroy(void *state, dat_device *device) {
+    vbd *self = state;
+    dat_balance_destroy(&self->balance, device);
+    dat_program_clear(&self->push_finder.program, device);
+}
 
 static void retry_scripts(dat_program *program, dat_system *system, const dat_method_descriptor *method) {
     dat_range scripted = {system->rigids.first_scripted, system->model.vertices.moving_count};
@@ -40,13 +46,22 @@ static void write_step(dat_program *program, dat_system *system, const void *sta
         retry_scripts(program, system, method);
         for (int32_t colour = 0; colour < system->model.colour_count; colour++)
             dat_vertex_blocks_solve(program, system, method, colour);
-        dat_body_blocks_solve(program, &self->body_blocks, system, method);
+        dat_body_blocks_solve(program, &self->body_blocks, system, method, i);
         dat_system_show_iteration(program, system, i + 1);
     }
 }
 
 static dat_status reckon(void *state, dat_system *system, dat_reckoning *reckonings) {
     return dat_balance_reckon(&((vbd *)state)->balance, system, reckonings);
+}
+
+static dat_status find_pushes(void *state, dat_system *system) {
+    vbd *self = state;
+    return dat_pushes_find(&self->push_finder, system, self->balance.arrays.reckonings);
+}
+
+static dat_status find_excess(void *state, dat_system *system, dat_wrench *by_body) {
+    return dat_balance_find_excess(&((vbd *)state)->balance, system, by_body);
 }
 
 static dat_status find_imbalance(void *state, dat_system *system, dat_imbalance *imbalance) {
@@ -59,4 +74,6 @@ const dat_solver_descriptor dat_vbd_solver = {.needs_colours = true,
                                               .destroy = destroy,
                                               .write_step = write_step,
                                               .reckon = reckon,
-                                              .find_imbalance = find_imbalance};
+                                              .find_pushes = find_pushes,
+                                              .find_imbalance = find_imbalance,
+                                              .find_excess = find_excess};

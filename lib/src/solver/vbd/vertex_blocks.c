@@ -17,6 +17,7 @@ DAT_TILE_KERNEL(solve, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_pairs, pa
             prefetch(&pairs->anchors[v], 0);
     clear_tile(tile);
     add_elasticity(vertices, elements, tile);
+    add_outer_forces(vertices, elements, tile);
     add_contacts(vertices, pairs, contacts, tile, false, clearances);
     for (int32_t j = 0; j < tile_size; j++)
         hessians[j] = factor_block(&blocks[j], inertia_of(particles, tile.first + j));

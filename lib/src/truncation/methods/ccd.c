@@ -97,7 +97,7 @@ DAT_THREAD_KERNEL(find_plane_impacts, DAT_STAGE_TRUNCATE, (dat_vertices, vertice
                   (dat_leg_data, leg), (dat_ccd, ccd)) {
     int32_t v = leg->moves.range.first + (int32_t)i;
     dat_arc arc = arc_of(vertices, &leg->moves, v);
-    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+    FOR_EACH_PLANE(plane, &leg->planes, v) {
         double t =
             share_before_plane(&arc, dvec_of(plane->normal), room_over_plane(pairs, plane, vec_of(vertices->x[v])), 1);
         if (t < 1) atomic_lower(&ccd->control->impact_bits, bits_of(share_as_float(t)));
@@ -124,7 +124,7 @@ DAT_GROUP_KERNEL(end_at_impact, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (d
     int32_t v = leg->moves.range.first + (int32_t)i;
     dat_arc arc = arc_of(vertices, &leg->moves, v);
     vec x = vec_of(vertices->x[v]), end = arc_end(&arc, x, share_of_scene(ccd));
-    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+    FOR_EACH_PLANE(plane, &leg->planes, v) {
         if (room_over_plane(pairs, plane, end) > 0 ||
             wany(surely_recedes(wvec_splat(plane->normal), wvec_splat(vec_sub(end, x)))))
             continue;

@@ -52,7 +52,7 @@ DAT_THREAD_KERNEL(lock_planes, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (da
                   (dat_round, round)) {
     int32_t v = leg->moves.range.first + (int32_t)i;
     if (round->rigour != DAT_LOCK_ALL && round->locks[v].due_round != round->number) return;
-    for (const dat_plane *plane = leg->planes.at; plane < leg->planes.at + leg->planes.count; plane++) {
+    FOR_EACH_PLANE(plane, &leg->planes, v) {
         float room =
             room_over_plane(pairs, plane, vec_of(vertices->x[v])) - 16 * DAT_ROUNDOFF * leg->moves.proposals[v].w;
         if (leg->gamma * room < leg->moves.proposals[v].w)
