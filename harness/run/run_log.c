@@ -62,6 +62,7 @@ static const logged_field STATS[] = {
     STAT(momentum, DOUBLE, "kg m/s", always, false),
     STAT(converged, INT32, "1", always, true),
     STAT(solves, INT64, "1", always, true),
+    STAT(halvings, INT64, "1", always, true),
     STAT(imbalance, DOUBLE, "1", imbalance, true),
     STAT(imbalance_body, INT32, "1", imbalance, true),
     STAT(sweeps, INT64, "1", sweeps, false),

@@ -22,7 +22,7 @@ bool dat_summary_add_step(dat_summary *summary, const dat_world_stats *stats) {
     summary->most_lag = fmax(summary->most_lag, stats->pin_lag);
     if (stats->pairs > summary->most_pairs) summary->most_pairs = stats->pairs;
     summary->last_pairs = stats->pairs;
-    summary->solves += stats->solves;
+    summary->solves += stats->solves, summary->halved_steps += stats->halvings > 0;
     if (stats->solves > summary->most_solves) summary->most_solves = stats->solves;
     summary->time = stats->time;
     return true;
@@ -70,6 +70,8 @@ void dat_summary_print_solver(const dat_summary *summary, const dat_world_def *w
     if (world->solver == DAT_SOLVER_CONVERGED && summary->step_ms.count > 0)
         printf("; %.1f solves a step, %" PRId64 " at most", (double)summary->solves / (double)summary->step_ms.count,
                summary->most_solves);
+    if (summary->halved_steps > 0)
+        printf("; %" PRId64 " step%s halved", summary->halved_steps, summary->halved_steps == 1 ? "" : "s");
     putchar('\n');
     if (world->fit_radius) printf(LABEL "%.3g m\n", "contact radius", (double)world->contact_radius);
 }

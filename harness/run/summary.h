@@ -11,7 +11,7 @@ typedef struct {
     dat_list step_ms; // Of double.
     double total_ms, detect_ms, solve_ms, truncate_ms;
     double retention_sum, least_retention, least_distance, least_j, most_lag, time;
-    int64_t last_pairs, most_pairs, solves, most_solves;
+    int64_t last_pairs, most_pairs, solves, most_solves, halved_steps;
 } dat_summary;
 
 bool dat_summary_add_step(dat_summary *summary, const dat_world_stats *stats); // False when out of memory.

@@ -116,8 +116,15 @@ static void none_crosses_or_gains_energy_and_nearly_all_converge(void **state) {
     assert_in_range(unconverged, 0, (last_seed - first_seed) / 100);
 }
 
+// A spinning block that is all but rigid-plastic takes short steps at first, however far it is from its answer.
+static void a_body_that_has_just_yielded_is_not_taken_for_solved(void **state) {
+    (void)state;
+    assert_true(run_seed(531));
+}
+
 int main(int argc, char **argv) {
     if ((talks = argc == 3)) first_seed = (int)strtol(argv[1], NULL, 10), last_seed = (int)strtol(argv[2], NULL, 10);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(none_crosses_or_gains_energy_and_nearly_all_converge)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(none_crosses_or_gains_energy_and_nearly_all_converge),
+                                       cmocka_unit_test(a_body_that_has_just_yielded_is_not_taken_for_solved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -131,6 +131,7 @@ typedef struct {
     double imbalance;
     int32_t imbalance_body; // That body, or -1
     int32_t converged;      // 1 or 0. Under DAT_SOLVER_VBD, whether `imbalance` is within the tolerance.
+    int64_t halvings;       // How often DAT_SOLVER_CONVERGED took the step, or a part of it, again in two halves
 } dat_world_stats;
 
 // One body after the last step. What does not apply to its type is zero; nothing applies to a static body or a plane.

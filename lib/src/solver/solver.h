@@ -15,7 +15,7 @@ typedef struct {
 // What a step took.
 typedef struct {
     double stage_ms[DAT_STAGE_COUNT];
-    int64_t solves;
+    int64_t solves, halvings;
 } dat_effort;
 
 // As dat_world_stats has them.

@@ -69,7 +69,7 @@ dat_status dat_world_measure(dat_world *world, dat_world_stats *out, size_t size
     stats.step = world->step, stats.time = (double)world->step * world->system.def.dt;
     stats.step_ms = world->step_ms, stats.detect_ms = stage_ms[DAT_STAGE_DETECT];
     stats.solve_ms = stage_ms[DAT_STAGE_SOLVE], stats.truncate_ms = stage_ms[DAT_STAGE_TRUNCATE];
-    stats.solves = world->effort.solves;
+    stats.solves = world->effort.solves, stats.halvings = world->effort.halvings;
     dat_export_struct(out, size, &stats, sizeof stats);
     return DAT_OK;
 }

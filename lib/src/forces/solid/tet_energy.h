@@ -55,7 +55,7 @@ DAT_FN void release_by_flow(dat_tet_state *state, const dat_tet_shape *shape, co
     double excess = stress - shape->yield_stress, per_modulus = 1 / (3 * mu + m->hardening);
     double most = 3 * mu * mu * per_modulus, lost = most * excess / stress;
     state->per_root = 1 / root;
-    state->energy -= excess * excess * per_modulus / 2;
+    state->stored = state->energy -= excess * excess * per_modulus / 2;
     state->shear -= lost, state->tension += lost * state->per_root;
     state->bulk -= lost * state->per_root / (3 * state->j);
     state->softening = 3 * most * mu * mu * shape->yield_stress / (stress * stress * stress);

@@ -8,19 +8,20 @@
 #define DAT_EAGER_ITERATIONS 4
 #define DAT_REGAIN 1.2
 
-// Null if there is none. A vertex that slides onto another face keeps its memory.
+// Null if there is none. A vertex that slides onto another face keeps its memory. If `ghosts` count, one that bears a
+// load comes first, so that a contact takes back the load that was held apart from it.
 DAT_FN dat_memory *recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch,
                           bool ghosts) {
     dat_memory *found = NULL;
-    double best = DAT_ALIKE;
+    double best = 0;
     const int32_t *own = pair->corners.at;
     for (int64_t at = memories->first[own[0]]; at < memories->first[own[0] + 1]; at++) {
         dat_memory *memory = &memories->at[at];
         if (memory->kind != pair->kind || (memory->is_ghost && !ghosts)) continue;
         const int32_t *old = memory->corners.at;
         if (pair->kind == DAT_PAIR_EDGE_EDGE && (old[1] != own[1] || old[2] != own[2] || old[3] != own[3])) continue;
-        if (dvec_dot(memory->touch.normal, touch->normal) > best)
-            best = dvec_dot(memory->touch.normal, touch->normal), found = memory;
+        double cosine = dvec_dot(memory->touch.normal, touch->normal), rank = cosine + (memory->expected.load > 0);
+        if (cosine > DAT_ALIKE && rank > best) best = rank, found = memory;
     }
     return found;
 }
@@ -56,6 +57,10 @@ DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts),
         contact->expected = memory ? memory->expected : nothing;
         if (memory && pair->kind == DAT_PAIR_EDGE_EDGE)
             contact->expected.load *= memory->touch.count / touches[n].count;
+        if (memory && memory->is_ghost) {
+            const dat_memory *live = recall(&contacts->memories, pair, &touches[n], false);
+            if (live) contact->expected.push = live->expected.push;
+        }
         if (iterate->timing->holds_friction) contact->expected.load = 0;
         contact->fading = dvec_scale(slopes[4], sqrt(energy / (2 * fabs(touches[n].count))));
         for (int k = 0; k < 4; k++)

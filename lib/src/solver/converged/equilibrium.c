@@ -40,6 +40,12 @@ DAT_THREAD_KERNEL(balance_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
                        -1);
 }
 
+// For each unit of mass, in a step of backward Euler.
+DAT_FN double gain_of(const dat_timing *timing, dvec moved, dvec velocity, dvec pull) {
+    dvec now = dvec_scale(moved, timing->per_dt);
+    return dvec_dot(dvec_sub(now, velocity), dvec_add(now, velocity)) / 2 - dvec_dot(pull, moved);
+}
+
 // One element for each chunk.
 DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), (dat_nodes, nodes),
            (dat_iterate, iterate), (dat_particles, particles), (dat_assembly, assembly), (dat_equilibrium, equilibrium),
@@ -54,6 +60,7 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
         int32_t v = equilibrium->chunks.terms[at];
         const dat_contact_sum *part = &equilibrium->parts[v];
         reach_sq = dmax(reach_sq, dvec_length_sq(iterate->x[v]));
+        sum.stored += part->stored + (rigid ? 0 : assembly->stored[v]);
         if (!rigid && equations->held[v]) {
             const dvec *block = equations->blocks[v].rows;
             sum.load += dvec_length(assembly->gradient[v]), stiffness += block[0].x + block[1].y + block[2].z;
@@ -70,6 +77,9 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
         sum.acceleration_sq +=
             mass * dvec_length_sq(dvec_add_scaled(pull_on(particles, v), deviation_of(nodes, iterate, v), per_h_sq));
         worst_sq = dmax(worst_sq, dvec_length_sq(force) / (mass * mass));
+        dvec moved = dvec_sub(iterate->x[v], iterate->start[v]);
+        sum.kinetic += mass * per_h_sq * dvec_length_sq(moved) / 2;
+        sum.gained += mass * gain_of(iterate->timing, moved, nodes->velocities[v], pull_on(particles, v));
     }
     sum.reach = sqrt(reach_sq), sum.worst = sqrt(worst_sq) / per_h_sq;
     sum.rounding = 4 * DBL_EPSILON * sum.reach * stiffness;
@@ -110,12 +120,18 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     sum.mass = body->mass, sum.force = dvec_scale(deviation, -body->mass * per_h_sq);
     sum.acceleration_sq = body->mass * dvec_length_sq(dvec_add_scaled(dvec_of(rigids->gravity), deviation, per_h_sq));
     blocks[0] = dmat_isotropic(body->mass * per_h_sq);
+    dvec moved = dvec_sub(pose->center, body->start.center);
+    sum.kinetic = body->mass * per_h_sq * dvec_length_sq(moved) / 2;
+    sum.gained = body->mass * gain_of(iterate->timing, moved, body->velocity, dvec_of(rigids->gravity));
     for (int k = 0; k < 3; k++) {
         dvec slope = twist_slope(pose->rotation, twist, body->axes[k]);
         double stiffness = body->moments[k] * per_h_sq, angle = dvec_dot(twist, body->axes[k]);
         blocks[1] = dmat_add_outer(blocks[1], slope, dvec_scale(slope, stiffness));
         sum.torque = dvec_add_scaled(sum.torque, slope, -stiffness * angle);
         sum.spread += body->moments[k] / 2, sum.acceleration_sq += stiffness * per_h_sq * angle * angle;
+        double flown = dvec_dot(nodes->momenta[i], body->axes[k]) / body->moments[k] * iterate->timing->h;
+        sum.kinetic += stiffness * (flown + angle) * (flown + angle) / 2;
+        sum.gained += stiffness * angle * (flown + angle / 2);
     }
     right_side[0] = sum.force, right_side[1] = sum.torque;
     for (int32_t chunk = equilibrium->of_rigid[i].a; chunk < equilibrium->of_rigid[i].b; chunk++) {
@@ -127,6 +143,23 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
          dvec_length(inertia_times(body, pose->rotation, true, right_side[1])) * sqrt(sum.spread / body->mass)) /
         per_h_sq;
     equilibrium->sums[equilibrium->chunks.count + i] = sum;
+}
+
+// One element for each chunk. A rigid body's first one has all of its promise.
+DAT_HEAVY_KERNEL(sum_promises, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_nodes, nodes),
+                 (dat_equilibrium, equilibrium), (dat_equations, equations)) {
+    dat_chunk chunk = equilibrium->chunks.at[i];
+    double sum = 0;
+    if (chunk.anchor < vertices->soft_count) {
+        for (int32_t at = chunk.first; at < chunk.last; at++) {
+            int32_t v = equilibrium->chunks.terms[at];
+            sum += dvec_dot(equations->right_side[v], nodes->steps[v]);
+        }
+    } else if (equilibrium->chunks.terms[chunk.first] == chunk.anchor) {
+        int32_t node = shift_node(nodes, vertices->rigids[chunk.anchor]);
+        for (int k = 0; k < 2; k++) sum += dvec_dot(equations->right_side[node + k], nodes->steps[node + k]);
+    }
+    equilibrium->promises[i] = sum;
 }
 
 typedef struct {
@@ -166,6 +199,7 @@ dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potent
     DAT_ALLOCATE_COPY(device, equilibrium->of_rigid, of_rigid, rigid_count);
     DAT_ALLOCATE(device, equilibrium->parts, layout->moving_count);
     DAT_ALLOCATE(device, equilibrium->sums, equilibrium->chunks.count + rigid_count);
+    DAT_ALLOCATE(device, equilibrium->promises, equilibrium->chunks.count);
     DAT_TAKE(source->kept, equilibrium->staging, equilibrium->chunks.count + rigid_count);
     return DAT_OK;
 }
@@ -202,9 +236,18 @@ dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_sy
                                      sum->lag + part->lag,
                                      sum->rounding + part->rounding,
                                      dmax(sum->reach, part->reach),
-                                     dmax(sum->worst, part->worst)};
+                                     dmax(sum->worst, part->worst),
+                                     sum->stored + part->stored,
+                                     sum->kinetic + part->kinetic,
+                                     sum->gained + part->gained};
     }
     return DAT_OK;
+}
+
+void dat_equilibrium_promise(dat_program *program, const dat_equilibrium *equilibrium,
+                             const dat_equilibrium_source *s) {
+    launch_sum_promises(program, dat_times(equilibrium->chunks.count), &s->system->model.vertices, s->nodes,
+                        equilibrium, s->equations);
 }
 
 void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium, const dat_equilibrium_source *s,

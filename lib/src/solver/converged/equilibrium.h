@@ -17,6 +17,8 @@ typedef struct {
     double rounding;        // [N] how much of the force the doubles cannot resolve
     double reach;           // [m] from the origin
     double worst;           // [m] no node's own imbalance could move it farther
+    double stored, kinetic; // [J]
+    double gained;          // [J] of kinetic energy since the step began, less the work of gravity and loads
 } dat_equilibrium_sum;
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     dat_contact_sum *parts;    // By moving vertex.
     dat_equilibrium_sum *sums; // By chunk, and then the inertia of each rigid body.
     dat_equilibrium_sum *staging;
+    double *promises; // [J] by chunk: the unbalanced forces times the proposed move
 } dat_equilibrium;
 
 // What its kernels read.
@@ -40,9 +43,11 @@ typedef struct {
 dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potential_source *source);
 void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibrium,
                            const dat_equilibrium_source *source);
-// These two come after that has run. The first fills bodies[body_count].
+// These come after that has run. The first fills bodies[body_count].
 dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_system *system,
                                 dat_equilibrium_sum *bodies);
+void dat_equilibrium_promise(dat_program *program, const dat_equilibrium *equilibrium,
+                             const dat_equilibrium_source *source);
 void dat_equilibrium_reckon(dat_program *program, const dat_equilibrium *equilibrium,
                             const dat_equilibrium_source *source, dat_reckoning *reckonings);
 

@@ -4,6 +4,8 @@
 
 #define MOST_TRIALS 64
 #define MOST_REFINEMENTS 10
+// Of what its slope promises. A move that gives less has overshot, and the next would only come back.
+#define ENOUGH 0.2
 
 dat_status dat_line_search_create(dat_line_search *search, const dat_problem *problem) {
     dat_model *model = &problem->system->model;
@@ -34,6 +36,11 @@ static dat_status open_search(dat_line_search *search, const dat_problem *proble
         island->island_longest = dmax(island->island_longest, own->longest);
         if (own->longest > 0) island->least_share = dmin(island->least_share, own->negligible / own->longest);
     }
+    const dat_chunks *chunks = &problem->equilibrium.chunks;
+    DAT_TRY(
+        dat_download(model->device, search->sums, problem->equilibrium.promises, chunks->count, sizeof *search->sums));
+    for (int32_t i = 0; i < chunks->count; i++)
+        search->parts[problem->islands.leaders[chunks->host[i].body]].promise += search->sums[i];
     return DAT_OK;
 }
 
@@ -75,10 +82,15 @@ static dat_status try_shares(dat_line_search *search, dat_problem *problem) {
     return DAT_OK;
 }
 
+double dat_search_deficit(const dat_search_part *island) {
+    return island->island_change + ENOUGH * island->share * dmax(island->promise, 0);
+}
+
 // Settles the island, or gives it another share to try. Halving could stop short of a stiff new contact for ever, so
 // where that alone is in the way it closes in on the longest move that will do.
 static void judge(dat_search_part *island, bool is_last) {
-    double change = island->island_change + (island->island_licence == DAT_MUST_DESCEND ? island->island_fresh : 0);
+    double change =
+        dat_search_deficit(island) + (island->island_licence == DAT_MUST_DESCEND ? island->island_fresh : 0);
     bool unjudged = island->is_driven || island->share <= island->least_share ||
                     (island->island_licence == DAT_MAY_CLIMB && island->share == island->safe);
     bool will_do =
@@ -87,7 +99,7 @@ static void judge(dat_search_part *island, bool is_last) {
         island->accepted = island->share;
         island->is_settled = island->refinements == 0 || island->island_fresh > 0 || is_last;
     } else {
-        if (island->accepted == 0) island->refinements = island->island_change <= 0 ? MOST_REFINEMENTS : 0;
+        if (island->accepted == 0) island->refinements = dat_search_deficit(island) <= 0 ? MOST_REFINEMENTS : 0;
         island->refused = island->share;
     }
     if (island->is_settled) return;

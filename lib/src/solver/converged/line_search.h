@@ -24,6 +24,7 @@ typedef struct {
     double change, fresh;           // [J] at the trial. The second is of the pairs that were outside the radius.
 
     double safe, by_contact;
+    double promise; // [J] how far the energy would fall in the whole move, if it kept its slope
     double share, accepted, refused;
     double island_change, island_fresh, least_share, island_longest;
     dat_licence island_licence;
@@ -45,5 +46,8 @@ void dat_line_search_destroy(dat_line_search *search);
 
 // After the problem has been aimed. It is left with the trial to accept.
 dat_status dat_line_search_run(dat_line_search *search, dat_problem *problem);
+
+// How much less than enough an island's energy has fallen by at its trial.
+double dat_search_deficit(const dat_search_part *island);
 
 #endif

@@ -6,6 +6,8 @@
 #define LINEAR_ACCURACY 1e-2
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
+// Of the tolerance: the share of its kinetic energy that an island may gain in a step.
+#define GAIN_SHARE 0.01
 // Of the coordinates: no move need be known more closely.
 #define FINEST_MOVE 1e-12
 // Of the contact radius: a script that gets no farther than this in an iteration has stalled.
@@ -26,6 +28,7 @@ dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     DAT_TAKE(&model->pool, newton->progress, model->body_count);
     DAT_TAKE(&model->pool, newton->sums, model->body_count);
     DAT_TAKE(&model->pool, newton->island_debts, model->body_count);
+    DAT_TAKE(&model->pool, newton->island_gains, model->body_count);
     return dat_line_search_create(&newton->search, problem);
 }
 
@@ -75,7 +78,10 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     DAT_TRY(dat_problem_run(problem, DAT_TASK_EVALUATE));
     DAT_TRY(dat_equilibrium_read(&problem->equilibrium, system, newton->sums));
     *verdict = (dat_verdict){DAT_SOLVED, -1, 1};
-    for (int32_t body = 0; body < body_count; body++) judge_body(newton, problem, body, verdict);
+    for (int32_t body = 0; body < body_count; body++) {
+        if (iteration == 0) newton->progress[body].stored = newton->sums[body].stored;
+        judge_body(newton, problem, body, verdict);
+    }
     return DAT_OK;
 }
 
@@ -91,13 +97,17 @@ static int32_t find_script(const dat_newton *newton, int32_t body_count, dat_scr
     return -1;
 }
 
+static bool advances(const dat_search_part *part, double share, double radius) {
+    return share * part->longest_driven > LEAST_ADVANCE * radius;
+}
+
 // A script goes as far as is safe, and on from there. If it stalls, the rest is solved for where it is; if it then
 // stalls again it is impossible, and lags.
 static void advance_script(dat_body_progress *progress, const dat_search_part *part, double share, double radius) {
     if (progress->script == DAT_SCRIPT_WAITS || progress->script == DAT_SCRIPT_RESTS) return;
     if (share == 1 || part->longest_driven == 0)
         progress->script = DAT_SCRIPT_RESTS;
-    else if (share * part->longest_driven > LEAST_ADVANCE * radius)
+    else if (advances(part, share, radius))
         progress->script = DAT_SCRIPT_DRIVES;
     else
         progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES
@@ -128,7 +138,7 @@ static void settle_debts(dat_newton *newton, const dat_problem *problem) {
         const dat_search_part *island = &parts[leaders[body]];
         bool is_free = island->is_driven || island->least_share >= island->share;
         bool swings = own->climb > 0 && island->island_longest > SWING * own->climb;
-        own->climb = !is_free && island->island_change > 0 ? island->share * island->island_longest : 0;
+        own->climb = !is_free && dat_search_deficit(island) > 0 ? island->share * island->island_longest : 0;
         own->in_debt = is_free || newton->island_debts[leaders[body]] <= 0 ? 0 : own->in_debt + 1;
         if (swings || own->in_debt == MOST_IN_DEBT)
             own->probation = own->sentence = 2 * own->sentence + 2, own->in_debt = 0;
@@ -163,6 +173,26 @@ static dat_status try_own_shares(dat_newton *newton, dat_problem *problem, patie
     return dat_line_search_run(search, problem);
 }
 
+// What a script has crushed may be what stalls it as it draws back. So before it is given up, it moves alone.
+static dat_status try_scripts_alone(dat_newton *newton, dat_problem *problem) {
+    const dat_search_part *parts = newton->search.parts;
+    for (int32_t body = 0; body < problem->system->model.body_count; body++) {
+        double share = parts[problem->islands.leaders[body]].share;
+        if (newton->progress[body].script != DAT_SCRIPT_RETRIES || share == 1 ||
+            advances(&parts[body], share, problem->system->def.contact_radius))
+            continue;
+        DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM_HELD));
+        return dat_line_search_run(&newton->search, problem);
+    }
+    return DAT_OK;
+}
+
+// A tet that has just reached its yield stress is still stiff for one solve, so a plastic body takes two short steps.
+static void note_step(dat_body_progress *progress, const dat_body_def *def, double longest) {
+    bool yields = def->type == DAT_BODY_SOLID && isfinite(def->yield_stress);
+    progress->longest = dmax(longest, yields ? progress->before : 0), progress->before = longest;
+}
+
 // Returns a body that could not move at all, or -1, in *jammed.
 static dat_status move(dat_newton *newton, dat_problem *problem, patience *asking, int32_t *jammed) {
     const dat_system *system = problem->system;
@@ -171,8 +201,9 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
     DAT_TRY(dat_problem_run(problem, DAT_TASK_REMEMBER));
     DAT_TRY(dat_line_search_run(search, problem));
     for (int32_t body = 0; body < system->model.body_count; body++)
-        newton->progress[body].longest = search->parts[body].longest;
+        note_step(&newton->progress[body], &system->bodies[body].def, search->parts[body].longest);
     DAT_TRY(try_own_shares(newton, problem, asking));
+    DAT_TRY(try_scripts_alone(newton, problem));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
     problem->has_near_pairs = true;
     *jammed = -1;
@@ -181,6 +212,7 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
         dat_search_part *part = &search->parts[body];
         const dat_search_part *island = &search->parts[problem->islands.leaders[body]];
         dat_body_progress *progress = &newton->progress[body];
+        progress->was_driven |= part->longest_driven > 0;
         progress->fresh = dmax(part->fresh, 0);
         if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
         if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
@@ -195,8 +227,10 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
     int32_t body_count = system->model.body_count, jams = 0, hold_at = FIRST_HOLD, rounds = 0, jammed = -1;
     patience asking = {0, 1};
     for (int32_t body = 0; body < body_count; body++) {
-        newton->progress[body] = (dat_body_progress){
-            .script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS, .longest = INFINITY};
+        newton->progress[body] =
+            (dat_body_progress){.script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS,
+                                .longest = INFINITY,
+                                .before = INFINITY};
         newton->search.parts[body].licence = DAT_MAY_CLIMB;
     }
     dat_linear_forget(&problem->linear);
@@ -226,4 +260,28 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
     for (int32_t body = 0; body < body_count && verdict->shortfall == DAT_SOLVED; body++)
         if (newton->progress[body].script != DAT_SCRIPT_RESTS) *verdict = (dat_verdict){DAT_UNARRIVED, body, 1};
     return DAT_OK;
+}
+
+// A body that topples gains as much in a step as one in free fall loses. That is the integrator's own error.
+static double allowed_gain(const dat_equilibrium_sum *sum, const dat_problem *problem) {
+    const dat_world_def *def = &problem->system->def;
+    double finest = FINEST_MOVE * sum->reach, fall = vec_length(vec_at(def->gravity, 0)) / problem->timing.per_h_sq;
+    return GAIN_SHARE * def->tolerance * (sum->kinetic + sum->stored) + sum->load * finest +
+           sum->mass * problem->timing.per_h_sq * (fall + finest) * (fall + finest);
+}
+
+bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem) {
+    int32_t body_count = problem->system->model.body_count;
+    double *gains = newton->island_gains;
+    if (problem->timing.past) return false; // BDF2 passes energy to and fro between its steps.
+    memset(gains, 0, (size_t)body_count * sizeof *gains);
+    for (int32_t body = 0; body < body_count; body++) {
+        const dat_equilibrium_sum *sum = &newton->sums[body];
+        const dat_body_progress *progress = &newton->progress[body];
+        double excess = sum->stored - progress->stored + sum->gained - allowed_gain(sum, problem);
+        gains[problem->islands.leaders[body]] += progress->was_driven ? -INFINITY : excess;
+    }
+    for (int32_t body = 0; body < body_count; body++)
+        if (gains[body] > 0) return true;
+    return false;
 }

@@ -16,11 +16,14 @@ typedef struct {
     dat_script_state script;
     int32_t retries;
     double longest;              // [m] of its last Newton step
+    double before;               // [m] the same, for the next iteration
     double debt;                 // [J] its part in how far its island's energy is over the least so far
-    double climb;                // [m] its island's last move, if that raised the energy
+    double climb;                // [m] its island's last move, if the energy did not fall enough
     int32_t in_debt;             // For how many iterations.
     int32_t probation, sentence; // The iterations for which it must still descend, and those of the last such time.
     double fresh;                // [J] that new contacts took on in its last move
+    double stored;               // [J] when the step began
+    bool was_driven;             // In this step.
 } dat_body_progress;
 
 // Why a step was not solved.
@@ -31,6 +34,7 @@ typedef enum {
     DAT_UNGRIPPED,
     DAT_UNARRIVED,
     DAT_JAMMED,
+    DAT_GAINED,
     DAT_OVERFLOWED
 } dat_shortfall;
 
@@ -44,7 +48,7 @@ typedef struct {
     dat_line_search search;
     dat_body_progress *progress; // By body, like the sums.
     dat_equilibrium_sum *sums;
-    double *island_debts;
+    double *island_debts, *island_gains;
     bool holds_friction;
 } dat_newton;
 
@@ -53,5 +57,9 @@ void dat_newton_destroy(dat_newton *newton);
 
 // From a problem that has begun. It leaves that evaluated at its last iterate, and adds to *solves.
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict);
+
+// After a step is solved: whether an island that no script moved has gained energy. Backward Euler cannot gain where
+// the potential is convex, but a long step can end on the far side of a corner, which then pushes the body on.
+bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem);
 
 #endif

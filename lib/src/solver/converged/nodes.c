@@ -60,10 +60,6 @@ DAT_THREAD_KERNEL(begin_rigid_flight, DAT_STAGE_OTHER, (dat_vertices, vertices),
     body->flown.rotation = rotation_after(spun, rotation_by(nodes->flights[node + 1]));
 }
 
-typedef struct {
-    const dvec *steps;
-} dat_offer;
-
 // One element for each body.
 DAT_THREAD_KERNEL(open_limits, DAT_STAGE_OTHER, (dat_iterate, iterate)) {
     dat_body_limits open = {bits_of(1), bits_of(1), 0, 0};
@@ -72,7 +68,7 @@ DAT_THREAD_KERNEL(open_limits, DAT_STAGE_OTHER, (dat_iterate, iterate)) {
 
 // What is not finite is not taken, and is reported as an endless move.
 DAT_FN dvec offered(const dat_offer *offer, const dat_iterate *iterate, int32_t body, int64_t node) {
-    if (!offer->steps) return dvec_zero();
+    if (!offer->steps || (offer->only && !offer->only[node])) return dvec_zero();
     if (dvec_length_sq(offer->steps[node]) <= (double)DAT_LONGEST_MOVE * DAT_LONGEST_MOVE) return offer->steps[node];
     atomic_raise(&iterate->limits[body].longest, bits_of(INFINITY));
     return dvec_zero();
@@ -250,9 +246,9 @@ void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_ite
 }
 
 void dat_nodes_aim(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system,
-                   const dvec *steps) {
+                   dat_offer given) {
     const dat_vertices *vertices = &system->model.vertices;
-    const dat_offer *offer = DAT_KEEP(program, dat_offer, steps);
+    const dat_offer *offer = DAT_KEEP(program, dat_offer, given.steps, given.only);
     launch_open_limits(program, dat_times(system->model.body_count), iterate);
     launch_aim_rigid_nodes(program, each_rigid(system), vertices, nodes, iterate, &system->rigids, offer);
     launch_aim_vertices(program, each_vertex(system), vertices, nodes, iterate, &system->pins, &system->rigids, offer);

@@ -33,6 +33,12 @@ typedef struct {
     dat_moves moves;
 } dat_nodes;
 
+// Both are by node. With null steps nothing moves; `only`, unless it is null, marks the nodes that do.
+typedef struct {
+    const dvec *steps;
+    const uint8_t *only;
+} dat_offer;
+
 // The body's turn is the next.
 DAT_FN int32_t shift_node(const dat_nodes *nodes, int64_t rigid) { return nodes->soft_count + 2 * (int32_t)rigid; }
 
@@ -72,9 +78,9 @@ void dat_nodes_adopt(dat_program *program, const dat_nodes *nodes, const dat_ite
                      const dat_system *system);
 void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate,
                      const dat_system *system);
-// Proposes the steps, by node, or no move if they are null. Opens the bodies' limits.
+// Proposes the offer, and opens the bodies' limits.
 void dat_nodes_aim(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system,
-                   const dvec *steps);
+                   dat_offer offer);
 void dat_nodes_try(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system);
 void dat_nodes_accept(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate,
                       const dat_system *system);

@@ -41,7 +41,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         dat_nodes_adopt(program, nodes, iterate, system);
         break;
     case DAT_TASK_STAND:
-        dat_nodes_aim(program, nodes, iterate, system, NULL);
+        dat_nodes_aim(program, nodes, iterate, system, (dat_offer){NULL, NULL});
         dat_near_find(program, &p->near, &p->search, nodes, iterate);
         break;
     case DAT_TASK_OPEN:
@@ -61,16 +61,21 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         break;
     case DAT_TASK_REMEMBER:
     case DAT_TASK_AIM:
-        dat_nodes_aim(program, nodes, iterate, system, p->linear.equations.solution);
+    case DAT_TASK_AIM_HELD:
+        dat_nodes_aim(
+            program, nodes, iterate, system,
+            (dat_offer){p->linear.equations.solution, task == DAT_TASK_AIM_HELD ? p->linear.equations.held : NULL});
         if (task == DAT_TASK_REMEMBER) {
             dat_contact_points_remember(program, &p->contacts, nodes, iterate, &p->linear.couplings);
             dat_elasticity_remember(program, &p->elasticity, iterate);
         }
+        dat_equilibrium_promise(program, &p->equilibrium, &source);
         write_limits(program, p);
         break;
     case DAT_TASK_CUT:
         dat_own_shares_find(program, system, nodes, iterate, &p->linear.equations);
-        dat_nodes_aim(program, nodes, iterate, system, nodes->steps);
+        dat_nodes_aim(program, nodes, iterate, system, (dat_offer){nodes->steps, NULL});
+        dat_equilibrium_promise(program, &p->equilibrium, &source);
         write_limits(program, p);
         break;
     case DAT_TASK_TRY:

@@ -14,6 +14,7 @@ typedef enum {
     DAT_TASK_RENEW,    // The elements' shapes, after they have flowed.
     DAT_TASK_REMEMBER, // As AIM, for a new solution.
     DAT_TASK_AIM,      // At the solution; finds the limits, and bounds the islands.
+    DAT_TASK_AIM_HELD, // At the held nodes' part of the solution alone.
     DAT_TASK_CUT,      // As AIM, once the method has cut the steps.
     DAT_TASK_TRY,
     DAT_TASK_ACCEPT,
