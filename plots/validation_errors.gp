@@ -16,7 +16,8 @@ set ytics 1e-3, 100
 unset mytics
 set key at screen 0.5,0.995 center top vertical maxrows 1
 do for [n = 1:words(cases)] {
-    levels = system(sprintf("grep '^%d\t' 1.table | cut -f %d | xargs", n, by_mesh ? 2 : 3))
+    # gnuplot 5.4 cannot read a word with an exponent and no point, such as 4e-06.
+    levels = system(sprintf("grep '^%d\t' 1.table | cut -f %d | LC_ALL=C xargs printf '%%e '", n, by_mesh ? 2 : 3))
     level(i) = abscissa(real(word(levels, i)))
     set xrange [level(1) / 1.4:level(words(levels)) * 1.4]
     set xtics (mark(level(1)) level(1)) offset 0,0.4
