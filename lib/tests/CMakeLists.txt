@@ -1,11 +1,14 @@
 # The harness's exact audit is the judge of these tests. Some of its folders have the names of ours, which go first.
-add_library(dat_rig_objects OBJECT reference.c rig.c rig_bodies.c)
+add_library(dat_rig_objects OBJECT reference.c rig.c rig_bodies.c rig_features.c)
 target_link_libraries(dat_rig_objects PUBLIC dat_private_headers dat_audit PkgConfig::CMOCKA m)
 add_library(dat_rig STATIC)
 target_link_libraries(dat_rig PUBLIC dat_rig_objects dat_internal)
 
 foreach(name arcs balance detection endurance fuzz guarantee impact interface model motion projection same_bits truncator
     beams inversion linear plasticity rigid_bodies scripts settings snapshots solids swept team vicinity)
+  dat_add_test(test_${name} dat_rig)
+endforeach()
+foreach(name animation colliders contact_forces feature_bits garments joints)
   dat_add_test(test_${name} dat_rig)
 endforeach()
 add_library(dat_stiffness STATIC stiffness.c)

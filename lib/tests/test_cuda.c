@@ -1,7 +1,7 @@
 // The CUDA back end and the kernels' GPU form, compiled unchanged against a stand-in for CUDA, against the CPU back
 // end.
 #include "cuda_stand_in/stand_in.h"
-#include "rig.h"
+#include "rig_features.h"
 
 #include <stdlib.h>
 
@@ -57,6 +57,32 @@ static void every_method_gives_the_bits_of_the_cpu(void **state) {
         assert_cuda_matches_cpu(&bodies, 2, 4);
     }
     assert_true(stand_in.exchanges > 10000 && stand_in.graph_launches > 100);
+}
+
+static void animation_garments_and_joints_give_the_bits_of_the_cpu(void **state) {
+    (void)state;
+    for (dat_solver solver = DAT_SOLVER_CONVERGED; solver <= DAT_SOLVER_VBD; solver++) {
+        rig r = rig_make();
+        void *snapshots[2];
+        dat_body_stats wall[2];
+        dat_joint_stats hinge[2];
+        r.def.solver = solver, r.def.iterations = 2, r.def.list_capacity = 8;
+        rig_add_feature_medley(&r);
+        for (int cuda = 0; cuda < 2; cuda++) {
+            r.def.backend = cuda ? DAT_BACKEND_CUDA : DAT_BACKEND_CPU;
+            rig_start(&r);
+            for (int step = 0; step < 2; step++)
+                rig_steer_feature_medley(&r, step), rig_step(&r, 1), wall[cuda] = rig_body_stats(&r, 2);
+            hinge[cuda] = rig_joint_stats(&r, 0);
+            assert_ok(dat_world_snapshot(r.world, snapshots[cuda] = malloc(dat_world_snapshot_size(r.world))));
+        }
+        assert_memory_equal(snapshots[0], snapshots[1], dat_world_snapshot_size(r.world));
+        assert_memory_equal(wall[0].torque, wall[1].torque, sizeof wall->torque);
+        assert_memory_equal(&hinge[0], &hinge[1], sizeof *hinge);
+        assert_true(wall[1].force[1] > 0 && rig_stats(&r).pin_lag > 0);
+        free(snapshots[0]), free(snapshots[1]);
+        rig_free(&r);
+    }
 }
 
 static void every_method_truncates_a_callers_leg_as_the_cpu_does(void **state) {
@@ -240,6 +266,7 @@ static void auto_says_why_it_takes_the_cpu(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAND_IN(every_method_gives_the_bits_of_the_cpu),
+        ON_STAND_IN(animation_garments_and_joints_give_the_bits_of_the_cpu),
         ON_STAND_IN(every_method_truncates_a_callers_leg_as_the_cpu_does),
         ON_STAND_IN(a_step_is_one_graph_that_is_captured_once),
         ON_STAND_IN(observers_and_growing_lists_change_nothing),

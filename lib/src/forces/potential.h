@@ -1,4 +1,4 @@
-// A kind of element as a Newton solver sees it: stencils of three or four soft vertices, each with an energy in double,
+// A kind of element as a Newton solver sees it: stencils of two to four soft vertices, each with an energy in double,
 // its gradient, and a Hessian that inertia makes positive definite.
 #ifndef DAT_FORCES_POTENTIAL_H
 #define DAT_FORCES_POTENTIAL_H
@@ -64,7 +64,7 @@ typedef struct {
     const dat_layout *layout;
     const dat_model *model;
     const dat_elements *elements;
-    const dvec *rest; // By vertex, on the host.
+    const dvec *rest, *origin; // By vertex, on the host, as dat_vertices has them.
     double dt;
     dat_pool *kept; // Lasts as long as the model.
 } dat_potential_source;
@@ -84,8 +84,9 @@ typedef struct {
     void (*try_out)(dat_program *program, const void *self, const dat_iterate *iterate); // Sets the changes.
 } dat_potential_descriptor;
 
-#define DAT_POTENTIALS 3
-extern const dat_potential_descriptor dat_membrane_potential, dat_hinge_potential, dat_tet_potential;
+#define DAT_POTENTIALS 4
+extern const dat_potential_descriptor dat_membrane_potential, dat_hinge_potential, dat_tet_potential,
+    dat_stitch_potential;
 
 // All but `links` and `changes`, which are the solver's to fill in.
 dat_status dat_stencil_set_create(dat_stencil_set *set, const dat_potential_source *source, const dat_int4 *corners,

@@ -69,14 +69,6 @@ dat_status dat_sum_contact_forces(dat_world *world, dat_pool *pool, dat_contact_
     vec *pushes, *from_plane;
     DAT_TAKE(pool, pushes, model->vertices.count);
     DAT_TAKE(pool, from_plane, moving_count);
-    if (!world->solver->find_pushes) {
-        dat_reckoning *reckonings;
-        DAT_TAKE(pool, reckonings, moving_count);
-        DAT_TRY(dat_download(model->device, reckonings, world->reckonings, moving_count, sizeof *reckonings));
-        for (int32_t v = 0; v < moving_count; v++)
-            add_wrench(&by_body[source.bodies[v]], wrench_of(reckonings[v].contact_force, source.x[v]), 1);
-        return DAT_OK;
-    }
     DAT_TRY(world->solver->find_pushes(world->solver_state, system));
     DAT_TRY(dat_download(model->device, pushes, system->pushes.on_vertices, model->vertices.count, sizeof *pushes));
     for (int32_t v = 0; v < model->vertices.count; v++)

@@ -6,22 +6,6 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static dat_status refuse_unbuilt(const dat_world_def *def, const dat_scene *scene) {
-    const char *what = scene->rest            ? "a rest shape"
-                       : scene->stitch_count  ? "stitches"
-                       : scene->joint_count   ? "joints"
-                       : def->air_density > 0 ? "air"
-                                              : NULL;
-    for (const dat_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
-        if (body->def.type == DAT_BODY_ANIMATED) what = "an animated body";
-        if (body->def.friction != DAT_WORLD_FRICTION) what = "a body's own friction";
-    }
-    for (const dat_pin_def *pins = scene->pin_sets; pins < scene->pin_sets + scene->pin_set_count; pins++)
-        if (pins->steered || pins->follow != DAT_NO_BODY) what = "pins that follow or are steered";
-    if (!what || def->solver == DAT_SOLVER_VBD) return DAT_OK;
-    return DAT_FAIL(DAT_ERR_ARGUMENT, "solver converged cannot yet simulate %s", what);
-}
-
 static dat_status load_scene(dat_world *world, const dat_world_def *given, const dat_scene *scene, dat_pool *scratch) {
     dat_system *system = &world->system;
     dat_model *model = &system->model;
@@ -29,7 +13,6 @@ static dat_status load_scene(dat_world *world, const dat_world_def *given, const
     dat_given_mesh mesh;
     dat_layout layout;
     DAT_TRY(dat_settings_import(&system->def, &truncation, given, scene));
-    DAT_TRY(refuse_unbuilt(&system->def, scene));
     DAT_TRY(dat_scene_as_mesh(scratch, scene, &mesh));
     DAT_TRY(dat_check_triangle_sizes(&mesh, system->def.contact_radius));
     world->solver = system->def.solver == DAT_SOLVER_VBD ? &dat_vbd_solver : &dat_converged_solver;

@@ -45,6 +45,7 @@ static dat_status create(void *self, const dat_element_source *source) {
     DAT_TAKE(layout->scratch, first, layout->moving_count + 1);
     DAT_TAKE(layout->scratch, items, 2 * (int64_t)stitches->count);
     fill_stitches(all, source);
+    for (int32_t i = 0; i < stitches->count; i++) stitches->duration = fmax(stitches->duration, all[i].duration);
     for (int32_t v = 0; v < layout->moving_count; first[++v] = count) {
         int32_t given = layout->given_vertex[v];
         for (int64_t at = stencils->first[given]; at < stencils->first[given + 1]; at++)

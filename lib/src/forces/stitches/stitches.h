@@ -16,6 +16,7 @@ typedef struct {
 // With no stitches the arrays are null.
 typedef struct {
     int32_t count;
+    double duration; // [s] until all have closed
     dat_stitch *at;
     double *time;   // [s] at the end of the step
     int32_t *first; // By moving vertex, and one more, into items

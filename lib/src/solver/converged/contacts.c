@@ -49,6 +49,7 @@ DAT_HEAVY_KERNEL(list_touches, DAT_STAGE_DETECT, (dat_contact_points, contacts),
         double energy = barrier_energy(pair->barrier, touches[n].gap);
         contacts->list.incidence.corners[first + n] = pair->corners;
         contact->touch = touches[n], contact->kind = pair->kind, contact->barrier = pair->barrier;
+        contact->plane = pair->plane, contact->friction = friction_of(near, pair);
         contact->push = barrier_push(pair->barrier, touches[n].gap), contact->stored = touches[n].count * energy;
         const dat_memory *memory = iterate->timing->iteration > 0 ? recall(&contacts->memories, pair, &touches[n],
                                                                            !iterate->timing->holds_friction)
@@ -91,6 +92,7 @@ DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts),
         dat_contact_point *contact = &contacts->list.at[slot];
         memset(contact, 0, sizeof *contact);
         contact->touch = memory->touch, contact->kind = memory->kind, contact->expected = memory->expected;
+        contact->plane = memory->plane, contact->friction = memory->friction;
         contacts->list.incidence.corners[slot++] = memory->corners;
     }
 }
@@ -104,7 +106,7 @@ DAT_THREAD_KERNEL(size_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts
 
 DAT_THREAD_KERNEL(size_couplings, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_couplings, couplings),
                   (dat_stop, stop)) {
-    fit_buffer(&couplings->buffer, stop, contacts->list.buffer.size->length);
+    fit_buffer(&couplings->buffer, stop, contacts->list.buffer.size->length + contacts->later_couplings);
 }
 
 // One element for each bin.
@@ -199,12 +201,11 @@ DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     c->viscosity = count * c->barrier.stiffness * contacts->damping * timing->per_dt;
     c->closing = dmin(-dvec_dot(motion, normal), c->barrier.radius - c->touch.gap);
     double damped = c->viscosity * dmax(c->closing, 0);
-    c->load = contacts->friction * (count * c->expected.load + (timing->holds_friction ? 0 : damped));
+    c->load = c->friction * (count * c->expected.load + (timing->holds_friction ? 0 : damped));
     c->grip = friction_grip(slip, stick),
     c->grip_slope = friction_slope(normal, slip, stick, tangential(c->expected.grip, normal));
     double grip = dvec_length(c->grip), excess = c->expected.load * grip - c->push;
-    c->lag =
-        (timing->holds_friction ? 0 : contacts->friction) * count * (grip > 1 - 1e-9 ? fabs(excess) : dmax(excess, 0));
+    c->lag = (timing->holds_friction ? 0 : c->friction) * count * (grip > 1 - 1e-9 ? fabs(excess) : dmax(excess, 0));
 
     dvec gradient = dvec_add_scaled(dvec_scale(c->grip, c->load), normal, -damped);
     for (int k = 0; k < 4; k++) c->gradients[k] = dvec_add_scaled(c->gradients[k], gradient, c->touch.weights[k]);
@@ -255,6 +256,7 @@ DAT_THREAD_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_contact_points, conta
         }
         memory->corners = incidence->corners[slot], memory->touch = contact->touch, memory->is_taken = 0;
         memory->expected = expectation_of(contact, motion, iterate->timing);
+        memory->plane = contact->plane, memory->friction = contact->friction;
         memory->is_ghost = contact->push == 0;
     }
 }
@@ -294,14 +296,14 @@ static dat_status allocate_memories(dat_buffer *buffer) {
     return DAT_OK;
 }
 
-dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system) {
+dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system, int32_t later_couplings) {
     static const dat_buffer_kind of_list = {DAT_BIN, DAT_LONGEST_LIST / 4, DAT_LIST_ADVICE, allocate_list},
                                  of_memories = {1, DAT_LONGEST_LIST, DAT_LIST_ADVICE, allocate_memories};
     const dat_world_def *def = &system->def;
     dat_device *device = system->model.device;
     int32_t vertex_count = system->model.vertices.count;
     int64_t capacity = def->list_capacity > 0 ? def->list_capacity : DAT_BIN;
-    contacts->friction = def->friction, contacts->damping = def->contact_damping;
+    contacts->later_couplings = later_couplings, contacts->damping = def->contact_damping;
     contacts->stick_speed = STICK_SPEED * def->contact_radius;
     contacts->list.incidence.vertex_count = vertex_count;
     DAT_ALLOCATE(device, contacts->list.incidence.first, DAT_TIERS * (int64_t)vertex_count + 1);

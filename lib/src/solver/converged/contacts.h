@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     dat_touch touch;
-    int32_t kind;
+    int32_t kind, plane;
+    double friction;
     dat_barrier barrier;
     double push; // [N] for a count of one
     dat_expectation expected;
@@ -48,7 +49,9 @@ typedef struct {
     dat_int4 corners;
     dat_touch touch;
     dat_expectation expected;
+    double friction;
     int32_t kind; // Or -1.
+    int32_t plane;
     uint8_t is_ghost;
     uint8_t is_taken; // By a contact of this iteration. If not, it lives on as one with no push, while it has a load.
 } dat_memory;
@@ -63,7 +66,8 @@ typedef struct {
 typedef struct {
     dat_contact_list list;
     dat_memories memories;
-    double friction, damping;
+    int32_t later_couplings; // For which it leaves room after its own.
+    double damping;
     double stick_speed; // [m/s] below which friction is a spring
 } dat_contact_points;
 
@@ -93,7 +97,7 @@ DAT_FN dat_contact_sum contacts_at(const dat_contact_points *contacts, int32_t m
     return sum;
 }
 
-dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system);
+dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system, int32_t later_couplings);
 // From the near pairs, which must hold all that are within the radius.
 void dat_contact_points_find(dat_program *program, dat_contact_points *contacts, const dat_near *near,
                              const dat_nodes *nodes, const dat_iterate *iterate, const dat_vertices *vertices,

@@ -12,6 +12,7 @@ typedef struct {
     bool knows_start_gaps;
     bool has_past;     // The last step was a whole one.
     bool is_evaluated; // At the iterate, so that it can be reckoned.
+    bool was_halved;   // Then the system's pushes are the mean of its parts'.
     bool has_flowed;   // Since then, which leaves less elastic energy.
 } converged;
 
@@ -41,9 +42,10 @@ static dat_status begin(converged *self, double dt) {
 // For a state that no step has led to.
 static dat_status evaluate_in_place(converged *self) {
     const dat_model *model = &self->problem.system->model;
-    DAT_TRY(begin(self, self->problem.system->def.dt));
+    memset(self->newton.search.orders, 0, (size_t)model->body_count * sizeof(dat_order));
     DAT_TRY(dat_upload(model->device, self->problem.nodes.orders, self->newton.search.orders, model->body_count,
                        sizeof(dat_order)));
+    DAT_TRY(begin(self, self->problem.system->def.dt));
     return dat_problem_run(&self->problem, DAT_TASK_EVALUATE);
 }
 
@@ -79,7 +81,7 @@ static dat_status load(void *state, dat_system *system, const void *history) {
     converged *self = state;
     dat_problem *problem = &self->problem;
     if (history) DAT_TRY(dat_history_check(problem, history));
-    self->has_past = self->is_evaluated = problem->has_near_pairs = false;
+    self->has_past = self->was_halved = self->is_evaluated = problem->has_near_pairs = false;
     if (history) return dat_history_load(problem, history, &self->has_past);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ADOPT));
     if (self->knows_start_gaps) return DAT_OK;
@@ -116,21 +118,34 @@ static dat_status reckon(void *state, dat_system *system, dat_reckoning *reckoni
     return status;
 }
 
+static dat_status find_pushes(void *state, dat_system *system) {
+    (void)system;
+    converged *self = state;
+    if (self->was_halved) return DAT_OK;
+    double *stage_ms = self->problem.stage_ms;
+    self->problem.stage_ms = NULL;
+    dat_status status = dat_problem_run(&self->problem, DAT_TASK_CLEAR_PUSHES);
+    if (status == DAT_OK) status = dat_problem_run(&self->problem, DAT_TASK_ADD_PUSHES);
+    self->problem.stage_ms = stage_ms;
+    return status;
+}
+
 static dat_status show_undoing(const dat_system *system) {
     return system->of_legs.call ? system->of_legs.call(system->of_legs.context, (int64_t[4]){DAT_LEGS_UNDONE}) : DAT_OK;
 }
 
-// Takes a part of a step that ends at `time`. Unless it is solved, the state is as it was.
-static dat_status attempt(converged *self, double time, double dt, dat_effort *effort, dat_verdict *verdict) {
+// Takes a part of the step after number `step`, up to the share `done` of it. Unless it is solved, the state is as it
+// was.
+static dat_status attempt(converged *self, int64_t step, double done, double dt, dat_effort *effort,
+                          dat_verdict *verdict) {
     dat_problem *problem = &self->problem;
     const dat_system *system = problem->system;
-    DAT_TRY(dat_rigids_pose_scripts(&system->rigids, system->model.device, &system->scripts, time));
-    DAT_TRY(dat_pins_pose(&system->pins, system->model.device, time, dt));
+    DAT_TRY(dat_system_pose(system, step, done, dt));
     DAT_TRY(begin(self, dt));
     self->is_evaluated = true, self->has_flowed = false;
     dat_status status = dat_newton_solve(&self->newton, problem, &effort->solves, verdict);
     if (status == DAT_OK && verdict->shortfall == DAT_SOLVED && dt > SHORTEST_FOR_GAIN * system->def.dt &&
-        dat_newton_has_gained(&self->newton, problem))
+        dat_newton_has_gained(&self->newton, problem, ((double)step + done) * system->def.dt - dt))
         verdict->shortfall = DAT_GAINED;
     if (status == DAT_OK && verdict->shortfall == DAT_SOLVED) {
         self->has_past = dt == system->def.dt;
@@ -163,14 +178,16 @@ static dat_status explain(dat_verdict verdict, double dt) {
 static dat_status take_halves(converged *self, int64_t step, dat_effort *effort) {
     const int32_t whole = 1 << MOST_HALVINGS;
     double dt = self->problem.system->def.dt;
+    DAT_TRY(dat_problem_run(&self->problem, DAT_TASK_CLEAR_PUSHES));
     for (int32_t done = 0, part = whole / 2; done < whole;) {
         dat_verdict verdict;
-        DAT_TRY(
-            attempt(self, ((double)step + (double)(done + part) / whole) * dt, dt * part / whole, effort, &verdict));
-        if (verdict.shortfall == DAT_SOLVED)
+        DAT_TRY(attempt(self, step, (double)(done + part) / whole, dt * part / whole, effort, &verdict));
+        if (verdict.shortfall == DAT_SOLVED) {
+            DAT_TRY(dat_problem_run(&self->problem, DAT_TASK_ADD_PUSHES));
             done += part, part = done & -done;
-        else if ((part /= 2) == 0)
+        } else if ((part /= 2) == 0) {
             return explain(verdict, dt / whole);
+        }
     }
     return DAT_OK;
 }
@@ -193,7 +210,9 @@ static dat_status halve(converged *self, dat_pool *scratch, int64_t step, dat_ef
     DAT_TAKE(scratch, kept.host_placements, kept.count);
     DAT_TRY(dat_rigids_download(&kept, model));
 
+    self->was_halved = true;
     dat_status status = take_halves(self, step, effort);
+    self->was_halved = status == DAT_OK;
     if (status == DAT_OK || status == DAT_ERR_DEVICE) return status;
     DAT_TRY(dat_rigids_upload(&kept, model));
     DAT_TRY(dat_upload(model->device, system->particles.velocity, velocities, model->vertices.moving_count,
@@ -209,9 +228,9 @@ static dat_status take_step(void *state, dat_system *system, int64_t step, dat_e
     converged *self = state;
     dat_verdict verdict;
     dat_pool scratch = {0};
-    self->problem.stage_ms = effort->stage_ms;
+    self->problem.stage_ms = effort->stage_ms, self->was_halved = false;
     dat_status status = dat_problem_run(&self->problem, DAT_TASK_OPEN);
-    if (status == DAT_OK) status = attempt(self, (double)(step + 1) * system->def.dt, system->def.dt, effort, &verdict);
+    if (status == DAT_OK) status = attempt(self, step, 1, system->def.dt, effort, &verdict);
     if (status == DAT_OK && verdict.shortfall != DAT_SOLVED) status = halve(self, &scratch, step, effort);
     dat_pool_free(&scratch);
     self->problem.stage_ms = NULL;
@@ -223,6 +242,7 @@ const dat_solver_descriptor dat_converged_solver = {.state_size = sizeof(converg
                                                     .destroy = destroy,
                                                     .step = take_step,
                                                     .reckon = reckon,
+                                                    .find_pushes = find_pushes,
                                                     .history_size = history_size,
                                                     .save = save,
                                                     .load = load};

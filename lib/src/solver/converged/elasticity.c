@@ -21,7 +21,7 @@ DAT_HEAVY_KERNEL(sum_changes, DAT_STAGE_SOLVE, (dat_change_sums, energy)) {
 #ifdef DAT_HOST_CODE
 
 static const dat_potential_descriptor *const kinds[DAT_POTENTIALS] = {&dat_membrane_potential, &dat_hinge_potential,
-                                                                      &dat_tet_potential};
+                                                                      &dat_tet_potential, &dat_stitch_potential};
 
 // The corners of each of a stencil's links.
 static const int LINK_ENDS[6][2] = {{0, 1}, {0, 2}, {1, 2}, {0, 3}, {1, 3}, {2, 3}};
@@ -81,7 +81,7 @@ static dat_status add_system(dat_elasticity *elasticity, dat_linear *linear, con
     for (int32_t node = 0; node < nodes->count; node++) {
         int32_t rigid = (node - nodes->soft_count) / 2;
         places[node] =
-            source->rest[node < nodes->soft_count ? node : layout->class_first[layout->colour_count + rigid]];
+            source->origin[node < nodes->soft_count ? node : layout->class_first[layout->colour_count + rigid]];
     }
     dat_pattern pattern = {.node_count = nodes->count, .places = places};
     DAT_TRY(list_links(elasticity, layout->scratch, &pattern));

@@ -8,11 +8,16 @@
 DAT_FN dvec unless_arrived(dvec way, double size) { return dvec_length(way) > DAT_ARRIVED * size ? way : dvec_zero(); }
 
 DAT_FN dvec exact_way_to_script(const dat_vertices *vertices, const dat_pins *pins, int32_t v, dvec x) {
+    if (has_target(pins, v)) return unless_arrived(dvec_sub(dvec_of(target_of(pins, v)), x), dvec_length(x));
     const dat_pin_pose *pose = &pins->poses[pins->sets[v]];
-    dvec rest = dvec_of(vec_of(vertices->rest[v])), arm = dvec_sub(rest, dvec_of(pose->center));
+    dvec origin = dvec_of(vec_of(vertices->origin[v])), arm = dvec_sub(origin, dvec_of(pose->center));
     dvec turned = dmat_times(dmat_make(dvec_of(pose->turn[0]), dvec_of(pose->turn[1]), dvec_of(pose->turn[2])), arm);
-    return unless_arrived(dvec_sub(dvec_add(rest, dvec_add(turned, dvec_of(pose->shift))), x),
-                          dvec_length(x) + dvec_length(dvec_sub(x, rest)));
+    return unless_arrived(dvec_sub(dvec_add(origin, dvec_add(turned, dvec_of(pose->shift))), x),
+                          dvec_length(x) + dvec_length(dvec_sub(x, origin)));
+}
+
+DAT_FN dvec with_pull(const dat_equilibrium *equilibrium, int64_t v, dvec force) {
+    return equilibrium->pulls ? dvec_add(force, equilibrium->pulls[v].force) : force;
 }
 
 // One element for each moving vertex.
@@ -28,16 +33,17 @@ DAT_THREAD_KERNEL(balance_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
     int32_t v = (int32_t)i;
     double inertia = particles->masses[v] * iterate->timing->per_h_sq;
     equations->blocks[v] = dmat_add(equations->blocks[v], dmat_isotropic(inertia));
-    equations->held[v] = is_pinned(pins, v);
+    equations->held[v] = is_held(vertices, nodes, pins, v);
     if (equations->held[v])
         equations->right_side[v] = nodes->orders[vertices->bodies[v]].drives
                                        ? exact_way_to_script(vertices, pins, v, iterate->x[v])
                                        : dvec_zero();
     else
         equations->right_side[v] =
-            dvec_scale(dvec_add_scaled(dvec_add(assembly->gradient[v], equilibrium->parts[v].gradient),
-                                       deviation_of(nodes, iterate, v), inertia),
-                       -1);
+            with_pull(equilibrium, v,
+                      dvec_scale(dvec_add_scaled(dvec_add(assembly->gradient[v], equilibrium->parts[v].gradient),
+                                                 deviation_of(nodes, iterate, v), inertia),
+                                 -1));
 }
 
 // For each unit of mass, in a step of backward Euler.
@@ -67,11 +73,16 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
             continue;
         }
         dvec arm = dvec_sub(iterate->x[v], anchor),
-             force = rigid ? dvec_scale(part->gradient, -1) : equations->right_side[v];
+             force = rigid ? with_pull(equilibrium, v, dvec_scale(part->gradient, -1)) : equations->right_side[v];
         sum.force = dvec_add(sum.force, force), sum.torque = dvec_add(sum.torque, dvec_cross(arm, force));
         if (part->stiffness > 0) sum.load += dvec_length(part->gradient), stiffness += part->stiffness;
+        if (equilibrium->pulls) sum.load += equilibrium->pulls[v].load, stiffness += equilibrium->pulls[v].stiffness;
         sum.lag += part->lag;
         if (rigid) continue;
+        if (nodes->orders[chunk.body].yields) {
+            worst_sq = dmax(worst_sq, dvec_length_sq(dvec_scale(force, per_h_sq / equilibrium->pulls[v].stiffness)));
+            continue;
+        }
         double mass = particles->masses[v];
         sum.mass += mass, sum.moment = dvec_add_scaled(sum.moment, arm, mass), sum.spread += mass * dvec_length_sq(arm);
         sum.acceleration_sq +=
@@ -133,6 +144,14 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         sum.kinetic += stiffness * (flown + angle) * (flown + angle) / 2;
         sum.gained += stiffness * angle * (flown + angle / 2);
     }
+    if (equilibrium->rigid_pulls) {
+        const dat_rigid_pull *pull = &equilibrium->rigid_pulls[i];
+        double gyration = sqrt(sum.spread / body->mass);
+        sum.force = dvec_add(sum.force, pull->force), sum.torque = dvec_add(sum.torque, pull->torque);
+        sum.load = pull->load;
+        sum.rounding =
+            4 * DBL_EPSILON * (pull->stiffness * dvec_length(pose->center) + pull->turn_stiffness / gyration);
+    }
     right_side[0] = sum.force, right_side[1] = sum.torque;
     for (int32_t chunk = equilibrium->of_rigid[i].a; chunk < equilibrium->of_rigid[i].b; chunk++) {
         right_side[0] = dvec_add(right_side[0], equilibrium->sums[chunk].force);
@@ -172,7 +191,8 @@ DAT_THREAD_KERNEL(reckon_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (da
     const dat_contact_sum *part = &equilibrium->parts[i];
     bool soft = i < vertices->soft_count;
     dat_reckoning own = {
-        vec_rounded(dvec_scale(soft ? dvec_add(part->gradient, assembly->gradient[i]) : part->gradient, -1)),
+        vec_rounded(with_pull(equilibrium, i,
+                              dvec_scale(soft ? dvec_add(part->gradient, assembly->gradient[i]) : part->gradient, -1))),
         vec_rounded(dvec_scale(part->gradient, -1)),
         vec_rounded(soft && !equations->held[i] ? equations->right_side[i] : dvec_zero()),
         soft ? (float)assembly->stored[i] : 0,
@@ -183,11 +203,13 @@ DAT_THREAD_KERNEL(reckon_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (da
 
 #ifdef DAT_HOST_CODE
 
-dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potential_source *source) {
+dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_outer *outer,
+                                  const dat_potential_source *source) {
     const dat_layout *layout = source->layout;
     dat_device *device = source->model->device;
     int32_t rigid_count = layout->mesh->rigid_count, *bodies;
     dat_couple *of_rigid;
+    equilibrium->pulls = outer->on_vertices, equilibrium->rigid_pulls = outer->on_rigids;
     DAT_TAKE(layout->scratch, bodies, layout->moving_count);
     DAT_TAKE(layout->scratch, of_rigid, rigid_count);
     for (int32_t v = 0; v < layout->moving_count; v++) bodies[v] = body_at(layout, v);

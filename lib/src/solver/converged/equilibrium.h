@@ -4,6 +4,7 @@
 
 #include "solver/converged/contacts.h"
 #include "solver/converged/elasticity.h"
+#include "solver/converged/outer.h"
 #include "solver/solver.h"
 
 // Of some free vertices of a body, or of all of it. Arms are from its first vertex, or from a rigid body's centre.
@@ -12,7 +13,7 @@ typedef struct {
     dvec moment;            // [kg m]
     double mass, spread;    // [kg], [kg m^2]
     double acceleration_sq; // Times the mass.
-    double load;            // [N] the sizes of the forces from contacts and pins
+    double load;            // [N] the sizes of the forces from contacts, pins and all else outside it
     double lag;             // [N] of friction
     double rounding;        // [N] how much of the force the doubles cannot resolve
     double reach;           // [m] from the origin
@@ -22,8 +23,10 @@ typedef struct {
 } dat_equilibrium_sum;
 
 typedef struct {
-    dat_chunks chunks;         // Of the moving vertices.
-    dat_couple *of_rigid;      // Each rigid body's first chunk, and the one after its last.
+    dat_chunks chunks;     // Of the moving vertices.
+    dat_couple *of_rigid;  // Each rigid body's first chunk, and the one after its last.
+    const dat_pull *pulls; // These two are as dat_outer has them.
+    const dat_rigid_pull *rigid_pulls;
     dat_contact_sum *parts;    // By moving vertex.
     dat_equilibrium_sum *sums; // By chunk, and then the inertia of each rigid body.
     dat_equilibrium_sum *staging;
@@ -40,7 +43,8 @@ typedef struct {
     const dat_equations *equations;
 } dat_equilibrium_source;
 
-dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_potential_source *source);
+dat_status dat_equilibrium_create(dat_equilibrium *equilibrium, const dat_outer *outer,
+                                  const dat_potential_source *source);
 void dat_equilibrium_write(dat_program *program, const dat_equilibrium *equilibrium,
                            const dat_equilibrium_source *source);
 // These come after that has run. The first fills bodies[body_count].

@@ -1,5 +1,6 @@
 #include "solver/converged/islands.h"
 
+#include "base/groups.h"
 #include "device/kernel.h"
 
 #include <stdlib.h>
@@ -25,12 +26,29 @@ DAT_KERNEL(bound_chunks, DAT_STAGE_DETECT, 1, 4, 1, (dat_islands, islands), (dat
 
 #ifdef DAT_HOST_CODE
 
+static void add_bond(dat_islands *islands, int32_t a, int32_t b) {
+    const dat_couple *last = islands->bond_count > 0 ? &islands->bonds[islands->bond_count - 1] : NULL;
+    if (a != b && !(last && last->a == a && last->b == b)) islands->bonds[islands->bond_count++] = (dat_couple){a, b};
+}
+
+static dat_status find_bonds(dat_islands *islands, const dat_scene *scene, dat_pool *pool) {
+    DAT_TAKE(pool, islands->bonds, (int64_t)scene->stitch_count + scene->joint_count + scene->pin_set_count);
+    for (int32_t i = 0; i < scene->stitch_count; i++)
+        add_bond(islands, scene->vertex_bodies[scene->stitches[i].a], scene->vertex_bodies[scene->stitches[i].b]);
+    for (const dat_joint_def *joint = scene->joints; joint < scene->joints + scene->joint_count; joint++)
+        if (joint->other != DAT_NO_BODY && is_rigid_type(scene->bodies[joint->other].def.type))
+            add_bond(islands, joint->body, joint->other);
+    for (const dat_pin_def *pins = scene->pin_sets; pins < scene->pin_sets + scene->pin_set_count; pins++)
+        if (pins->follow != DAT_NO_BODY) add_bond(islands, pins->body, pins->follow);
+    return DAT_OK;
+}
+
 dat_status dat_islands_create(dat_islands *islands, const dat_chunks *chunks, const dat_potential_source *source) {
     islands->chunks = *chunks;
     DAT_ALLOCATE(source->model->device, islands->boxes, chunks->count);
     DAT_TAKE(source->kept, islands->staging, chunks->count);
     DAT_TAKE(source->kept, islands->leaders, source->model->body_count);
-    return DAT_OK;
+    return find_bonds(islands, source->scene, source->kept);
 }
 
 static bool has_several_bodies(const dat_chunks *chunks) {
@@ -61,17 +79,14 @@ static int compare_boxes(const void *one, const void *other) {
     return (a > b) - (a < b);
 }
 
-static int32_t leader_of(int32_t *leaders, int32_t body) {
-    while (leaders[body] != body) body = leaders[body] = leaders[leaders[body]];
-    return body;
-}
-
 dat_status dat_islands_find(const dat_islands *islands, const dat_system *system) {
     int32_t *leaders = islands->leaders;
     dat_body_box *boxes = islands->staging;
     double radius = system->def.contact_radius;
     for (int32_t body = 0; body < system->model.body_count; body++) leaders[body] = body;
     if (!has_several_bodies(&islands->chunks)) return DAT_OK;
+    for (int32_t i = 0; i < islands->bond_count; i++)
+        dat_join_groups(leaders, islands->bonds[i].a, islands->bonds[i].b);
     DAT_TRY(dat_download(system->model.device, boxes, islands->boxes, islands->chunks.count, sizeof *boxes));
     int32_t count = join_chunks(boxes, islands->chunks.count);
     qsort(boxes, (size_t)count, sizeof *boxes, compare_boxes);
@@ -80,8 +95,7 @@ dat_status dat_islands_find(const dat_islands *islands, const dat_system *system
             if (dmax(dmax(b->low[1] - a->high[1], a->low[1] - b->high[1]),
                      dmax(b->low[2] - a->high[2], a->low[2] - b->high[2])) > radius)
                 continue;
-            int32_t one = leader_of(leaders, a->body), other = leader_of(leaders, b->body);
-            leaders[one > other ? one : other] = one > other ? other : one;
+            dat_join_groups(leaders, a->body, b->body);
         }
     }
     for (int32_t body = 0; body < system->model.body_count; body++) leaders[body] = leaders[leaders[body]];

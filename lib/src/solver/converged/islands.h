@@ -1,4 +1,5 @@
-// Islands: moving bodies that a move could bring within the contact radius of one another. Each takes one share of it.
+// Islands: moving bodies that a move could bring within the contact radius of one another, or that are
+// bound together. Each takes one share of it.
 #ifndef DAT_SOLVER_CONVERGED_ISLANDS_H
 #define DAT_SOLVER_CONVERGED_ISLANDS_H
 
@@ -16,7 +17,9 @@ typedef struct {
 
     // On the host.
     dat_body_box *staging;
-    int32_t *leaders; // By body: the first of its island.
+    int32_t bond_count;
+    dat_couple *bonds; // Bodies that stitches, joints or pins connect.
+    int32_t *leaders;  // By body: the first of its island.
 } dat_islands;
 
 dat_status dat_islands_create(dat_islands *islands, const dat_chunks *chunks, const dat_potential_source *source);

@@ -11,8 +11,9 @@
 // gap.
 #define DAT_LANDING 0.5
 #define DAT_KEPT_GAP 0.25
-// Of the radius: a script squeezes no gap below it.
+// Of the radius: a script squeezes no gap below the first, and an animated body none of its own below the second.
 #define DAT_TIGHTEST_GAP (1.0 / 16)
+#define DAT_GENTLE_GAP 0.25
 // In radii: an edge fades out over this much of each end.
 #define DAT_FADING_LENGTH 4
 
@@ -45,7 +46,7 @@ typedef struct {
 } dat_sifted;
 
 DAT_FN int64_t plane_groups(const dat_near *near) {
-    return near->planes.count * groups_for(near->surfaces.moving_count);
+    return near->contacts.planes.count * groups_for(near->surfaces.moving_count);
 }
 
 DAT_FN dat_sifted sifted_at(const dat_near *near, const dat_candidates *candidates, int64_t i) {
@@ -64,15 +65,19 @@ DAT_THREAD_KERNEL(size_sifting, DAT_STAGE_DETECT, (dat_near, near), (dat_candida
 }
 
 DAT_FN wint nears_plane(const dat_vertices *vertices, const dat_near *near, const dat_nodes *nodes, dat_sifted sifted) {
-    const dat_plane *plane = &near->planes.at[sifted.plane];
+    const dat_plane *plane = &near->contacts.planes.at[sifted.plane];
     int64_t first = sifted.group * DAT_LANES, remaining = vertices->moving_count - first;
     wvec x = wgather_xyz(vertices->x + first, wcount_up(remaining)), normal = wvec_splat(plane->normal);
     wrow path = wgather(nodes->moves.proposals + first, wcount_up(remaining));
     wvec size = wvec_add(wvec_add(wvec_abs(x), wvec_abs(wrow_xyz(path))), wvec_splat(vec_abs(plane->point)));
     wfloat least =
         wvec_dot(normal, wvec_sub(x, wvec_splat(plane->point))) + wmin(wvec_dot(normal, wrow_xyz(path)), wsplat(0));
-    return wfilled(remaining) &
-           (least - path.at[3] - (size.x + size.y + size.z) * (32 * DAT_ROUNDOFF) < (float)near->surfaces.radius);
+    wint is_near = wfilled(remaining) & (least - path.at[3] - (size.x + size.y + size.z) * (32 * DAT_ROUNDOFF) <
+                                         (float)near->surfaces.radius);
+    FOR_EACH_LANE(lane, is_near) {
+        if (near->contacts.planes.exempt[first + lane]) LANE(is_near, lane) = 0;
+    }
+    return is_near;
 }
 
 // Bodies that can meet take the same share of their moves, so only a pair's relative motion counts.
@@ -140,20 +145,20 @@ DAT_FN double energy_of(const dat_near *near, const dat_near_pair *pair, const d
 DAT_FN double taxicab_length(dvec a) { return fabs(a.x) + fabs(a.y) + fabs(a.z); }
 
 // The gap that a move must leave. Above `rounding` the stored floats are apart too.
-DAT_FN double gap_to_keep(const dat_iterate *iterate, double radius, double gap, double rounding) {
+DAT_FN double gap_to_keep(const dat_iterate *iterate, double radius, double gap, double rounding, bool is_gentle) {
     double kept = gap < radius ? DAT_KEPT_GAP * gap : DAT_LANDING * radius;
-    if (iterate->timing->drives) kept = dmax(kept, dmin(gap, DAT_TIGHTEST_GAP * radius));
+    if (iterate->timing->drives) kept = dmax(kept, dmin(gap, (is_gentle ? DAT_GENTLE_GAP : DAT_TIGHTEST_GAP) * radius));
     return dmax(kept, dmin(rounding, gap));
 }
 
 DAT_FN double share_before_plane_pair(dat_near_pair *pair, const dat_near *near, const dat_iterate *iterate,
                                       const dat_arc *arc) {
-    const dat_plane *plane = &near->planes.at[pair->plane];
+    const dat_plane *plane = &near->contacts.planes.at[pair->plane];
     dvec x = iterate->x[pair->corners.at[0]], normal = unit_normal(plane), size = dvec_of(vec_abs(plane->normal));
     double gap = exact_height(plane, x);
     double rounding = 2 * DAT_ROUNDOFF * (size.x * fabs(x.x) + size.y * fabs(x.y) + size.z * fabs(x.z));
     pair->is_fresh = gap >= pair->barrier.radius, pair->is_delicate = true;
-    return share_before_plane(arc, normal, gap - gap_to_keep(iterate, pair->barrier.radius, gap, rounding), 1);
+    return share_before_plane(arc, normal, gap - gap_to_keep(iterate, pair->barrier.radius, gap, rounding, false), 1);
 }
 
 DAT_FN double share_before_pair(dat_near_pair *pair, const dat_vertices *vertices, const dat_nodes *nodes,
@@ -171,7 +176,12 @@ DAT_FN double share_before_pair(dat_near_pair *pair, const dat_vertices *vertice
     }
     dvec offset = exact_offset(kind, start);
     double gap = dvec_length(offset), rounding = 3 * DAT_ROUNDOFF * (farthest + size);
-    double kept = gap_to_keep(iterate, pair->barrier.radius, gap, rounding);
+    bool is_gentle = false;
+    for (int k = 0; k < 4; k += 3) {
+        const dat_order *order = &nodes->orders[vertices->bodies[pair->corners.at[k]]];
+        is_gentle |= order->is_gentle && order->drives;
+    }
+    double kept = gap_to_keep(iterate, pair->barrier.radius, gap, rounding, is_gentle);
     pair->is_fresh = gap >= pair->barrier.radius, pair->is_delicate = kept < rounding + bulge;
     dvec axis = dvec_scale(offset, 1 / gap);
     if (dmin(gap_between(kind, start, axis), gap_between(kind, end, axis)) - bulge >= kept) return 1;
@@ -208,7 +218,7 @@ DAT_HEAVY_KERNEL(meet_near, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_n
 DAT_RARE_FN bool is_clean_leg(const dat_vertices *vertices, const dat_near *near, const dat_iterate *iterate,
                               const dat_near_pair *pair) {
     if (pair->kind == DAT_PAIR_VERTEX_PLANE) {
-        const dat_plane *plane = &near->planes.at[pair->plane];
+        const dat_plane *plane = &near->contacts.planes.at[pair->plane];
         dvec end = dvec_of(vec_rounded(iterate->trial[pair->corners.at[0]]));
         return exact_height(plane, end) > 8 * DBL_EPSILON * taxicab_length(dvec_sub(end, dvec_of(plane->point)));
     }
@@ -258,7 +268,7 @@ dat_status dat_near_create(dat_near *near, dat_collision *search, dat_system *sy
                                .contact_radius = def->contact_radius,
                                .candidate_margin = DAT_SEARCH_MARGIN,
                                .list_capacity = capacity};
-    near->planes = system->model.planes;
+    near->contacts = system->contacts;
     DAT_TRY(dat_collision_create(search, &system->model, source->layout, &reach, false));
     DAT_TRY(dat_surfaces_create(&near->surfaces, source, def));
     DAT_TRY(dat_stars_create(&near->stars, device, source->layout, &system->contacts.features));

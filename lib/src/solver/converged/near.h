@@ -44,8 +44,8 @@ typedef struct {
     dat_sifting sifting;
     dat_surfaces surfaces;
     dat_stars stars;
-    dat_planes planes;
-    dat_float4 *searched; // By moving vertex, two rows: the start and the proposal that the candidates were found for.
+    dat_contacts contacts; // The system's, for its planes and frictions.
+    dat_float4 *searched;  // By moving vertex, two rows: the start and the proposal that the candidates were found for.
 } dat_near;
 
 DAT_FN int32_t moving_body_of(const dat_surfaces *surfaces, dat_int4 corners) {
@@ -60,16 +60,22 @@ DAT_FN double exact_height(const dat_plane *plane, dvec x) {
     return dvec_dot(unit_normal(plane), dvec_sub(x, dvec_of(plane->point)));
 }
 
+DAT_FN double friction_of(const dat_near *near, const dat_near_pair *pair) {
+    const int32_t *bodies = near->surfaces.bodies;
+    return friction_between(&near->contacts, bodies[pair->corners.at[0]],
+                            pair->kind == DAT_PAIR_VERTEX_PLANE ? near->contacts.planes.at[pair->plane].body
+                                                                : bodies[pair->corners.at[3]]);
+}
+
 // `slopes` is as find_edge_touch takes it.
 DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, const dvec *x,
                         dat_touch touches[DAT_MOST_TOUCHES], dvec *slopes) {
     double radius = pair->barrier.radius;
-    if (pair->barrier.stiffness == 0) return 0;
     if (pair->kind == DAT_PAIR_VERTEX_TRIANGLE)
         return find_face_touches(&near->stars, x, pair->corners, radius, touches);
     if (pair->kind == DAT_PAIR_EDGE_EDGE)
         return find_edge_touch(x, pair->corners, radius, pair->fades, touches, slopes);
-    const dat_plane *plane = &near->planes.at[pair->plane];
+    const dat_plane *plane = &near->contacts.planes.at[pair->plane];
     dat_touch touch = {{1, 0, 0, 0}, unit_normal(plane), exact_height(plane, x[pair->corners.at[0]]), 1};
     touches[0] = touch;
     return touch.gap < radius;

@@ -29,6 +29,7 @@ dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     DAT_TAKE(&model->pool, newton->sums, model->body_count);
     DAT_TAKE(&model->pool, newton->island_debts, model->body_count);
     DAT_TAKE(&model->pool, newton->island_gains, model->body_count);
+    DAT_TAKE(&model->pool, newton->has_yielded, model->body_count);
     return dat_line_search_create(&newton->search, problem);
 }
 
@@ -44,6 +45,11 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     const dat_world_def *def = &problem->system->def;
     const dat_equilibrium_sum *sum = &newton->sums[body];
     const dat_body_progress *progress = &newton->progress[body];
+    if (progress->yields) {
+        double length = NET_SHARE * def->tolerance * def->contact_radius;
+        newton->search.parts[body].negligible = 1e-4 * length;
+        blame(verdict, DAT_UNSETTLED, body, dmin(progress->longest, sum->worst) / length);
+    }
     if (sum->mass == 0) return;
     double per_h_sq = problem->timing.per_h_sq, finest = FINEST_MOVE * sum->reach;
     double acceleration = dmax(vec_length(vec_at(def->gravity, 0)), sqrt(sum->acceleration_sq / sum->mass));
@@ -69,8 +75,11 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     timing.iteration = iteration, timing.drives = false;
     for (int32_t body = 0; body < body_count; body++) {
         dat_script_state script = newton->progress[body].script;
-        newton->search.orders[body].drives = script == DAT_SCRIPT_DRIVES || script == DAT_SCRIPT_RETRIES;
-        timing.drives |= newton->search.orders[body].drives;
+        dat_order *order = &newton->search.orders[body];
+        order->drives = script == DAT_SCRIPT_DRIVES || script == DAT_SCRIPT_RETRIES;
+        order->is_gentle = system->bodies[body].def.type == DAT_BODY_ANIMATED,
+        order->yields = newton->progress[body].yields;
+        timing.drives |= order->drives;
     }
     DAT_TRY(
         dat_upload(system->model.device, problem->nodes.orders, newton->search.orders, body_count, sizeof(dat_order)));
@@ -113,6 +122,32 @@ static void advance_script(dat_body_progress *progress, const dat_search_part *p
         progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES
                                ? DAT_SCRIPT_RESTS
                                : DAT_SCRIPT_WAITS;
+}
+
+// An animated body that stalls yields while the rest is solved. It then tries once more, in case nothing was trapped.
+// Returns whether it has just stalled.
+static bool advance_animation(dat_body_progress *progress, const dat_search_part *part, double share, double radius) {
+    if (progress->yields) return false;
+    advance_script(progress, part, share, radius);
+    if (share == 1 || part->longest_driven == 0 || progress->script == DAT_SCRIPT_DRIVES) return false;
+    if (progress->retries > 1) progress->script = DAT_SCRIPT_RESTS;
+    return progress->yields = true;
+}
+
+// An island has one share, so its other scripts are not to blame while an animated body can still yield.
+static void advance_scripts(dat_newton *newton, const dat_problem *problem) {
+    const dat_system *system = problem->system;
+    const dat_search_part *parts = newton->search.parts;
+    const int32_t *leaders = problem->islands.leaders;
+    memset(newton->has_yielded, 0, (size_t)system->model.body_count * sizeof *newton->has_yielded);
+    for (int32_t body = 0; body < system->model.body_count; body++)
+        if (newton->search.orders[body].is_gentle)
+            newton->has_yielded[leaders[body]] |= advance_animation(
+                &newton->progress[body], &parts[body], parts[leaders[body]].share, system->def.contact_radius);
+    for (int32_t body = 0; body < system->model.body_count; body++)
+        if (!newton->search.orders[body].is_gentle && !newton->has_yielded[leaders[body]])
+            advance_script(&newton->progress[body], &parts[body], parts[leaders[body]].share,
+                           system->def.contact_radius);
 }
 
 // As the search itself has counted it.
@@ -216,8 +251,8 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
         progress->fresh = dmax(part->fresh, 0);
         if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
         if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
-        advance_script(progress, part, island->share, system->def.contact_radius);
     }
+    advance_scripts(newton, problem);
     if (!system->of_legs.call) return DAT_OK;
     return system->of_legs.call(system->of_legs.context, (int64_t[4]){DAT_LEG_TAKEN});
 }
@@ -235,7 +270,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
     }
     dat_linear_forget(&problem->linear);
     for (int32_t iteration = 0;; iteration++) {
-        newton->holds_friction = iteration >= hold_at && system->def.friction > 0;
+        newton->holds_friction = iteration >= hold_at && system->has_friction;
         DAT_TRY(evaluate(newton, problem, iteration, verdict));
         if (verdict->shortfall == DAT_SOLVED && newton->holds_friction && rounds++ < MOST_RELEASES) {
             newton->holds_friction = false, hold_at = iteration + NEXT_HOLD;
@@ -246,7 +281,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
         if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
             if (find_script(newton, body_count, DAT_SCRIPT_WAITS) < 0) return DAT_OK;
             for (dat_body_progress *own = newton->progress; own < newton->progress + body_count; own++)
-                if (own->script == DAT_SCRIPT_WAITS) own->script = DAT_SCRIPT_RETRIES;
+                if (own->script == DAT_SCRIPT_WAITS) own->script = DAT_SCRIPT_RETRIES, own->yields = false;
             DAT_TRY(evaluate(newton, problem, iteration, verdict));
         }
         if (jams == MOST_JAMMED_ITERATIONS) *verdict = (dat_verdict){DAT_JAMMED, jammed, INFINITY};
@@ -270,10 +305,21 @@ static double allowed_gain(const dat_equilibrium_sum *sum, const dat_problem *pr
            sum->mass * problem->timing.per_h_sq * (fall + finest) * (fall + finest);
 }
 
-bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem) {
+// Wind, stitches that close and motors that turn all put energy in.
+static void excuse_driven(dat_newton *newton, const dat_system *system, double start) {
+    const dat_elements *elements = &system->elements;
+    bool all = (elements->air.sails && vec_length(elements->air.wind) > 0) || start < elements->stitches.duration;
+    for (int32_t body = 0; body < system->model.body_count; body++) newton->progress[body].was_driven |= all;
+    for (int32_t joint = 0; joint < system->joints.count; joint++)
+        if (system->joints.host_motors[joint].speed != 0)
+            newton->progress[system->rigids.host[system->joints.host[joint].rigids[0]].body].was_driven = true;
+}
+
+bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem, double start) {
     int32_t body_count = problem->system->model.body_count;
     double *gains = newton->island_gains;
     if (problem->timing.past) return false; // BDF2 passes energy to and fro between its steps.
+    excuse_driven(newton, problem->system, start);
     memset(gains, 0, (size_t)body_count * sizeof *gains);
     for (int32_t body = 0; body < body_count; body++) {
         const dat_equilibrium_sum *sum = &newton->sums[body];

@@ -24,6 +24,7 @@ typedef struct {
     double fresh;                // [J] that new contacts took on in its last move
     double stored;               // [J] when the step began
     bool was_driven;             // In this step.
+    bool yields;                 // It is animated, and has stalled.
 } dat_body_progress;
 
 // Why a step was not solved.
@@ -49,6 +50,7 @@ typedef struct {
     dat_body_progress *progress; // By body, like the sums.
     dat_equilibrium_sum *sums;
     double *island_debts, *island_gains;
+    bool *has_yielded; // By island: some body did in the last move.
     bool holds_friction;
 } dat_newton;
 
@@ -58,8 +60,9 @@ void dat_newton_destroy(dat_newton *newton);
 // From a problem that has begun. It leaves that evaluated at its last iterate, and adds to *solves.
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict);
 
-// After a step is solved: whether an island that no script moved has gained energy. Backward Euler cannot gain where
+// After a step is solved: whether an island that nothing drove has gained energy. Backward Euler cannot gain where
 // the potential is convex, but a long step can end on the far side of a corner, which then pushes the body on.
-bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem);
+// The step began at `start` [s].
+bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem, double start);
 
 #endif

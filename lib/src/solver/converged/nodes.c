@@ -95,7 +95,7 @@ DAT_THREAD_KERNEL(aim_vertices, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_
     dat_arc arc = path_of(vertices, nodes, iterate, v);
     iterate->move[v] = arc_at(&arc, 1).offset;
     nodes->moves.proposals[v] = row_of(vec_rounded(iterate->move[v]), (float)arc_bulge(&arc));
-    bool held = is_pinned(pins, v) || v >= rigids->first_scripted;
+    bool held = is_held(vertices, nodes, pins, v) || v >= rigids->first_scripted;
     atomic_raise(held ? &iterate->limits[body].longest_driven : &iterate->limits[body].longest,
                  bits_of((float)dvec_length(iterate->move[v])));
 }
@@ -134,7 +134,7 @@ DAT_THREAD_KERNEL(try_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_
     }
     iterate->trial[v] = dvec_add_scaled(iterate->x[v], iterate->move[v], nodes->orders[vertices->bodies[v]].share);
     dvec move = dvec_sub(iterate->trial[v], iterate->x[v]);
-    nodes->changes[v] = is_pinned(pins, v)
+    nodes->changes[v] = follows_orders(pins, v)
                             ? 0
                             : particles->masses[v] * iterate->timing->per_h_sq *
                                   dvec_dot(move, dvec_add_scaled(deviation_of(nodes, iterate, v), move, 0.5));
@@ -159,7 +159,7 @@ DAT_THREAD_KERNEL(land_vertices, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat
                   (dat_particles, particles), (dat_pins, pins)) {
     const dat_timing *timing = iterate->timing;
     dvec moved = dvec_sub(iterate->x[i], iterate->start[i]), *velocity = &nodes->velocities[i];
-    if (i < vertices->soft_count && !is_pinned(pins, (int32_t)i)) {
+    if (i < vertices->soft_count && !follows_orders(pins, (int32_t)i)) {
         *velocity = dvec_add(*velocity, land(nodes, timing, i, dvec_add_scaled(moved, *velocity, -timing->dt)));
     } else {
         *velocity = dvec_scale(moved, timing->per_dt);
@@ -196,13 +196,13 @@ DAT_THREAD_KERNEL(rewind_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (da
 
 #ifdef DAT_HOST_CODE
 
-static dat_status create_iterate(dat_iterate *iterate, const dat_model *model, const dvec *rest, const dvec *zeros) {
+static dat_status create_iterate(dat_iterate *iterate, const dat_model *model, const dvec *origin, const dvec *zeros) {
     dat_device *device = model->device;
     int32_t count = model->vertices.count;
     iterate->bodies = model->vertices.bodies;
-    DAT_ALLOCATE_COPY(device, iterate->x, rest, count);
-    DAT_ALLOCATE_COPY(device, iterate->start, rest, count);
-    DAT_ALLOCATE_COPY(device, iterate->trial, rest, count);
+    DAT_ALLOCATE_COPY(device, iterate->x, origin, count);
+    DAT_ALLOCATE_COPY(device, iterate->start, origin, count);
+    DAT_ALLOCATE_COPY(device, iterate->trial, origin, count);
     DAT_ALLOCATE_COPY(device, iterate->move, zeros, count);
     DAT_ALLOCATE(device, iterate->limits, model->body_count);
     DAT_ALLOCATE(device, iterate->timing, 1);
@@ -216,7 +216,7 @@ dat_status dat_nodes_create(dat_nodes *nodes, dat_iterate *iterate, const dat_sy
     dat_device *device = model->device;
     dvec *zeros;
     DAT_TAKE(source->layout->scratch, zeros, vertices->count);
-    DAT_TRY(create_iterate(iterate, model, source->rest, zeros));
+    DAT_TRY(create_iterate(iterate, model, source->origin, zeros));
     nodes->soft_count = vertices->soft_count, nodes->count = shift_node(nodes, vertices->rigid_count);
     nodes->moves.range = (dat_range){0, vertices->moving_count};
     DAT_ALLOCATE(device, nodes->flights, nodes->count);

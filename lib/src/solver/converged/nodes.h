@@ -1,5 +1,5 @@
 // The unknowns of a step, and their inertia. A node is a soft vertex, or a rigid body's shift, or its turn. The nodes
-// of pins and scripted bodies are held: their moves are given.
+// of pins, and of scripted and animated bodies, are held: their moves are given.
 #ifndef DAT_SOLVER_CONVERGED_NODES_H
 #define DAT_SOLVER_CONVERGED_NODES_H
 
@@ -9,7 +9,9 @@
 // What a body does with the move that it is offered.
 typedef struct {
     double share;
-    int32_t drives; // Its held nodes go for their script.
+    int32_t drives;    // Its held nodes go for their script.
+    int32_t is_gentle; // It is animated, so it stops well short of crushing anything,
+    int32_t yields;    // and then its nodes are not held, but drawn to their targets by springs.
 } dat_order;
 
 // What BDF2 needs of the last step; for a turn, in the body's own frame.
@@ -41,6 +43,13 @@ typedef struct {
 
 // The body's turn is the next.
 DAT_FN int32_t shift_node(const dat_nodes *nodes, int64_t rigid) { return nodes->soft_count + 2 * (int32_t)rigid; }
+
+// A pin that a rigid body carries is a free node, on a spring.
+DAT_FN bool follows_orders(const dat_pins *pins, int32_t v) { return is_pinned(pins, v) && carrier_of(pins, v) < 0; }
+
+DAT_FN bool is_held(const dat_vertices *vertices, const dat_nodes *nodes, const dat_pins *pins, int32_t v) {
+    return follows_orders(pins, v) && !nodes->orders[vertices->bodies[v]].yields;
+}
 
 DAT_FN dvec pull_on(const dat_particles *particles, int32_t soft_vertex) {
     dvec gravity = dvec_of(particles->gravity);

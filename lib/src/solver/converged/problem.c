@@ -1,20 +1,25 @@
 #include "solver/converged/problem.h"
 
 #include "solver/converged/own_shares.h"
+#include "solver/converged/pushes.h"
 
 dat_status dat_problem_create(dat_problem *p, dat_system *system, const dat_scene *scene, const dat_layout *layout) {
-    dvec *rest;
+    dvec *rest, *origin;
+    DAT_TAKE(layout->scratch, origin, layout->mesh->vertex_count);
     DAT_TAKE(layout->scratch, rest, layout->mesh->vertex_count);
-    for (int32_t v = 0; v < layout->mesh->vertex_count; v++)
-        rest[v] = dvec_of(vec_at(layout->mesh->positions, layout->given_vertex[v]));
-    dat_potential_source source = {scene, layout,         &system->model,     &system->elements,
-                                   rest,  system->def.dt, &system->model.pool};
+    for (int32_t v = 0; v < layout->mesh->vertex_count; v++) {
+        rest[v] = dvec_of(vec_at(layout->mesh->rest, layout->given_vertex[v]));
+        origin[v] = dvec_of(vec_at(layout->mesh->positions, layout->given_vertex[v]));
+    }
+    dat_potential_source source = {scene, layout, &system->model, &system->elements,
+                                   rest,  origin, system->def.dt, &system->model.pool};
     p->system = system;
     DAT_TRY(dat_nodes_create(&p->nodes, &p->iterate, system, &source));
     DAT_TRY(dat_elasticity_create(&p->elasticity, &p->linear, &p->nodes, &source));
     DAT_TRY(dat_near_create(&p->near, &p->search, system, &source));
-    DAT_TRY(dat_contact_points_create(&p->contacts, system));
-    DAT_TRY(dat_equilibrium_create(&p->equilibrium, &source));
+    DAT_TRY(dat_outer_create(&p->outer, system, &p->near.surfaces, &source));
+    DAT_TRY(dat_contact_points_create(&p->contacts, system, p->outer.coupling_count));
+    DAT_TRY(dat_equilibrium_create(&p->equilibrium, &p->outer, &source));
     return dat_islands_create(&p->islands, &p->equilibrium.chunks, &source);
 }
 
@@ -49,6 +54,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         break;
     case DAT_TASK_BEGIN:
         dat_nodes_begin(program, nodes, iterate, system);
+        dat_air_set_sails(program, &system->elements.air, vertices);
         dat_elasticity_begin(program, &p->elasticity, iterate);
         break;
     case DAT_TASK_RENEW:
@@ -57,6 +63,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
     case DAT_TASK_EVALUATE:
         dat_elasticity_assemble(program, &p->elasticity, iterate, &p->linear.equations);
         dat_contact_points_find(program, &p->contacts, &p->near, nodes, iterate, vertices, &p->linear.couplings);
+        dat_outer_assemble(program, &p->outer, system, nodes, iterate, &p->linear);
         dat_equilibrium_write(program, &p->equilibrium, &source);
         break;
     case DAT_TASK_REMEMBER:
@@ -68,6 +75,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         if (task == DAT_TASK_REMEMBER) {
             dat_contact_points_remember(program, &p->contacts, nodes, iterate, &p->linear.couplings);
             dat_elasticity_remember(program, &p->elasticity, iterate);
+            dat_outer_remember(program, &p->outer, nodes);
         }
         dat_equilibrium_promise(program, &p->equilibrium, &source);
         write_limits(program, p);
@@ -80,6 +88,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         break;
     case DAT_TASK_TRY:
         dat_nodes_try(program, nodes, iterate, system);
+        dat_outer_try(program, &p->outer, system, nodes, iterate);
         dat_elasticity_try(program, &p->elasticity, iterate);
         dat_near_try(program, &p->near, vertices, iterate);
         dat_contact_points_try(program, &p->contacts, &p->near, iterate);
@@ -96,6 +105,12 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         break;
     case DAT_TASK_RECKON:
         dat_equilibrium_reckon(program, &p->equilibrium, &source, p->reckonings);
+        break;
+    case DAT_TASK_CLEAR_PUSHES:
+        dat_pushes_clear(program, system);
+        break;
+    case DAT_TASK_ADD_PUSHES:
+        dat_pushes_add(program, &p->contacts, iterate, system);
         break;
     case DAT_TASKS:
         break;

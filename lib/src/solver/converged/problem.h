@@ -21,6 +21,8 @@ typedef enum {
     DAT_TASK_FINISH,
     DAT_TASK_REWIND,
     DAT_TASK_RECKON,
+    DAT_TASK_CLEAR_PUSHES,
+    DAT_TASK_ADD_PUSHES,
     DAT_TASKS
 } dat_task;
 
@@ -32,6 +34,7 @@ typedef struct {
     dat_collision search;
     dat_near near;
     dat_contact_points contacts;
+    dat_outer outer;
     dat_linear linear;
     dat_equilibrium equilibrium;
     dat_islands islands;

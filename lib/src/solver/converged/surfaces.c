@@ -10,6 +10,9 @@
 #define CLOTH_SHARE 0.02
 // Times what inertia asks for. A stiffer barrier is a wall that Newton sees only once it is there.
 #define MOST_ELASTIC 30
+// Times the stiffest barrier that an animated vertex could meet. It then lags by little except where it traps
+// something, and squeezes that to about a fifth of the radius.
+#define YIELDING_FIRMNESS 30
 
 typedef struct {
     double area, volume, vertex_count;
@@ -19,7 +22,7 @@ typedef struct {
 // the gap's give vanishes as the mesh is refined.
 static dat_surface surface_of(const dat_body *body, extent size, const dat_world_def *world) {
     const dat_body_def *def = &body->def;
-    if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY};
+    if (!is_simulated_type(def->type)) return (dat_surface){INFINITY, INFINITY};
     double per_mass =
         1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
     double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area, elastic = 0;
@@ -33,6 +36,25 @@ static dat_surface surface_of(const dat_body *body, extent size, const dat_world
     return (dat_surface){per_area + dmin(elastic, MOST_ELASTIC * per_area), mean_area};
 }
 
+static dat_status add_springs(dat_surfaces *surfaces, const dat_potential_source *source, const double *areas,
+                              const extent *sizes, const dat_surface *of_body) {
+    const dat_layout *layout = source->layout;
+    double per_area = 0, whole = 0, *springs; // [N/m^3]; and [N/m] of all of one body
+    bool is_animated = false;
+    for (int32_t body = 0; body < layout->mesh->body_count; body++) {
+        is_animated |= layout->mesh->bodies[body].role == DAT_ROLE_LOOSE;
+        if (layout->mesh->bodies[body].is_driven) continue;
+        per_area = dmax(per_area, of_body[body].per_area),
+        whole = dmax(whole, of_body[body].per_area * sizes[body].area);
+    }
+    if (!is_animated) return DAT_OK;
+    DAT_TAKE(layout->scratch, springs, layout->soft_count);
+    for (int32_t v = 0; v < layout->soft_count; v++)
+        springs[v] = YIELDING_FIRMNESS * dmax(dmin(per_area * areas[v], whole), surfaces->least_stiffness);
+    DAT_ALLOCATE_COPY(source->model->device, surfaces->springs, springs, layout->soft_count);
+    return DAT_OK;
+}
+
 dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def) {
     const dat_layout *layout = source->layout;
     const dat_given_mesh *mesh = layout->mesh;
@@ -44,10 +66,9 @@ dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_sourc
     DAT_TAKE(layout->scratch, of_body, mesh->body_count);
     for (const int32_t *corners = mesh->triangles; corners < mesh->triangles + 3 * (int64_t)mesh->triangle_count;
          corners += 3)
-        for (int k = 0; k < 3; k++)
-            areas[layout->model_vertex[corners[k]]] += triangle_area(mesh->positions, corners) / 3;
+        for (int k = 0; k < 3; k++) areas[layout->model_vertex[corners[k]]] += triangle_area(mesh->rest, corners) / 3;
     for (int64_t t = 0; t < mesh->tet_count; t++)
-        sizes[mesh->vertex_bodies[mesh->tets[4 * t]]].volume += tet_volume(mesh->positions, mesh->tets + 4 * t);
+        sizes[mesh->vertex_bodies[mesh->tets[4 * t]]].volume += tet_volume(mesh->rest, mesh->tets + 4 * t);
     for (int32_t v = 0; v < mesh->vertex_count; v++)
         sizes[body_at(layout, v)].area += areas[v], sizes[body_at(layout, v)].vertex_count += areas[v] > 0;
     for (int32_t body = 0; body < mesh->body_count; body++)
@@ -58,7 +79,7 @@ dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_sourc
                                .bodies = source->model->vertices.bodies};
     DAT_ALLOCATE_COPY(source->model->device, surfaces->areas, areas, mesh->vertex_count);
     DAT_ALLOCATE_COPY(source->model->device, surfaces->of_body, of_body, mesh->body_count);
-    return DAT_OK;
+    return add_springs(surfaces, source, areas, sizes, of_body);
 }
 
 static int compare(const void *one, const void *other) {

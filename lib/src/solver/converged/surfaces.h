@@ -26,6 +26,7 @@ typedef struct {
     int32_t moving_count;
     const int32_t *bodies; // By vertex, like the areas.
     double *areas;
+    double *springs; // [N/m] by soft vertex: what draws it to its target if it yields. Null with no animated body.
     dat_surface *of_body;
     int32_t own_count;
     dat_own_radius *own; // Ascending.
@@ -63,7 +64,7 @@ DAT_FN dat_barrier barrier_between(const dat_surfaces *surfaces, dat_int4 corner
         area = edges ? dmin(area + areas[at[1]], areas[at[2]] + areas[at[3]]) / 2 : dmin(area, other.mean_area);
     }
     dat_barrier barrier = {radius_between(surfaces, corners) * (edges ? DAT_EDGE_RADIUS_SHARE : 1),
-                           per_area <= DBL_MAX ? dmax(per_area * area, surfaces->least_stiffness) : 0};
+                           dmax(per_area * area, surfaces->least_stiffness)};
     return barrier;
 }
 
