@@ -88,14 +88,14 @@ static void add_panels(rig *r) {
 void rig_add_feature_medley(rig *r) {
     const dvec size = {0.02, 0.01, 0.01};
     float plates[3 * PLATE_VERTICES];
-    r->def.air_density = 1.2f, r->def.wind[0] = 2, r->def.wind[2] = 1;
+    r->def.fit_radius = 0, r->def.air_density = 1.2f, r->def.wind[0] = 2, r->def.wind[2] = 1;
     place_plates(plates, 0);
     r->body.type = DAT_BODY_ANIMATED;
     rig_add_mesh(r, plates, PLATE_VERTICES, (int32_t[]){0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6}, 4);
     r->body.friction = 0.3f;
     rig_add_plane(r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
     r->body.type = DAT_BODY_STATIC;
-    rig_add_block(r, 1, 1, 1, size, rig_at(0.1, 0.012, 0.004));
+    rig_add_block(r, 1, 1, 1, size, rig_at(0.1, 0.0127, 0.004));
     r->body.type = DAT_BODY_RIGID, r->body.density = 500, r->body.velocity[1] = 0.2f, r->body.velocity[2] = -0.2f;
     rig_add_block(r, 1, 1, 1, size, rig_at(0.08, 0, 0.0074));
     rig_add_block(r, 1, 1, 1, size, rig_at(0.095, 0.0001, 0.0075));

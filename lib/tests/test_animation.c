@@ -56,7 +56,8 @@ static void friction_carries_a_patch_on_a_plate_that_stretches(void **state) {
     }
 }
 
-// Two balls of one body close through each other, on a patch that hangs between them, and open again.
+// Two balls of one body close through each other, on a patch that hangs between them, and open again. A tag rides on
+// the back of one.
 static void a_pinch_yields_only_there_and_catches_up(void **state) {
     rig r = rig_make_for(state), balls = rig_make();
     balls.body.type = r.body.type = DAT_BODY_ANIMATED;
@@ -70,6 +71,9 @@ static void a_pinch_yields_only_there_and_catches_up(void **state) {
     dat_pin_def pins = rig_still_pins(1);
     pins.release_time = 0.06;
     rig_pin(&r, pins, 0, 4);
+    int32_t tag = rig_add_sheet(&r, 2, 2, 0.005, rig_turned(rig_at(-0.11, 0, 0), dvec_make(0, 1, 0), M_PI / 2));
+    pins = rig_still_pins(2), pins.follow = 0;
+    rig_pin(&r, pins, 0, 4);
     rig_start(&r);
     rig_audit_simulated(&r);
     for (int step = 1, steps = (int)lround(0.2 / r.def.dt); step <= steps; step++) {
@@ -77,6 +81,7 @@ static void a_pinch_yields_only_there_and_catches_up(void **state) {
         for (int32_t v = 0; v < patch; v++)
             rig_put(r.scratch, v, dvec_add(start_of(&r, v), dvec_make(v < half ? closed : -closed, 0, 0)));
         animate(&r);
+        assert_near(distance_to(&r, tag, dvec_add(start_of(&r, tag), dvec_make(closed, 0, 0))), 0, 1e-6);
         if (step != steps / 2) continue;
         assert_between(rig_body_stats(&r, 0).lag, 0.005, 0.02);
         assert_true(rig_body_stats(&r, 0).lag == rig_stats(&r).pin_lag);

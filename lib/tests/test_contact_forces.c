@@ -113,6 +113,32 @@ static void in_every_step_of_an_impact_the_forces_are_the_change_of_momentum(voi
     rig_free(&r);
 }
 
+// A box that is thrown at another's corner in long steps has some of them halved.
+static void the_force_of_a_halved_step_is_its_mean(void **state) {
+    (void)state;
+    int64_t halvings = 0;
+    for (rig_random seed = 1; seed <= 100 && halvings < 3; seed++) {
+        rig r = rig_make();
+        r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.05, r.def.gravity[2] = 0, r.random = seed;
+        r.body.type = DAT_BODY_STATIC;
+        rig_add_block(&r, 1, 1, 1, dvec_make(0.05, 0.05, 0.05),
+                      rig_turned(rig_at(0, 0, 0), rig_direction(&r.random), 1));
+        r.body.velocity[2] = -1, r.body.angular_velocity[0] = 20;
+        add_box(&r, DAT_BODY_RIGID, dvec_add_scaled(dvec_scale(Z, 0.12), rig_direction(&r.random), 0.03));
+        rig_start(&r);
+        for (int step = 0; step < 3; step++) {
+            dvec before = dvec_at(rig_body_stats(&r, 1).velocity);
+            rig_step(&r, 1);
+            dvec force = dvec_scale(dvec_sub(dvec_at(rig_body_stats(&r, 1).velocity), before), 0.125 / r.def.dt);
+            assert_near_vector(rig_body_stats(&r, 1).force, force, 0.005 * dvec_length(force) + 1e-6);
+            assert_near_vector(rig_body_stats(&r, 0).force, dvec_scale(force, -1), 0.005 * dvec_length(force) + 1e-6);
+            halvings += rig_stats(&r).halvings > 0;
+        }
+        rig_free(&r);
+    }
+    assert_true(halvings > 0);
+}
+
 static void a_pose_places_a_rigid_body(void **state) {
     rig r = rig_make_for(state);
     r.def.gravity[2] = 0, r.body.velocity[0] = 0.5f, r.body.angular_velocity[1] = 3;
@@ -132,6 +158,7 @@ int main(void) {
         UNDER_BOTH_SOLVERS(a_resting_block_bears_its_weight_and_the_floor_the_opposite),
         UNDER_BOTH_SOLVERS(each_wall_of_a_corner_has_its_own_force),
         UNDER_BOTH_SOLVERS(in_every_step_of_an_impact_the_forces_are_the_change_of_momentum),
+        cmocka_unit_test(the_force_of_a_halved_step_is_its_mean),
         UNDER_BOTH_SOLVERS(a_pose_places_a_rigid_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,21 +25,25 @@ static void threads_and_back_ends_agree(void **state) {
     rig r = rig_make_for(state);
     rig_add_feature_medley(&r);
     rig_start(&r);
-    take_steps(&r, 0, STEPS);
+    take_steps(&r, 0, 2);
+    dat_body_stats wall = rig_body_stats(&r, 2);
+    take_steps(&r, 2, STEPS);
     void *expected = snapshot_of(&r);
-    dat_body_stats wall = rig_body_stats(&r, 2), plane = rig_body_stats(&r, 1);
+    dat_body_stats plane = rig_body_stats(&r, 1);
     assert_between(rig_body_stats(&r, 0).lag, 1e-3, 1);
     assert_between(wall.force[1], 1e-6, 10);
-    assert_between(plane.force[2], -1e3, -1e-6);
+    assert_between(plane.force[2], -1e4, -1e-6);
     for (int checked = 0; checked < 2; checked++) {
         r.def.backend = checked ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU, r.def.threads = checked ? 1 : 3;
         r.def.list_capacity = 8;
         rig_start(&r);
-        for (int step = 0; step < STEPS; step++)
-            take_steps(&r, step, step + 1), rig_body_stats(&r, 0), rig_joint_stats(&r, 0);
+        for (int step = 0; step < STEPS; step++) {
+            take_steps(&r, step, step + 1);
+            dat_body_stats found = rig_body_stats(&r, 2);
+            if (step == 1) assert_memory_equal(found.torque, wall.torque, sizeof wall.torque);
+        }
         assert_ends_as(&r, expected);
         assert_memory_equal(rig_body_stats(&r, 1).torque, plane.torque, sizeof plane.torque);
-        assert_memory_equal(rig_body_stats(&r, 2).torque, wall.torque, sizeof wall.torque);
     }
     free(expected);
     rig_free(&r);

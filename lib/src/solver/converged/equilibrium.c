@@ -80,7 +80,7 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
         sum.lag += part->lag;
         if (rigid) continue;
         if (nodes->orders[chunk.body].yields) {
-            worst_sq = dmax(worst_sq, dvec_length_sq(dvec_scale(force, per_h_sq / equilibrium->pulls[v].stiffness)));
+            sum.yielded = dmax(sum.yielded, equilibrium->pulls[v].load / equilibrium->pulls[v].stiffness);
             continue;
         }
         double mass = particles->masses[v];
@@ -261,7 +261,8 @@ dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_sy
                                      dmax(sum->worst, part->worst),
                                      sum->stored + part->stored,
                                      sum->kinetic + part->kinetic,
-                                     sum->gained + part->gained};
+                                     sum->gained + part->gained,
+                                     dmax(sum->yielded, part->yielded)};
     }
     return DAT_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
     double worst;           // [m] no node's own imbalance could move it farther
     double stored, kinetic; // [J]
     double gained;          // [J] of kinetic energy since the step began, less the work of gravity and loads
+    double yielded;         // [m] the farthest that a vertex which yields is from its target
 } dat_equilibrium_sum;
 
 typedef struct {

@@ -11,7 +11,7 @@
 // gap.
 #define DAT_LANDING 0.5
 #define DAT_KEPT_GAP 0.25
-// Of the radius: a script squeezes no gap below the first, and an animated body none of its own below the second.
+// Of the radius: a script squeezes no gap below the first, and a gentle one none of its own below the second.
 #define DAT_TIGHTEST_GAP (1.0 / 16)
 #define DAT_GENTLE_GAP 0.25
 // In radii: an edge fades out over this much of each end.
@@ -176,11 +176,8 @@ DAT_FN double share_before_pair(dat_near_pair *pair, const dat_vertices *vertice
     }
     dvec offset = exact_offset(kind, start);
     double gap = dvec_length(offset), rounding = 3 * DAT_ROUNDOFF * (farthest + size);
-    bool is_gentle = false;
-    for (int k = 0; k < 4; k += 3) {
-        const dat_order *order = &nodes->orders[vertices->bodies[pair->corners.at[k]]];
-        is_gentle |= order->is_gentle && order->drives;
-    }
+    bool is_gentle = nodes->orders[vertices->bodies[pair->corners.at[0]]].is_gentle ||
+                     nodes->orders[vertices->bodies[pair->corners.at[3]]].is_gentle;
     double kept = gap_to_keep(iterate, pair->barrier.radius, gap, rounding, is_gentle);
     pair->is_fresh = gap >= pair->barrier.radius, pair->is_delicate = kept < rounding + bulge;
     dvec axis = dvec_scale(offset, 1 / gap);

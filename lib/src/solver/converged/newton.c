@@ -12,6 +12,9 @@
 #define FINEST_MOVE 1e-12
 // Of the contact radius: a script that gets no farther than this in an iteration has stalled.
 #define LEAST_ADVANCE 0.01
+// An animated body yields until it takes a whole move under this share of the radius, or for this many iterations.
+#define SETTLED_YIELD 0.1
+#define MOST_YIELDS 30
 // The method is asked for its own shares where contact leaves an island less than this.
 #define POOR_SHARE 0.9
 // An island may stay over its least energy for this many iterations. It swings if the move after a climb is more than
@@ -45,11 +48,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     const dat_world_def *def = &problem->system->def;
     const dat_equilibrium_sum *sum = &newton->sums[body];
     const dat_body_progress *progress = &newton->progress[body];
-    if (progress->yields) {
-        double length = NET_SHARE * def->tolerance * def->contact_radius;
-        newton->search.parts[body].negligible = 1e-4 * length;
-        blame(verdict, DAT_UNSETTLED, body, dmin(progress->longest, sum->worst) / length);
-    }
+    if (progress->yields) blame(verdict, DAT_UNARRIVED, body, 2);
     if (sum->mass == 0) return;
     double per_h_sq = problem->timing.per_h_sq, finest = FINEST_MOVE * sum->reach;
     double acceleration = dmax(vec_length(vec_at(def->gravity, 0)), sqrt(sum->acceleration_sq / sum->mass));
@@ -67,6 +66,10 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
 }
 
+static bool is_animated(const dat_system *system, int32_t body) {
+    return system->bodies[body].def.type == DAT_BODY_ANIMATED;
+}
+
 static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t iteration, dat_verdict *verdict) {
     const dat_system *system = problem->system;
     int32_t body_count = system->model.body_count;
@@ -77,8 +80,8 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
         dat_script_state script = newton->progress[body].script;
         dat_order *order = &newton->search.orders[body];
         order->drives = script == DAT_SCRIPT_DRIVES || script == DAT_SCRIPT_RETRIES;
-        order->is_gentle = system->bodies[body].def.type == DAT_BODY_ANIMATED,
-        order->yields = newton->progress[body].yields;
+        order->is_gentle = order->drives && is_animated(system, body) && newton->progress[body].retries == 0;
+        order->yields = newton->progress[body].yields > 0;
         timing.drives |= order->drives;
     }
     DAT_TRY(
@@ -100,10 +103,12 @@ static bool follows_script(const dat_system *system, int32_t body) {
     return system->bodies[body].def.type == DAT_BODY_SCRIPTED;
 }
 
-static int32_t find_script(const dat_newton *newton, int32_t body_count, dat_script_state state) {
-    for (int32_t body = 0; body < body_count; body++)
-        if (newton->progress[body].script == state) return body;
-    return -1;
+// Once the rest is solved. Returns whether any was waiting.
+static bool retry_scripts(dat_newton *newton, int32_t body_count) {
+    bool retries = false;
+    for (dat_body_progress *own = newton->progress; own < newton->progress + body_count; own++)
+        if (own->script == DAT_SCRIPT_WAITS) own->script = DAT_SCRIPT_RETRIES, retries = true;
+    return retries;
 }
 
 static bool advances(const dat_search_part *part, double share, double radius) {
@@ -124,14 +129,21 @@ static void advance_script(dat_body_progress *progress, const dat_search_part *p
                                : DAT_SCRIPT_WAITS;
 }
 
-// An animated body that stalls yields while the rest is solved. It then tries once more, in case nothing was trapped.
-// Returns whether it has just stalled.
-static bool advance_animation(dat_body_progress *progress, const dat_search_part *part, double share, double radius) {
-    if (progress->yields) return false;
+// An animated body that stalls yields until it has roughly found its place, and is then held there: with no mass, it
+// would not come to an exact rest however short the step. It tries once more unless it lags by a whole radius, when it
+// has surely trapped something. Returns whether it has just stalled.
+static bool advance_animation(dat_body_progress *progress, const dat_search_part *part, double share, double radius,
+                              double lag) {
+    if (progress->yields) {
+        progress->yields = share < 1 || part->longest > SETTLED_YIELD * radius ? progress->yields - 1 : 0;
+        if (!progress->yields && lag > radius) progress->script = DAT_SCRIPT_RESTS;
+        return false;
+    }
     advance_script(progress, part, share, radius);
     if (share == 1 || part->longest_driven == 0 || progress->script == DAT_SCRIPT_DRIVES) return false;
     if (progress->retries > 1) progress->script = DAT_SCRIPT_RESTS;
-    return progress->yields = true;
+    progress->yields = MOST_YIELDS;
+    return true;
 }
 
 // An island has one share, so its other scripts are not to blame while an animated body can still yield.
@@ -141,11 +153,12 @@ static void advance_scripts(dat_newton *newton, const dat_problem *problem) {
     const int32_t *leaders = problem->islands.leaders;
     memset(newton->has_yielded, 0, (size_t)system->model.body_count * sizeof *newton->has_yielded);
     for (int32_t body = 0; body < system->model.body_count; body++)
-        if (newton->search.orders[body].is_gentle)
-            newton->has_yielded[leaders[body]] |= advance_animation(
-                &newton->progress[body], &parts[body], parts[leaders[body]].share, system->def.contact_radius);
+        if (is_animated(system, body))
+            newton->has_yielded[leaders[body]] |=
+                advance_animation(&newton->progress[body], &parts[body], parts[leaders[body]].share,
+                                  system->def.contact_radius, newton->sums[body].yielded);
     for (int32_t body = 0; body < system->model.body_count; body++)
-        if (!newton->search.orders[body].is_gentle && !newton->has_yielded[leaders[body]])
+        if (!is_animated(system, body) && !newton->has_yielded[leaders[body]])
             advance_script(&newton->progress[body], &parts[body], parts[leaders[body]].share,
                            system->def.contact_radius);
 }
@@ -279,9 +292,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
         if (system->of_iterations.call)
             DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
         if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
-            if (find_script(newton, body_count, DAT_SCRIPT_WAITS) < 0) return DAT_OK;
-            for (dat_body_progress *own = newton->progress; own < newton->progress + body_count; own++)
-                if (own->script == DAT_SCRIPT_WAITS) own->script = DAT_SCRIPT_RETRIES, own->yields = false;
+            if (!retry_scripts(newton, body_count)) return DAT_OK;
             DAT_TRY(evaluate(newton, problem, iteration, verdict));
         }
         if (jams == MOST_JAMMED_ITERATIONS) *verdict = (dat_verdict){DAT_JAMMED, jammed, INFINITY};

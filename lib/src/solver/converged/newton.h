@@ -24,7 +24,7 @@ typedef struct {
     double fresh;                // [J] that new contacts took on in its last move
     double stored;               // [J] when the step began
     bool was_driven;             // In this step.
-    bool yields;                 // It is animated, and has stalled.
+    int32_t yields;              // For how many more iterations, if it is animated and has stalled.
 } dat_body_progress;
 
 // Why a step was not solved.

@@ -10,8 +10,8 @@
 typedef struct {
     double share;
     int32_t drives;    // Its held nodes go for their script.
-    int32_t is_gentle; // It is animated, so it stops well short of crushing anything,
-    int32_t yields;    // and then its nodes are not held, but drawn to their targets by springs.
+    int32_t is_gentle; // They stop well short of crushing anything, as an animated body's do at first.
+    int32_t yields;    // It is animated, and its nodes are not held, but drawn to their targets by springs.
 } dat_order;
 
 // What BDF2 needs of the last step; for a turn, in the body's own frame.
