@@ -18,7 +18,9 @@ DAT_FN dvec exact_offset(dat_pair_kind kind, const dvec to[4]) {
     dvec a = edges ? to[1] : dvec_sub(to[2], to[1]), b = dvec_sub(to[3], to[edges ? 2 : 1]), from = to[edges ? 2 : 1];
     dvec normal = dvec_cross(a, b), lever = dvec_cross(normal, from);
     double size = dvec_length_sq(normal), s = dvec_dot(lever, b), t = dvec_dot(lever, a);
-    if (edges ? s > 0 && s < size && t > 0 && t < size : s < 0 && t > 0 && t - s < size)
+    // The cross product of parallel edges is all rounding. Either way the error here is 1e-8 of their length.
+    bool is_skew = size > 1e-16 * dvec_length_sq(a) * dvec_length_sq(b);
+    if (edges ? is_skew && s > 0 && s < size && t > 0 && t < size : s < 0 && t > 0 && t - s < size)
         return dvec_scale(normal, -dvec_dot(normal, from) / size);
     dvec nearest = offset_from_edge(to[0], to[2], to[3]);
     if (!edges)
