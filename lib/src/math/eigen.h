@@ -21,11 +21,12 @@ typedef struct {
     dvec vectors[3]; // Right-handed.
 } dat_eigen3;
 
-// By Jacobi's method, until what is off the diagonal is a millionth of what was.
+// By Jacobi's method, until what is off the diagonal is 1e-12 of what was. What a projection leaves of a
+// negative eigenvalue is about that share, and a stiff solid's inertia may be only 1e-10 of its stiffness.
 DAT_FN dat_eigen3 eigen3_of(dmat m) {
     dat_eigen3 eigen = {{m.rows[0].x, m.rows[1].y, m.rows[2].z}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     double off[3] = {m.rows[1].z, m.rows[2].x, m.rows[0].y}; // By the axis that each leaves out.
-    double negligible = 1e-6 * (fabs(off[0]) + fabs(off[1]) + fabs(off[2]));
+    double negligible = 1e-12 * (fabs(off[0]) + fabs(off[1]) + fabs(off[2]));
     for (int sweep = 0; sweep < 8 && fabs(off[0]) + fabs(off[1]) + fabs(off[2]) > negligible; sweep++) {
         DAT_UNROLL
         for (int k = 0; k < 3; k++) {
