@@ -39,6 +39,17 @@ DAT_FN double size_sq_of(dmat m) {
     return dvec_length_sq(m.rows[0]) + dvec_length_sq(m.rows[1]) + dvec_length_sq(m.rows[2]);
 }
 
+DAT_FN dmat deviator_of(dmat m) { return dmat_add(m, dmat_isotropic(-trace_of(m) / 3)); }
+
+// Von Mises' stress over mu. It is taken from the energy of distortion, which makes the flow's a potential: the root of
+// 3 (tr F^T F - 3 root^2), where `root` is the cube root of J. This form keeps its digits at small strain.
+DAT_FN double von_mises_of(dmat strain, double root) {
+    dmat deviator = deviator_of(strain);
+    double mean = 1 + trace_of(strain) * (2.0 / 3), root_sq = root * root;
+    double cubes = 2 * mean * size_sq_of(deviator) - 8 * det_of(deviator.rows[0], deviator.rows[1], deviator.rows[2]);
+    return 3 * sqrt(dmax(cubes, 0) / (mean * mean + (mean + root_sq) * root_sq));
+}
+
 // The stress is shear F + tension cof F + F viscous. Apart from those two's own changes with F, the Hessian is
 // bulk along cof F, less `softening` along the flow, F - cof F / cube_root(j).
 typedef struct {
@@ -47,10 +58,9 @@ typedef struct {
     double shear, tension, bulk, softening, per_root;
 } dat_tet_state;
 
-// Von Mises' stress is taken from the energy of distortion, which makes the flow's a potential.
 DAT_FN void release_by_flow(dat_tet_state *state, const dat_tet_shape *shape, const dat_tet_material *m) {
     double root = cube_root(state->j), mu = m->mu;
-    double stress = mu * sqrt(3 * dmax(3 + 2 * trace_of(state->strain) - 3 * root * root, 0));
+    double stress = mu * von_mises_of(state->strain, root);
     if (!(stress > shape->yield_stress)) return;
     double excess = stress - shape->yield_stress, per_modulus = 1 / (3 * mu + m->hardening);
     double most = 3 * mu * mu * per_modulus, lost = most * excess / stress;

@@ -129,8 +129,6 @@ DAT_RARE_FN void add_viscosity_blocks(const dat_tet_set *self, const dat_assembl
     }
 }
 
-DAT_FN dmat deviator_of(dmat m) { return dmat_add(m, dmat_isotropic(-trace_of(m) / 3)); }
-
 DAT_FN double inner(dmat a, dmat b) {
     return dvec_dot(a.rows[0], b.rows[0]) + dvec_dot(a.rows[1], b.rows[1]) + dvec_dot(a.rows[2], b.rows[2]);
 }
