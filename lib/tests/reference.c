@@ -14,9 +14,7 @@ static double distance_at(dat_pair_kind kind, const dvec at[4], double share) {
     return distance_to_segment(at[0], between(at[1], at[2], share), between(at[1], at[3], share));
 }
 
-double reference_distance(dat_pair_kind kind, const float *xyz, const int32_t vertices[4]) {
-    dvec at[4];
-    for (int k = 0; k < 4; k++) at[k] = dvec_between(xyz, vertices[0], vertices[k]);
+double reference_distance_between(dat_pair_kind kind, const dvec at[4]) {
     double low = 0, high = 1;
     while (high - low > 1e-14) {
         double left = (2 * low + high) / 3, right = (low + 2 * high) / 3;
@@ -26,6 +24,12 @@ double reference_distance(dat_pair_kind kind, const float *xyz, const int32_t ve
             low = left;
     }
     return distance_at(kind, at, low);
+}
+
+double reference_distance(dat_pair_kind kind, const float *xyz, const int32_t vertices[4]) {
+    dvec at[4];
+    for (int k = 0; k < 4; k++) at[k] = dvec_between(xyz, vertices[0], vertices[k]);
+    return reference_distance_between(kind, at);
 }
 
 double reference_gap(const dat_pair *pair, const float *xyz) {

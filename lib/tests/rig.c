@@ -181,6 +181,18 @@ dat_body_stats rig_body_stats(rig *r, int32_t body) {
     return own;
 }
 
+char *rig_snapshot(rig *r) {
+    char *bytes = malloc(dat_world_snapshot_size(r->world));
+    assert_ok(dat_world_snapshot(r->world, bytes));
+    return bytes;
+}
+
+void rig_assert_state_is(rig *r, const char *snapshot) {
+    char *now = rig_snapshot(r);
+    assert_memory_equal(now, snapshot, dat_world_snapshot_size(r->world));
+    free(now);
+}
+
 bool rig_is_clean(const rig *r) {
     dat_audit_result result;
     assert_true(dat_audit_frame(&r->mesh, r->x, &result));

@@ -87,6 +87,8 @@ void rig_move(rig *r, const float *displacements);
 void rig_place(rig *r, const float *positions); // At rest.
 dat_world_stats rig_stats(rig *r);
 dat_body_stats rig_body_stats(rig *r, int32_t body);
+char *rig_snapshot(rig *r); // The caller frees it.
+void rig_assert_state_is(rig *r, const char *snapshot);
 bool rig_is_clean(const rig *r); // The frame, and every leg that was audited.
 
 dvec rig_mean(const float *xyz, int32_t first, int32_t count);
@@ -118,5 +120,7 @@ void rig_load(rig *r, int32_t body, int32_t first, int32_t count, dvec force_den
 // A plastic solid, a stiff and loaded one, a free rigid body and a scripted one, all pressing on each other and on a
 // sheet and a plane.
 void rig_add_body_medley(rig *r);
+// That, for the converged solver, and beside it a damped sheet that turning pins drag over a static block.
+void rig_add_everything(rig *r);
 
 #endif

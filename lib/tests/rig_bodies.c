@@ -104,3 +104,17 @@ void rig_add_body_medley(rig *r) {
     rig_add_block(r, 1, 1, 1, size, rig_at(0.001, 0, 0.026));
     rig_script(r, 5, 0.01, dvec_make(0.1, 0, -0.5), dvec_make(0, 0, 20));
 }
+
+void rig_add_everything(rig *r) {
+    r->def.solver = DAT_SOLVER_CONVERGED;
+    rig_add_body_medley(r);
+    dat_body_def_init(&r->body, sizeof r->body);
+    r->body.membrane_damping = 1e-3f, r->body.bending_damping = 0.01f, r->body.velocity[2] = -0.5f;
+    rig_add_sheet(r, 5, 5, 0.006, rig_at(0.04, 0, 0.015));
+    dat_pin_def pins = rig_still_pins(6);
+    pins.angular_velocity[2] = 3, pins.velocity[2] = -0.3, pins.release_time = 2.5 * r->def.dt;
+    rig_pin(r, pins, 0, 5);
+    rig_load(r, 6, 20, 5, dvec_make(5, 0, -5));
+    r->body.type = DAT_BODY_STATIC;
+    rig_add_block(r, 1, 1, 1, dvec_make(0.012, 0.012, 0.008), rig_at(0.042, 0.001, 0.008));
+}

@@ -59,6 +59,17 @@ static void every_method_gives_the_bits_of_the_cpu(void **state) {
     assert_true(stand_in.exchanges > 10000 && stand_in.graph_launches > 100);
 }
 
+static void the_converged_solver_gives_the_bits_of_the_cpu(void **state) {
+    (void)state;
+    for (dat_integrator integrator = 0; dat_integrator_name(integrator); integrator++) {
+        rig r = rig_make();
+        r.def.integrator = integrator, r.def.method = integrator ? DAT_METHOD_PLANAR : DAT_METHOD_SWEPT;
+        rig_add_everything(&r);
+        stand_in.runs_backward = integrator;
+        assert_cuda_matches_cpu(&r, 2, 0);
+    }
+}
+
 static void every_method_truncates_a_callers_leg_as_the_cpu_does(void **state) {
     (void)state;
     for (dat_method method = 0; dat_method_name(method); method++) {
@@ -240,6 +251,7 @@ static void auto_says_why_it_takes_the_cpu(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAND_IN(every_method_gives_the_bits_of_the_cpu),
+        ON_STAND_IN(the_converged_solver_gives_the_bits_of_the_cpu),
         ON_STAND_IN(every_method_truncates_a_callers_leg_as_the_cpu_does),
         ON_STAND_IN(a_step_is_one_graph_that_is_captured_once),
         ON_STAND_IN(observers_and_growing_lists_change_nothing),

@@ -4,18 +4,6 @@
 #include <float.h>
 #include <stdlib.h>
 
-static char *snapshot_of(rig *r) {
-    char *bytes = malloc(dat_world_snapshot_size(r->world));
-    assert_ok(dat_world_snapshot(r->world, bytes));
-    return bytes;
-}
-
-static void assert_state_is(rig *r, const char *expected) {
-    char *now = snapshot_of(r);
-    assert_memory_equal(now, expected, dat_world_snapshot_size(r->world));
-    free(now);
-}
-
 // Equal bits prove nothing of a world that stands still, or is NaN.
 static void assert_steps_move_it(rig *r, int steps) {
     float *before = rig_copy(r, r->x);
@@ -35,18 +23,18 @@ static void a_restored_world_goes_on_with_the_same_bits_on_any_back_end(void **s
         rig_start(&r);
         rig_audit_legs(&r);
         rig_step(&r, 4);
-        char *middle = snapshot_of(&r);
+        char *middle = rig_snapshot(&r);
         assert_between(rig_body_stats(&r, 2).most_plastic_strain, DBL_MIN, DBL_MAX);
         assert_steps_move_it(&r, 4);
         assert_true(method == DAT_METHOD_NONE || rig_is_clean(&r));
-        char *end = snapshot_of(&r);
+        char *end = rig_snapshot(&r);
         for (int variant = 0; variant < 2; variant++) {
             r.def.backend = variant ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU;
             r.def.threads = 2, r.def.list_capacity = 8, r.def.candidate_margin = (float)variant;
             rig_start(&r);
             if (variant) assert_ok(dat_world_restore(r.world, middle, dat_world_snapshot_size(r.world)));
             rig_step(&r, variant ? 4 : 8);
-            assert_state_is(&r, end);
+            rig_assert_state_is(&r, end);
         }
         free(middle);
         free(end);
@@ -59,11 +47,11 @@ static void a_refused_state_leaves_the_world_as_it_was(void **state) {
     rig r = rig_make();
     rig_add_body_medley(&r);
     rig_start(&r);
-    char *bad = snapshot_of(&r);
+    char *bad = rig_snapshot(&r);
     assert_steps_move_it(&r, 3);
-    char *good = snapshot_of(&r);
+    char *good = rig_snapshot(&r);
     assert_steps_move_it(&r, 1);
-    char *next = snapshot_of(&r);
+    char *next = rig_snapshot(&r);
     size_t size = dat_world_snapshot_size(r.world);
     assert_ok(dat_world_restore(r.world, good, size));
 
@@ -92,9 +80,9 @@ static void a_refused_state_leaves_the_world_as_it_was(void **state) {
         assert_refused(dat_world_restore(r.world, damaged, size), DAT_ERR_ARGUMENT, damage[i].cause);
         free(damaged);
     }
-    assert_state_is(&r, good);
+    rig_assert_state_is(&r, good);
     rig_step(&r, 1);
-    assert_state_is(&r, next);
+    rig_assert_state_is(&r, next);
     free(bad);
     free(good);
     free(next);
@@ -114,22 +102,22 @@ static void each_solver_reads_the_snapshots_of_the_other(void **state) {
     rig vbd = medley_of(DAT_SOLVER_VBD), converged = medley_of(DAT_SOLVER_CONVERGED);
     size_t plain_size = dat_world_snapshot_size(vbd.world), full_size = dat_world_snapshot_size(converged.world);
     assert_steps_move_it(&converged, 2);
-    char *full = snapshot_of(&converged);
+    char *full = rig_snapshot(&converged);
     assert_true(full[8] == 2 && full_size > plain_size);
     assert_refused(dat_world_restore(vbd.world, full, plain_size - 1), DAT_ERR_ARGUMENT, "bytes");
     assert_refused(dat_world_restore(converged.world, full, plain_size), DAT_ERR_ARGUMENT, "bytes");
     assert_ok(dat_world_restore(vbd.world, full, full_size));
     full[8] = 1;
-    assert_state_is(&vbd, full);
+    rig_assert_state_is(&vbd, full);
 
     // With no history to go by, what a world did before leaves no trace.
     assert_ok(dat_world_restore(converged.world, full, plain_size));
     rig_step(&converged, 1);
-    char *next = snapshot_of(&converged);
+    char *next = rig_snapshot(&converged);
     rig_start(&converged);
     assert_ok(dat_world_restore(converged.world, full, plain_size));
     rig_step(&converged, 1);
-    assert_state_is(&converged, next);
+    rig_assert_state_is(&converged, next);
     free(next);
     free(full);
     rig_free(&converged);
@@ -148,11 +136,11 @@ static void neither_measuring_nor_a_refusal_changes_a_history(void **state) {
     (void)state;
     rig r = medley_of(DAT_SOLVER_CONVERGED);
     size_t size = dat_world_snapshot_size(r.world);
-    char *start = snapshot_of(&r);
+    char *start = rig_snapshot(&r);
     assert_steps_move_it(&r, 2);
-    char *middle = snapshot_of(&r);
+    char *middle = rig_snapshot(&r);
     rig_step(&r, 2);
-    char *end = snapshot_of(&r);
+    char *end = rig_snapshot(&r);
 
     assert_ok(dat_world_restore(r.world, middle, size));
     rig vbd = medley_of(DAT_SOLVER_VBD);
@@ -160,12 +148,12 @@ static void neither_measuring_nor_a_refusal_changes_a_history(void **state) {
     rig_free(&vbd);
     memset(start + plain_size, 0xff, size - plain_size);
     assert_int_equal(dat_world_restore(r.world, start, size), DAT_ERR_ARGUMENT);
-    assert_state_is(&r, middle);
+    rig_assert_state_is(&r, middle);
     rig_step(&r, 1);
     assert_true(rig_stats(&r).converged && rig_stats(&r).solves > 0);
     dat_world_observe_iterations(r.world, measure_all, &r);
     rig_step(&r, 1);
-    assert_state_is(&r, end);
+    rig_assert_state_is(&r, end);
     free(start);
     free(middle);
     free(end);

@@ -1,0 +1,159 @@
+// What must not change the converged solver's result: for its bits, threads, the back end, list sizes, being watched,
+// resumed or short of memory; and beyond its tolerance, the truncation method.
+#include "rig.h"
+#include "world/parts.h"
+
+#include <stdlib.h>
+
+#define STEPS 4
+
+static void assert_everything_acts(rig *r) {
+    assert_between(rig_body_stats(r, 2).most_plastic_strain, 1e-3, 10);
+    for (int32_t body = 1; body <= 6; body++) {
+        dat_body_stats stats = rig_body_stats(r, body);
+        assert_between(stats.contact_energy, DBL_MIN, DBL_MAX);
+        assert_between(stats.friction_work, DBL_MIN, DBL_MAX);
+    }
+}
+
+static void threads_back_ends_lists_and_resuming_change_no_bit(void **state) {
+    (void)state;
+    // `checked` has the portable vectors, and `cpu` AVX2 where there is that.
+    const struct {
+        dat_backend backend;
+        int32_t threads, first_step;
+    } variants[] = {{DAT_BACKEND_CPU, 2, 0}, {DAT_BACKEND_CPU, 3, 1}, {DAT_BACKEND_CHECKED, 1, 2}};
+    for (dat_integrator integrator = 0; dat_integrator_name(integrator); integrator++) {
+        rig r = rig_make();
+        r.def.integrator = integrator, r.def.list_capacity = 10000;
+        r.def.method = integrator ? DAT_METHOD_SWEPT : DAT_METHOD_PLANAR;
+        rig_add_everything(&r);
+        rig_start(&r);
+        rig_audit_legs(&r);
+        char *states[STEPS + 1] = {rig_snapshot(&r)};
+        for (int step = 1; step <= STEPS; step++) rig_step(&r, 1), states[step] = rig_snapshot(&r);
+        assert_true(rig_is_clean(&r) && r.legs > STEPS);
+        dat_world_stats expected = rig_stats(&r);
+        assert_everything_acts(&r);
+        size_t size = dat_world_snapshot_size(r.world), from = offsetof(dat_world_stats, residual);
+
+        // What this world has listed and factored since must leave no trace.
+        assert_ok(dat_world_restore(r.world, states[1], size));
+        rig_step(&r, 1);
+        rig_assert_state_is(&r, states[2]);
+        for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
+            r.def.backend = variants[i].backend, r.def.threads = variants[i].threads;
+            r.def.list_capacity = 8, r.def.candidate_margin = (float)i;
+            rig_start(&r);
+            if (r.def.backend == DAT_BACKEND_CPU)
+                assert_int_equal(r.world->system.model.device->workers, r.def.threads);
+            if (variants[i].first_step > 0) assert_ok(dat_world_restore(r.world, states[variants[i].first_step], size));
+            rig_step(&r, STEPS - variants[i].first_step);
+            rig_assert_state_is(&r, states[STEPS]);
+            dat_world_stats stats = rig_stats(&r);
+            assert_memory_equal((char *)&stats + from, (char *)&expected + from, sizeof stats - from);
+        }
+        for (int step = 0; step <= STEPS; step++) free(states[step]);
+        rig_free(&r);
+    }
+}
+
+static dat_status (*true_allocate)(dat_device *device, size_t bytes, void **out);
+static int allocations_left;
+
+static dat_status allocate_or_fail(dat_device *device, size_t bytes, void **out) {
+    int left = allocations_left--;
+    return left == 0 ? DAT_ERR_MEMORY : true_allocate(device, bytes, out);
+}
+
+// Each allocation of the first step fails in its turn.
+static void a_step_that_finds_no_memory_changes_nothing_and_can_be_taken_again(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.list_capacity = 8;
+    rig_add_everything(&r);
+    rig_start(&r);
+    char *before = rig_snapshot(&r);
+    rig_step(&r, 1);
+    char *after = rig_snapshot(&r);
+    int failures = 0;
+    allocations_left = -1;
+    for (int turn = 0; allocations_left < 0; turn++) {
+        rig_start(&r);
+        dat_device *device = r.world->system.model.device;
+        true_allocate = device->allocate, device->allocate = allocate_or_fail, allocations_left = turn;
+        dat_status status = dat_world_step(r.world);
+        if (status != DAT_OK) {
+            assert_int_equal(status, DAT_ERR_MEMORY);
+            rig_assert_state_is(&r, before);
+            rig_step(&r, 1);
+            failures++;
+        }
+        rig_assert_state_is(&r, after);
+    }
+    print_message("%d failures\n", failures);
+    assert_true(failures > 10);
+    free(before), free(after);
+    rig_free(&r);
+}
+
+// A soft block and a rigid one hit a sheet that is pinned at two sides. In a step they would pass through it.
+static rig impact(dat_method method, double tolerance) {
+    rig r = rig_make();
+    r.def.solver = DAT_SOLVER_CONVERGED, r.def.method = method, r.def.tolerance = tolerance, r.def.dt = 0.01;
+    r.def.friction = 0;
+    rig_add_sheet(&r, 5, 4, 0.05, rig_at(0, 0, 0));
+    rig_pin(&r, rig_still_pins(0), 0, 4);
+    rig_pin(&r, rig_still_pins(0), 16, 4);
+    rig_use_solid(&r, 200, 2e4f, 2e4f);
+    r.body.velocity[2] = -2;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.04, 0.04, 0.04), rig_at(-0.04, 0.003, 0.03));
+    r.body.type = DAT_BODY_RIGID;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.04, 0.04, 0.04), rig_at(0.043, -0.01, 0.035));
+    rig_start(&r);
+    rig_audit_legs(&r);
+    rig_step(&r, 1);
+    assert_true(rig_is_clean(&r) && rig_stats(&r).converged);
+    return r;
+}
+
+static void every_safe_method_gives_the_same_answer_within_the_tolerance(void **state) {
+    (void)state;
+    const double tolerance = 1e-3;
+    rig exact = impact(DAT_METHOD_CCD, 1e-6);
+    double dt = exact.def.dt, allowed[3];
+    for (int32_t body = 0; body < 3; body++) { // A share of the body's largest acceleration, as a length.
+        allowed[body] = 0;
+        for (int32_t v = 0; v < exact.vertex_count; v++) {
+            dvec miss = dvec_sub(rig_get(exact.x, v), rig_get(dat_scene_positions(exact.scene), v));
+            miss.z -= dt * dat_scene_body(exact.scene, body)->velocity[2];
+            if (exact.mesh.vertex_bodies[v] == body) allowed[body] = fmax(allowed[body], tolerance * dvec_length(miss));
+        }
+        assert_between(rig_body_stats(&exact, body).contact_energy, DBL_MIN, DBL_MAX);
+    }
+    float *first = NULL;
+    int different = 0;
+    FOR_EACH_SAFE_METHOD(method) {
+        rig r = impact(method, tolerance);
+        for (int32_t v = 0; v < r.vertex_count; v++)
+            assert_between(dvec_length(dvec_sub(rig_get(r.x, v), rig_get(exact.x, v))), 0,
+                           allowed[r.mesh.vertex_bodies[v]]);
+        if (!first) first = rig_copy(&r, r.x);
+        bool differs = false;
+        for (int32_t i = 0; i < 3 * r.vertex_count; i++) differs |= r.x[i] != first[i];
+        different += differs;
+        rig_free(&r);
+    }
+    assert_true(different > 0); // Or no method's own move was ever taken.
+    free(first);
+    rig_free(&exact);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_back_ends_lists_and_resuming_change_no_bit),
+        cmocka_unit_test(a_step_that_finds_no_memory_changes_nothing_and_can_be_taken_again),
+        cmocka_unit_test(every_safe_method_gives_the_same_answer_within_the_tolerance),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
