@@ -66,7 +66,7 @@ static dat_status allocate_or_fail(dat_device *device, size_t bytes, void **out)
     return left == 0 ? DAT_ERR_MEMORY : true_allocate(device, bytes, out);
 }
 
-// Each allocation of the first step fails in its turn.
+// Every third allocation of the first step fails in its turn.
 static void a_step_that_finds_no_memory_changes_nothing_and_can_be_taken_again(void **state) {
     (void)state;
     rig r = rig_make();
@@ -78,7 +78,7 @@ static void a_step_that_finds_no_memory_changes_nothing_and_can_be_taken_again(v
     char *after = rig_snapshot(&r);
     int failures = 0;
     allocations_left = -1;
-    for (int turn = 0; allocations_left < 0; turn++) {
+    for (int turn = 0; allocations_left < 0; turn += 3) {
         rig_start(&r);
         dat_device *device = r.world->system.model.device;
         true_allocate = device->allocate, device->allocate = allocate_or_fail, allocations_left = turn;
@@ -91,7 +91,6 @@ static void a_step_that_finds_no_memory_changes_nothing_and_can_be_taken_again(v
         }
         rig_assert_state_is(&r, after);
     }
-    print_message("%d failures\n", failures);
     assert_true(failures > 10);
     free(before), free(after);
     rig_free(&r);

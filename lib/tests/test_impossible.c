@@ -85,7 +85,8 @@ static void pins_that_are_dragged_at_a_wall_wait_there_and_hold_up_no_others(voi
         rig r = converged_rig();
         rig_frame upright = rig_turned(rig_at(0, 0, 0.05), dvec_make(0, 1, 0), -M_PI / 2);
         if (solid) rig_use_solid(&r, 1000, 1e5f, 1e5f);
-        for (int32_t body = 0; body < 2; body++, upright.origin.x += 1) { // Only the first has a wall in its way.
+        for (int32_t body = 0; body < 2; body++) {
+            upright.origin.x = body; // Only the first has a wall in its way.
             if (solid)
                 rig_add_block(&r, 1, 1, 1, dvec_make(0.06, 0.06, 0.06), upright);
             else
@@ -122,6 +123,18 @@ static void pins_catch_up_once_the_wall_has_gone(void **state) {
     rig_free(&r);
 }
 
+typedef struct {
+    const rig *r;
+    int count;
+} restarts;
+
+// Counts the legs that leave the step's start.
+static void count_restart(void *context, const float *before, const float *after) {
+    restarts *seen = context;
+    size_t size = (size_t)seen->r->vertex_count * sizeof(float[3]);
+    seen->count += memcmp(before, seen->r->x, size) == 0 && memcmp(before, after, size) != 0;
+}
+
 static void a_step_with_no_solution_names_the_body_and_changes_nothing(void **state) {
     (void)state;
     for (dat_integrator integrator = 0; dat_integrator_name(integrator); integrator++) {
@@ -149,18 +162,17 @@ static void a_step_with_no_solution_names_the_body_and_changes_nothing(void **st
         char *good = rig_snapshot(&r);
         dat_body_stats solid = rig_body_stats(&r, 1), scripted = rig_body_stats(&r, 3);
         assert_between(solid.most_plastic_strain, 1e-3, 1);
-        int64_t legs[2];
+        restarts seen = {&r, 0};
         for (int attempt = 0; attempt < 2; attempt++) {
-            r.legs = 0;
+            if (attempt) assert_ok(dat_world_observe_legs(r.world, count_restart, &seen));
             assert_refused(dat_world_step(r.world), DAT_ERR_UNCONVERGED, "body 4 did not converge");
-            legs[attempt] = r.legs;
             rig_assert_state_is(&r, good);
             assert_int_equal(rig_stats(&r).step, 2);
             assert_true(rig_body_stats(&r, 1).plastic_work == solid.plastic_work);
             assert_near(rig_body_stats(&r, 1).elastic_energy, solid.elastic_energy, 1e-6 * solid.elastic_energy);
             assert_true(rig_body_stats(&r, 3).lag == scripted.lag);
         }
-        assert_int_equal(legs[0], legs[1]);
+        assert_true(seen.count >= 2); // The whole step, and then its first half.
         assert_true(rig_is_clean(&r));
         free(good);
         rig_free(&r);
