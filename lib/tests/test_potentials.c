@@ -212,10 +212,10 @@ static void a_stretched_element_has_the_textbooks_energy(void **state) {
             double stored = MU / 2 * (squares - 3) - MU * (j - 1) + (m->lambda + MU) / 2 * (j - 1) * (j - 1);
             double viscous = m->damping / DT * (MU * green_sq + m->lambda / 2 * green_trace * green_trace);
             double excess = fmax(MU * sqrt(3 * (squares - 3 * cbrt(j * j))) - m->yield_stress, 0);
-            double energy = stored + viscous - excess * excess / (2 * (3 * MU + m->hardening));
+            double released = excess * excess / (2 * (3 * MU + m->hardening));
             begin(&b);
-            assert_near(assemble(&b) / measure_of(&b, rest), energy, 1e-6 * (stored + viscous));
-            assert_near(stored_energy(&b) / measure_of(&b, rest), stored, 1e-6 * stored);
+            assert_near(assemble(&b) / measure_of(&b, rest), stored - released + viscous, 1e-6 * (stored + viscous));
+            assert_near(stored_energy(&b) / measure_of(&b, rest), stored - released, 1e-6 * stored);
         }
         close_bench(&b);
     }
