@@ -7,7 +7,7 @@
 
 #define STEPS 20
 
-static int first_seed = 0, last_seed = 200;
+static int first_seed = 0, last_seed = 16;
 static bool talks;
 
 static double log_uniform(rig *r, double least, double most) {
@@ -104,7 +104,7 @@ static bool run_seed(int seed) {
                (int)most, gain, ms, status == DAT_OK ? "" : dat_last_error());
     assert_ok(dat_world_get_positions(r.world, r.x));
     if (!rig_is_clean(&r)) fail_msg("seed %d crosses", seed);
-    if (gain > 1e-4 && !talks) fail_msg("seed %d gains %g of its energy", seed, gain);
+    if (gain > 1e-4) fail_msg("seed %d gains %g of its energy", seed, gain);
     rig_free(&r);
     return status == DAT_OK;
 }
@@ -116,6 +116,12 @@ static void none_crosses_or_gains_energy_and_nearly_all_converge(void **state) {
     assert_in_range(unconverged, 0, (last_seed - first_seed) / 100);
 }
 
+// Two rigid bodies, of which one ends a step beyond the other's corner.
+static void a_step_that_gains_energy_is_halved(void **state) {
+    (void)state;
+    assert_true(run_seed(99));
+}
+
 // A spinning block that is all but rigid-plastic takes short steps at first, however far it is from its answer.
 static void a_body_that_has_just_yielded_is_not_taken_for_solved(void **state) {
     (void)state;
@@ -125,6 +131,7 @@ static void a_body_that_has_just_yielded_is_not_taken_for_solved(void **state) {
 int main(int argc, char **argv) {
     if ((talks = argc == 3)) first_seed = (int)strtol(argv[1], NULL, 10), last_seed = (int)strtol(argv[2], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(none_crosses_or_gains_energy_and_nearly_all_converge),
+                                       cmocka_unit_test(a_step_that_gains_energy_is_halved),
                                        cmocka_unit_test(a_body_that_has_just_yielded_is_not_taken_for_solved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

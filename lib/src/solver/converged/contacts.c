@@ -81,13 +81,16 @@ DAT_THREAD_KERNEL(count_ghosts, DAT_STAGE_DETECT, (dat_memories, memories), (dat
     memories->ghosts.counts[i] = count;
 }
 
-DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near)) {
+DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near),
+                  (dat_iterate, iterate)) {
     const dat_memories *memories = &contacts->memories;
-    if (memories->ghosts.counts[i] == 0) return;
+    if (iterate->timing->iteration == 0) return;
     int64_t slot = near->pairs.touches.offsets[near->pairs.buffer.size->length] + memories->ghosts.offsets[i];
-    for (const dat_memory *memory = memories->at + memories->first[i]; memory < memories->at + memories->first[i + 1];
+    for (dat_memory *memory = memories->at + memories->first[i]; memory < memories->at + memories->first[i + 1];
          memory++) {
-        if (!lives_on(memory)) continue;
+        bool lives = lives_on(memory);
+        memory->is_taken = 0; // One iterate may be evaluated twice.
+        if (!lives) continue;
         dat_contact_point *contact = &contacts->list.at[slot];
         memset(contact, 0, sizeof *contact);
         contact->touch = memory->touch, contact->kind = memory->kind, contact->expected = memory->expected;
@@ -322,7 +325,7 @@ void dat_contact_points_find(dat_program *program, dat_contact_points *contacts,
     launch_size_contacts(program, dat_times(1), contacts, near, dat_buffer_stop(program, &contacts->list.buffer));
     launch_size_couplings(program, dat_times(1), contacts, couplings, dat_buffer_stop(program, &couplings->buffer));
     launch_list_touches(program, pairs, contacts, near, iterate);
-    launch_list_ghosts(program, dat_times(vertices->count), contacts, near);
+    launch_list_ghosts(program, dat_times(vertices->count), contacts, near, iterate);
     launch_bin_contacts(program, bins, contacts);
     dat_program_list_items(program, bins, &contacts->list.incidence);
     launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, contacts, nodes, iterate,

@@ -3,8 +3,8 @@
 #include "solver/converged/newton.h"
 
 #define MOST_HALVINGS 6
-// A part that is solved but gains energy is halved too, down to this share of the step.
-#define SHORTEST_FOR_GAIN (1.0 / 8)
+// A part that is solved but doubtful is halved too, down to this share of the step.
+#define SHORTEST_IF_DOUBTFUL (1.0 / 8)
 
 typedef struct {
     dat_problem problem;
@@ -129,9 +129,8 @@ static dat_status attempt(converged *self, double time, double dt, dat_effort *e
     DAT_TRY(begin(self, dt));
     self->is_evaluated = true, self->has_flowed = false;
     dat_status status = dat_newton_solve(&self->newton, problem, &effort->solves, verdict);
-    if (status == DAT_OK && verdict->shortfall == DAT_SOLVED && dt > SHORTEST_FOR_GAIN * system->def.dt &&
-        dat_newton_has_gained(&self->newton, problem))
-        verdict->shortfall = DAT_GAINED;
+    if (status == DAT_OK && verdict->shortfall == DAT_SOLVED && dt > SHORTEST_IF_DOUBTFUL * system->def.dt)
+        status = dat_newton_review(&self->newton, problem, verdict);
     if (status == DAT_OK && verdict->shortfall == DAT_SOLVED) {
         self->has_past = dt == system->def.dt;
         self->has_flowed = system->elements.solid.can_yield;

@@ -22,6 +22,8 @@
 #define FIRST_HOLD 30
 #define NEXT_HOLD 6
 #define MOST_RELEASES 2
+// Times the tolerance: how far from balance the true loads may then leave a body.
+#define MOST_HELD_EXCESS 100
 
 dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     dat_model *model = &problem->system->model;
@@ -270,7 +272,9 @@ static double allowed_gain(const dat_equilibrium_sum *sum, const dat_problem *pr
            sum->mass * problem->timing.per_h_sq * (fall + finest) * (fall + finest);
 }
 
-bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem) {
+// Backward Euler cannot gain where the potential is convex, but a long step can end on the far side of a corner, which
+// then pushes the body on.
+static bool has_gained(dat_newton *newton, const dat_problem *problem) {
     int32_t body_count = problem->system->model.body_count;
     double *gains = newton->island_gains;
     if (problem->timing.past) return false; // BDF2 passes energy to and fro between its steps.
@@ -284,4 +288,15 @@ bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem) {
     for (int32_t body = 0; body < body_count; body++)
         if (gains[body] > 0) return true;
     return false;
+}
+
+dat_status dat_newton_review(dat_newton *newton, dat_problem *problem, dat_verdict *verdict) {
+    if (has_gained(newton, problem)) verdict->shortfall = DAT_DOUBTFUL;
+    if (verdict->shortfall != DAT_SOLVED || !newton->holds_friction) return DAT_OK;
+    dat_verdict released;
+    newton->holds_friction = false;
+    DAT_TRY(evaluate(newton, problem, problem->timing.iteration, &released));
+    if (released.excess > MOST_HELD_EXCESS) verdict->shortfall = DAT_DOUBTFUL;
+    newton->holds_friction = true; // So that what is reckoned is the friction that acted.
+    return evaluate(newton, problem, problem->timing.iteration, &released);
 }

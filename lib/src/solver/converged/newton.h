@@ -34,7 +34,7 @@ typedef enum {
     DAT_UNGRIPPED,
     DAT_UNARRIVED,
     DAT_JAMMED,
-    DAT_GAINED,
+    DAT_DOUBTFUL,
     DAT_OVERFLOWED
 } dat_shortfall;
 
@@ -58,8 +58,8 @@ void dat_newton_destroy(dat_newton *newton);
 // From a problem that has begun. It leaves that evaluated at its last iterate, and adds to *solves.
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict);
 
-// After a step is solved: whether an island that no script moved has gained energy. Backward Euler cannot gain where
-// the potential is convex, but a long step can end on the far side of a corner, which then pushes the body on.
-bool dat_newton_has_gained(dat_newton *newton, const dat_problem *problem);
+// After a step is solved. It is doubtful if an island that no script moved has gained energy, or if friction's held
+// loads are far from the true ones.
+dat_status dat_newton_review(dat_newton *newton, dat_problem *problem, dat_verdict *verdict);
 
 #endif
