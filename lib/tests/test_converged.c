@@ -148,11 +148,54 @@ static void every_safe_method_gives_the_same_answer_within_the_tolerance(void **
     rig_free(&exact);
 }
 
+// A plate of 4 mm is pressed to 1 mm, well within the contact radius.
+static void a_solid_does_not_push_on_itself_through_its_material(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.01, r.def.gravity[2] = 0;
+    rig_use_solid(&r, 1000, 1e5f, 1e5f);
+    rig_add_block(&r, 2, 2, 2, dvec_make(0.004, 0.02, 0.02), rig_at(0, 0, 0));
+    dat_pin_def pressed = rig_still_pins(0);
+    pressed.velocity[0] = 0.1;
+    rig_pin(&r, pressed, 0, 9);
+    rig_pin(&r, rig_still_pins(0), 18, 9);
+    rig_start(&r);
+    rig_step(&r, 3);
+    assert_between(rig_stats(&r).min_distance, 0, 0.8 * r.def.contact_radius);
+    assert_between(rig_stats(&r).pin_lag, 0, 1e-7);
+    // Edges of its bulging rim may graze.
+    assert_between(rig_body_stats(&r, 0).contact_energy / rig_body_stats(&r, 0).elastic_energy, 0, 1e-6);
+    rig_free(&r);
+}
+
+// Two tets of one body, whose nearest parts are a corner and a face, or two edges.
+static void a_solid_pushes_on_itself_across_a_gap(void **state) {
+    (void)state;
+    const float corners[2][24] = {
+        {-1, -1, 0, 2, -1, 0, -1, 2, 0, 0, 0, -1, 0, 0, 0.01f, -1, -1, 1, 2, -1, 1, -1, 2, 1},
+        {-1, 0, 0, 1, 0, 0, 0, -1, -1, 0, 1, -1, 0, -1, 0.01f, 0, 1, 0.01f, -1, 0, 1, 1, 0, 1}};
+    for (int i = 0; i < 2; i++) {
+        rig r = rig_make();
+        r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.02;
+        rig_use_solid(&r, 1000, 1e8f, 1e8f);
+        r.body.tets = (int32_t[]){0, 1, 2, 3, 4, 5, 6, 7}, r.body.tet_count = 2;
+        rig_add_mesh(&r, corners[i], 8, NULL, 0);
+        rig_pin(&r, rig_still_pins(0), 0, 4);
+        rig_start(&r);
+        rig_step(&r, 4);
+        assert_between(rig_stats(&r).min_distance, 0.5 * r.def.contact_radius, r.def.contact_radius);
+        assert_true(rig_body_stats(&r, 0).contact_energy > 0);
+        rig_free(&r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_back_ends_lists_and_resuming_change_no_bit),
         cmocka_unit_test(a_step_that_finds_no_memory_changes_nothing_and_can_be_taken_again),
         cmocka_unit_test(every_safe_method_gives_the_same_answer_within_the_tolerance),
+        cmocka_unit_test(a_solid_does_not_push_on_itself_through_its_material),
+        cmocka_unit_test(a_solid_pushes_on_itself_across_a_gap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 #ifndef DAT_SOLVER_CONVERGED_NEAR_H
 #define DAT_SOLVER_CONVERGED_NEAR_H
 
-#include "forces/contact/touches.h"
+#include "forces/contact/sides.h"
 #include "solver/converged/nodes.h"
 #include "solver/converged/surfaces.h"
 
@@ -65,10 +65,15 @@ DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, const d
                         dat_touch touches[DAT_MOST_TOUCHES], dvec *slopes) {
     double radius = pair->barrier.radius;
     if (pair->barrier.stiffness == 0) return 0;
-    if (pair->kind == DAT_PAIR_VERTEX_TRIANGLE)
-        return find_face_touches(&near->stars, x, pair->corners, radius, touches);
-    if (pair->kind == DAT_PAIR_EDGE_EDGE)
-        return find_edge_touch(x, pair->corners, radius, pair->fades, touches, slopes);
+    if (pair->kind != DAT_PAIR_VERTEX_PLANE) {
+        bool edges = pair->kind == DAT_PAIR_EDGE_EDGE;
+        int count = edges ? find_edge_touch(x, pair->corners, radius, pair->fades, touches, slopes)
+                          : find_face_touches(&near->stars, x, pair->corners, radius, touches);
+        if (count == 0 || !is_within_solid(&near->surfaces, pair->corners)) return count;
+        for (int k = count; k-- > 0;)
+            if (is_inner_touch(&near->stars, x, &pair->corners, edges, &touches[k])) touches[k] = touches[--count];
+        return count;
+    }
     const dat_plane *plane = &near->planes.at[pair->plane];
     dat_touch touch = {{1, 0, 0, 0}, unit_normal(plane), exact_height(plane, x[pair->corners.at[0]]), 1};
     touches[0] = touch;

@@ -184,6 +184,9 @@ static dat_status try_scripts_alone(dat_newton *newton, dat_problem *problem) {
             advances(&parts[body], share, problem->system->def.contact_radius))
             continue;
         DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM_HELD));
+        DAT_TRY(dat_line_search_run(&newton->search, problem));
+        if (parts[problem->islands.leaders[body]].share >= 0.5) return DAT_OK;
+        DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM)); // It is still pressing.
         return dat_line_search_run(&newton->search, problem);
     }
     return DAT_OK;

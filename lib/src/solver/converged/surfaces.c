@@ -19,7 +19,7 @@ typedef struct {
 // the gap's give vanishes as the mesh is refined.
 static dat_surface surface_of(const dat_body *body, extent size, const dat_world_def *world) {
     const dat_body_def *def = &body->def;
-    if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY};
+    if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY, false};
     double per_mass =
         1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
     double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area, elastic = 0;
@@ -30,7 +30,7 @@ static dat_surface surface_of(const dat_body *body, extent size, const dat_world
         elastic = mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
     else
         per_area = RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
-    return (dat_surface){per_area + dmin(elastic, MOST_ELASTIC * per_area), mean_area};
+    return (dat_surface){per_area + dmin(elastic, MOST_ELASTIC * per_area), mean_area, def->type == DAT_BODY_SOLID};
 }
 
 dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def) {

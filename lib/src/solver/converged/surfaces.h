@@ -8,10 +8,11 @@
 // Crossing edges have this share of the radius, so that flat faces rest on their vertices alone.
 #define DAT_EDGE_RADIUS_SHARE 0.95
 
-// Both are infinite for a body that no contact moves.
+// The first two are infinite for a body that no contact moves.
 typedef struct {
     double per_area;  // [N/m^3]
     double mean_area; // [m^2] of a vertex
+    bool is_solid;
 } dat_surface;
 
 // Two bodies that start within the radius have the gap at which they start for their own. All that never moves is one
@@ -36,6 +37,11 @@ DAT_FN uint64_t bodies_of(const int32_t *bodies, int32_t moving_count, dat_int4 
     uint64_t a = corners.at[0] < moving_count ? bodies[corners.at[0]] + 1 : 0;
     uint64_t b = corners.at[3] < moving_count ? bodies[corners.at[3]] + 1 : 0;
     return a < b ? a << 32 | b : b << 32 | a;
+}
+
+DAT_FN bool is_within_solid(const dat_surfaces *surfaces, dat_int4 corners) {
+    int32_t body = surfaces->bodies[corners.at[0]];
+    return body == surfaces->bodies[corners.at[3]] && surfaces->of_body[body].is_solid;
 }
 
 DAT_FN double radius_between(const dat_surfaces *surfaces, dat_int4 corners) {
