@@ -22,8 +22,8 @@
 #define FIRST_HOLD 30
 #define NEXT_HOLD 6
 #define MOST_RELEASES 2
-// Times the tolerance: how far from balance the true loads may then leave a body.
-#define MOST_HELD_EXCESS 100
+// The tolerance that the true loads must then still meet.
+#define HELD_TOLERANCE 1.0
 
 dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     dat_model *model = &problem->system->model;
@@ -299,7 +299,7 @@ dat_status dat_newton_review(dat_newton *newton, dat_problem *problem, dat_verdi
     dat_verdict released;
     newton->holds_friction = false;
     DAT_TRY(evaluate(newton, problem, problem->timing.iteration, &released));
-    if (released.excess > MOST_HELD_EXCESS) verdict->shortfall = DAT_DOUBTFUL;
+    if (released.excess * problem->system->def.tolerance > HELD_TOLERANCE) verdict->shortfall = DAT_DOUBTFUL;
     newton->holds_friction = true; // So that what is reckoned is the friction that acted.
     return evaluate(newton, problem, problem->timing.iteration, &released);
 }
