@@ -2,6 +2,8 @@
 
 #include "geometry/simplex.h"
 
+#include <stdlib.h>
+
 #define DETAIL_OF_AREA 0.1 // Of the root of a body's area.
 #define RADIUS_OF_DETAIL 0.25
 #define NEARBY 1.0       // [m]
@@ -14,6 +16,8 @@ typedef struct {
     double area;         // [m^2]
     double short_edge;   // [m] the mean of its triangles' shortest
     double longest_edge; // [m]
+    double detail;       // [m] of a free body
+    double least_radius; // [m] that floats can serve where it may go
 } outline;
 
 static double largest_part(dvec a) { return fmax(fabs(a.x), fmax(fabs(a.y), fabs(a.z))); }
@@ -40,26 +44,20 @@ static outline outline_of(const dat_scene *scene, const dat_body *body) {
     return o;
 }
 
-// The smallest thing about any free body that contact should not blur. A rigid one cannot touch itself, so its edges do
-// not count. Nor does a body that is far from the largest: a speck in the distance is not what the scene is about.
-static double finest_detail(const dat_scene *scene) {
-    const dat_body *end = scene->bodies + scene->body_count;
-    outline largest = {0};
-    for (const dat_body *body = scene->bodies; body < end; body++) {
-        if (!is_free(body->def.type)) continue;
-        outline o = outline_of(scene, body);
-        if (o.area > largest.area) largest = o;
-    }
-    double finest = INFINITY;
-    for (const dat_body *body = scene->bodies; body < end; body++) {
-        if (!is_free(body->def.type)) continue;
-        outline o = outline_of(scene, body);
-        dvec gap = upper(upper(dvec_sub(o.low, largest.high), dvec_sub(largest.low, o.high)), dvec_make(0, 0, 0));
-        if (dvec_length(gap) > fmax(NEARBY, largest.size)) continue;
-        finest = fmin(finest, DETAIL_OF_AREA * sqrt(o.area));
-        if (is_soft_type(body->def.type)) finest = fmin(finest, o.short_edge);
-    }
-    return finest;
+// The smallest thing about a free body that contact should not blur. A rigid one cannot touch itself, so its edges do
+// not count.
+static double detail_of(const dat_body *body, const outline *o) {
+    return fmin(DETAIL_OF_AREA * sqrt(o->area), is_soft_type(body->def.type) ? o->short_edge : INFINITY);
+}
+
+static bool are_near(const outline *a, const outline *b) {
+    dvec gap = upper(upper(dvec_sub(a->low, b->high), dvec_sub(b->low, a->high)), dvec_make(0, 0, 0));
+    return dvec_length(gap) <= fmax(NEARBY, fmax(a->size, b->size));
+}
+
+static int compare_details(const void *one, const void *other) {
+    double a = ((const outline *)one)->detail, b = ((const outline *)other)->detail;
+    return (a > b) - (a < b);
 }
 
 // The largest coordinate [m] that a moving body has, or may well come to have.
@@ -75,21 +73,36 @@ static double reach_of(const dat_scene *scene, const dat_body *body, const outli
     return fmin(reach, DAT_FARTHEST_COORDINATE);
 }
 
-// The least radius that floats can serve, with room to spare.
-static double least_radius(const dat_scene *scene, double dt, dvec gravity) {
-    double least = 0;
-    for (const dat_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
+dat_status dat_scene_fit_radii(const dat_scene *scene, double dt, vec gravity, dat_pool *pool, dat_radii *radii) {
+    outline *outlines, *fine;
+    size_t fine_count = 0;
+    double by_edges = 0, largest = 0;
+    DAT_TAKE(pool, outlines, scene->body_count);
+    DAT_TAKE(pool, fine, scene->body_count);
+    DAT_TAKE(pool, radii->of_body, scene->body_count);
+    for (int32_t i = 0; i < scene->body_count; i++) {
+        const dat_body *body = &scene->bodies[i];
         if (body->def.type == DAT_BODY_PLANE) continue;
-        outline o = outline_of(scene, body);
-        least = fmax(least, 2 * o.longest_edge / DAT_LONGEST_TRIANGLE);
+        outline *o = &outlines[i];
+        *o = outline_of(scene, body);
+        by_edges = fmax(by_edges, 2 * o->longest_edge / DAT_LONGEST_TRIANGLE);
         if (body->def.type == DAT_BODY_STATIC) continue;
-        float reach = (float)reach_of(scene, body, &o, dt, gravity);
-        least = fmax(least, (nextafterf(reach, INFINITY) - reach) / DAT_COARSEST_SPACING);
+        float reach = (float)reach_of(scene, body, o, dt, dvec_of(gravity));
+        o->least_radius = (nextafterf(reach, INFINITY) - reach) / DAT_COARSEST_SPACING, o->detail = detail_of(body, o);
+        largest = fmax(largest, o->least_radius);
+        if (is_free(body->def.type) && o->detail < DAT_USUAL_CONTACT_RADIUS) fine[fine_count++] = *o;
     }
-    return least;
-}
-
-float dat_scene_fit_radius(const dat_scene *scene, float usual, double dt, vec gravity) {
-    double detail = finest_detail(scene);
-    return (float)fmax(detail < usual ? RADIUS_OF_DETAIL * detail : usual, least_radius(scene, dt, dvec_of(gravity)));
+    qsort(fine, fine_count, sizeof *fine, compare_details);
+    bool has_free = false;
+    for (int32_t i = 0; i < scene->body_count; i++) {
+        radii->of_body[i] = INFINITY;
+        if (!is_free(scene->bodies[i].def.type)) continue;
+        size_t finest = 0;
+        while (finest < fine_count && !are_near(&outlines[i], &fine[finest])) finest++;
+        double radius = finest < fine_count ? RADIUS_OF_DETAIL * fine[finest].detail : DAT_USUAL_CONTACT_RADIUS;
+        radii->of_body[i] = (float)fmax(radius, fmax(outlines[i].least_radius, by_edges));
+        largest = fmax(largest, radii->of_body[i]), has_free = true;
+    }
+    radii->largest = (float)fmax(fmax(largest, by_edges), has_free ? 0 : DAT_USUAL_CONTACT_RADIUS);
+    return DAT_OK;
 }

@@ -3,9 +3,8 @@
 #include "device/open.h"
 #include "scene/radius.h"
 
-#define USUAL_CONTACT_RADIUS 0.0025f // [m]
-#define USUAL_QUERY_RADIUS 0.00375f  // [m]
-#define VBD_CONTACT_STIFFNESS 50.0f  // [N/m]
+#define USUAL_QUERY_RADIUS 0.00375f // [m]
+#define VBD_CONTACT_STIFFNESS 50.0f // [N/m]
 
 const char *dat_solver_name(dat_solver solver) {
     static const char *const names[] = {"auto", "converged", "vbd"};
@@ -27,7 +26,7 @@ void dat_world_def_init(dat_world_def *def, size_t size) {
         .dt = 1.0 / 600,
         .gravity = {0, 0, -9.81f},
         .gamma = 0.85f,
-        .contact_radius = USUAL_CONTACT_RADIUS,
+        .contact_radius = DAT_USUAL_CONTACT_RADIUS,
         .query_radius = USUAL_QUERY_RADIUS,
         .contact_stiffness = VBD_CONTACT_STIFFNESS,
         .friction = 0.1f,
@@ -63,19 +62,28 @@ static dat_status choose_solver(dat_world_def *def) {
                     dat_integrator_name(def->integrator), reason ? reason : "solver", reason ? "takes" : "is");
 }
 
-static void fill_in(dat_world_def *def, const dat_scene *scene) {
+static dat_status fit_radius(dat_world_def *def, const dat_scene *scene) {
+    dat_pool scratch = {0};
+    dat_radii radii;
+    dat_status status = dat_scene_fit_radii(scene, def->dt, vec_at(def->gravity, 0), &scratch, &radii);
+    if (status == DAT_OK) def->contact_radius = radii.largest;
+    dat_pool_free(&scratch);
+    return status;
+}
+
+static dat_status fill_in(dat_world_def *def, const dat_scene *scene) {
     if (def->solver == DAT_SOLVER_VBD) {
         if (!def->iterations) def->iterations = 10;
         if (!def->detect_every) def->detect_every = 5;
         if (!def->predict_legs) def->predict_legs = 1;
-        return;
+        return DAT_OK;
     }
     if (def->contact_stiffness == VBD_CONTACT_STIFFNESS) def->contact_stiffness = 0;
-    if (!def->fit_radius) return;
-    if (def->contact_radius == USUAL_CONTACT_RADIUS)
-        def->contact_radius = dat_scene_fit_radius(scene, USUAL_CONTACT_RADIUS, def->dt, vec_at(def->gravity, 0));
-    if (def->query_radius == USUAL_QUERY_RADIUS && def->contact_radius != USUAL_CONTACT_RADIUS)
+    if (!def->fit_radius) return DAT_OK;
+    if (def->contact_radius == DAT_USUAL_CONTACT_RADIUS) DAT_TRY(fit_radius(def, scene));
+    if (def->query_radius == USUAL_QUERY_RADIUS && def->contact_radius != DAT_USUAL_CONTACT_RADIUS)
         def->query_radius = 1.5f * def->contact_radius;
+    return DAT_OK;
 }
 
 dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncation, const dat_world_def *given,
@@ -94,7 +102,7 @@ dat_status dat_settings_import(dat_world_def *def, dat_truncation_def *truncatio
     DAT_TRY(dat_check_range("tolerance", def->tolerance, 1e-6, 0.1));
     DAT_TRY(dat_check_vector("gravity", def->gravity));
     DAT_TRY(choose_solver(def));
-    fill_in(def, scene);
+    DAT_TRY(fill_in(def, scene));
     DAT_TRY(dat_check_range("contact_radius", def->contact_radius, 1e-9f, 1e4));
     DAT_TRY(dat_check_range("query_radius", def->query_radius, 1e-9f, 1e4));
     if (def->query_radius < def->contact_radius)

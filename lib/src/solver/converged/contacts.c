@@ -7,6 +7,7 @@
 // Friction takes the expected push at once for this many iterations. Then its share grows by this, unless it is halved.
 #define DAT_EAGER_ITERATIONS 4
 #define DAT_REGAIN 1.2
+#define DAT_STICK_SPEED 1e-3 // [1/s] times the contact radius
 
 // Null if there is none. A vertex that slides onto another face keeps its memory. If `ghosts` count, one that bears a
 // load comes first, so that a contact takes back the load that was held apart from it.
@@ -183,14 +184,16 @@ DAT_FN void couple_nodes(dat_coupled_nodes *coupled, dat_coupling *coupling, con
 }
 
 // One element for each contact.
-DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_contact_points, contacts),
-                 (dat_nodes, nodes), (dat_iterate, iterate), (dat_couplings, couplings)) {
+DAT_HEAVY_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_surfaces, surfaces),
+                 (dat_contact_points, contacts), (dat_nodes, nodes), (dat_iterate, iterate),
+                 (dat_couplings, couplings)) {
     dat_contact_point *c = &contacts->list.at[i];
     const dat_timing *timing = iterate->timing;
     dat_int4 corners = contacts->list.incidence.corners[i];
     dvec normal = c->touch.normal,
          motion = relative(&c->touch, corners, vertices->moving_count, iterate->x, iterate->start);
-    double count = net_count(&contacts->list, i), stick = contacts->stick_speed * timing->dt;
+    double count = net_count(&contacts->list, i);
+    double stick = c->stick = DAT_STICK_SPEED * usual_radius(surfaces, corners) * timing->dt;
     dvec slip = c->slip = tangential(motion, normal);
     if (timing->iteration == 0) {
         dvec velocity = relative(&c->touch, corners, vertices->moving_count, nodes->velocities, NULL);
@@ -268,7 +271,7 @@ DAT_THREAD_KERNEL(try_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts),
     const dat_contact_point *c = &contacts->list.at[i];
     dat_int4 corners = contacts->list.incidence.corners[i];
     dvec motion = relative(&c->touch, corners, near->surfaces.moving_count, iterate->trial, iterate->x);
-    double stick = contacts->stick_speed * iterate->timing->dt;
+    double stick = c->stick;
     double closed = dmax(c->closing, 0), closes = dmax(c->closing - dvec_dot(motion, c->touch.normal), 0);
     double rubbed = friction_energy(dvec_add(c->slip, tangential(motion, c->touch.normal)), stick) -
                     friction_energy(c->slip, stick);
@@ -278,8 +281,6 @@ DAT_THREAD_KERNEL(try_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts),
 }
 
 #ifdef DAT_HOST_CODE
-
-#define STICK_SPEED 1e-3 // [1/s] times the contact radius
 
 static dat_status allocate_list(dat_buffer *buffer) {
     dat_contact_list *list = (dat_contact_list *)buffer;
@@ -305,7 +306,6 @@ dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_sys
     int32_t vertex_count = system->model.vertices.count;
     int64_t capacity = def->list_capacity > 0 ? def->list_capacity : DAT_BIN;
     contacts->friction = def->friction, contacts->damping = def->contact_damping;
-    contacts->stick_speed = STICK_SPEED * def->contact_radius;
     contacts->list.incidence.vertex_count = vertex_count;
     DAT_ALLOCATE(device, contacts->list.incidence.first, DAT_TIERS * (int64_t)vertex_count + 1);
     DAT_ALLOCATE(device, contacts->memories.first, vertex_count + 1);
@@ -328,8 +328,8 @@ void dat_contact_points_find(dat_program *program, dat_contact_points *contacts,
     launch_list_ghosts(program, dat_times(vertices->count), contacts, near, iterate);
     launch_bin_contacts(program, bins, contacts);
     dat_program_list_items(program, bins, &contacts->list.incidence);
-    launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, contacts, nodes, iterate,
-                           couplings);
+    launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, &near->surfaces, contacts, nodes,
+                           iterate, couplings);
 }
 
 void dat_contact_points_remember(dat_program *program, dat_contact_points *contacts, const dat_nodes *nodes,

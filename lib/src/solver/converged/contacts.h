@@ -34,6 +34,7 @@ typedef struct {
     double closing;   // [m] of the gap in this step, inside the radius
     dvec slip, grip;  // The grip is the slip's, but at first that of the slip that the velocities foretell.
     dmat grip_slope;
+    double stick; // [m] the slip up to which friction is a spring
 } dat_contact_point;
 
 typedef struct {
@@ -64,7 +65,6 @@ typedef struct {
     dat_contact_list list;
     dat_memories memories;
     double friction, damping;
-    double stick_speed; // [m/s] below which friction is a spring
 } dat_contact_points;
 
 // What a moving vertex has of its contacts.

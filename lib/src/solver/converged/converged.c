@@ -1,14 +1,13 @@
 // The converged solver: each step is solved to the tolerance, in halves if need be, or else it fails.
 #include "solver/converged/history.h"
-#include "solver/converged/newton.h"
+#include "solver/converged/review.h"
 
 #define MOST_HALVINGS 6
-// A part that is solved but doubtful is halved too, down to this share of the step.
-#define SHORTEST_IF_DOUBTFUL (1.0 / 8)
 
 typedef struct {
     dat_problem problem;
     dat_newton newton;
+    dat_review review;
     bool knows_start_gaps;
     bool has_past;     // The last step was a whole one.
     bool is_evaluated; // At the iterate, so that it can be reckoned.
@@ -18,6 +17,7 @@ typedef struct {
 static dat_status create(void *state, dat_system *system, const dat_scene *scene, const dat_layout *layout) {
     converged *self = state;
     DAT_TRY(dat_problem_create(&self->problem, system, scene, layout));
+    DAT_TRY(dat_review_create(&self->review, &self->problem));
     return dat_newton_create(&self->newton, &self->problem);
 }
 
@@ -67,9 +67,8 @@ static dat_status keep_start_gaps(converged *self, dat_pool *scratch) {
     DAT_TRY(dat_download(model->device, corners, list->incidence.corners, size.length, sizeof *corners));
     DAT_TRY(dat_download(model->device, bodies, model->vertices.bodies, model->vertices.moving_count, sizeof *bodies));
     for (int64_t i = 0; i < size.length; i++)
-        gaps[count++] =
-            (dat_own_radius){bodies_of(bodies, model->vertices.moving_count, corners[i]),
-                             contacts[i].touch.gap / contacts[i].barrier.radius * problem->near.surfaces.radius};
+        gaps[count++] = (dat_own_radius){bodies_of(bodies, model->vertices.moving_count, corners[i]),
+                                         contacts[i].touch.gap / contacts[i].barrier.radius};
     problem->has_near_pairs = false;
     return dat_surfaces_keep_gaps(&problem->near.surfaces, model->device, gaps, count);
 }
@@ -129,8 +128,8 @@ static dat_status attempt(converged *self, double time, double dt, dat_effort *e
     DAT_TRY(begin(self, dt));
     self->is_evaluated = true, self->has_flowed = false;
     dat_status status = dat_newton_solve(&self->newton, problem, &effort->solves, verdict);
-    if (status == DAT_OK && verdict->shortfall == DAT_SOLVED && dt > SHORTEST_IF_DOUBTFUL * system->def.dt)
-        status = dat_newton_review(&self->newton, problem, verdict);
+    if (status == DAT_OK && verdict->shortfall == DAT_SOLVED)
+        status = dat_review_step(&self->review, &self->newton, problem, verdict);
     if (status == DAT_OK && verdict->shortfall == DAT_SOLVED) {
         self->has_past = dt == system->def.dt;
         self->has_flowed = system->elements.solid.can_yield;
@@ -139,7 +138,7 @@ static dat_status attempt(converged *self, double time, double dt, dat_effort *e
     self->is_evaluated = problem->has_near_pairs = false;
     if (status == DAT_ERR_DEVICE) return status;
     if (status != DAT_OK) DAT_TRY(dat_memory_reset_controls(system->model.device));
-    effort->halvings++;
+    effort->halvings += verdict->shortfall != DAT_REBOUNDED;
     DAT_TRY(dat_problem_run(problem, DAT_TASK_REWIND));
     return status == DAT_OK ? show_undoing(system) : status;
 }
@@ -211,6 +210,11 @@ static dat_status take_step(void *state, dat_system *system, int64_t step, dat_e
     self->problem.stage_ms = effort->stage_ms;
     dat_status status = dat_problem_run(&self->problem, DAT_TASK_OPEN);
     if (status == DAT_OK) status = attempt(self, (double)(step + 1) * system->def.dt, system->def.dt, effort, &verdict);
+    if (status == DAT_OK && verdict.shortfall == DAT_REBOUNDED) {
+        self->has_past = false;
+        status = attempt(self, (double)(step + 1) * system->def.dt, system->def.dt, effort, &verdict);
+        if (status != DAT_OK || verdict.shortfall != DAT_SOLVED) self->has_past = true; // Nothing has changed.
+    }
     if (status == DAT_OK && verdict.shortfall != DAT_SOLVED) status = halve(self, &scratch, step, effort);
     dat_pool_free(&scratch);
     self->problem.stage_ms = NULL;

@@ -40,10 +40,12 @@ DAT_THREAD_KERNEL(balance_vertices, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
                        -1);
 }
 
-// For each unit of mass, in a step of backward Euler.
-DAT_FN double gain_of(const dat_timing *timing, dvec moved, dvec velocity, dvec pull) {
-    dvec now = dvec_scale(moved, timing->per_dt);
-    return dvec_dot(dvec_sub(now, velocity), dvec_add(now, velocity)) / 2 - dvec_dot(pull, moved);
+// For a node of this velocity at the start, and of this mean acceleration apart from what BDF2 carries on.
+DAT_FN void add_motion(dat_equilibrium_sum *sum, const dat_nodes *nodes, const dat_timing *timing, int64_t node,
+                       double mass, dvec velocity, dvec acceleration) {
+    dvec kick = dvec_add_scaled(kick_carried_on(nodes, timing, node), acceleration, timing->h);
+    sum->kinetic += mass * dvec_length_sq(dvec_add(velocity, kick)) / 2;
+    sum->gained += mass * dvec_dot(kick, dvec_add_scaled(velocity, kick, 0.5));
 }
 
 // One element for each chunk.
@@ -74,12 +76,12 @@ DAT_KERNEL(sum_equilibrium, DAT_STAGE_SOLVE, 1, 2, 1, (dat_vertices, vertices), 
         if (rigid) continue;
         double mass = particles->masses[v];
         sum.mass += mass, sum.moment = dvec_add_scaled(sum.moment, arm, mass), sum.spread += mass * dvec_length_sq(arm);
-        sum.acceleration_sq +=
-            mass * dvec_length_sq(dvec_add_scaled(pull_on(particles, v), deviation_of(nodes, iterate, v), per_h_sq));
+        dvec pull = pull_on(particles, v),
+             acceleration = dvec_add_scaled(pull, deviation_of(nodes, iterate, v), per_h_sq);
+        sum.acceleration_sq += mass * dvec_length_sq(acceleration);
         worst_sq = dmax(worst_sq, dvec_length_sq(force) / (mass * mass));
-        dvec moved = dvec_sub(iterate->x[v], iterate->start[v]);
-        sum.kinetic += mass * per_h_sq * dvec_length_sq(moved) / 2;
-        sum.gained += mass * gain_of(iterate->timing, moved, nodes->velocities[v], pull_on(particles, v));
+        add_motion(&sum, nodes, iterate->timing, v, mass, nodes->velocities[v], acceleration);
+        sum.gained -= mass * dvec_dot(pull, dvec_sub(iterate->x[v], iterate->start[v]));
     }
     sum.reach = sqrt(reach_sq), sum.worst = sqrt(worst_sq) / per_h_sq;
     sum.rounding = 4 * DBL_EPSILON * sum.reach * stiffness;
@@ -104,6 +106,7 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     dmat *blocks = &equations->blocks[node];
     dat_equilibrium_sum sum;
     memset(&sum, 0, sizeof sum);
+    sum.turn = dvec_length(turn_between(body->start.rotation, pose->rotation));
     equations->held[node] = equations->held[node + 1] = is_scripted(rigids, i);
     if (is_scripted(rigids, i)) {
         const dat_pose *due = due_pose(rigids, i);
@@ -118,20 +121,22 @@ DAT_THREAD_KERNEL(balance_rigids, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
     double per_h_sq = iterate->timing->per_h_sq;
     dvec deviation = dvec_sub(pose->center, body->flown.center), twist = twist_of(body, pose->rotation);
     sum.mass = body->mass, sum.force = dvec_scale(deviation, -body->mass * per_h_sq);
-    sum.acceleration_sq = body->mass * dvec_length_sq(dvec_add_scaled(dvec_of(rigids->gravity), deviation, per_h_sq));
+    dvec gravity = dvec_of(rigids->gravity), acceleration = dvec_add_scaled(gravity, deviation, per_h_sq);
+    dvec kick = dvec_add_scaled(kick_carried_on(nodes, iterate->timing, node + 1), twist, 1 / iterate->timing->h);
+    sum.acceleration_sq = body->mass * dvec_length_sq(acceleration);
     blocks[0] = dmat_isotropic(body->mass * per_h_sq);
-    dvec moved = dvec_sub(pose->center, body->start.center);
-    sum.kinetic = body->mass * per_h_sq * dvec_length_sq(moved) / 2;
-    sum.gained = body->mass * gain_of(iterate->timing, moved, body->velocity, dvec_of(rigids->gravity));
+    add_motion(&sum, nodes, iterate->timing, node, body->mass, body->velocity, acceleration);
+    sum.gained -= body->mass * dvec_dot(gravity, dvec_sub(pose->center, body->start.center));
     for (int k = 0; k < 3; k++) {
         dvec slope = twist_slope(pose->rotation, twist, body->axes[k]);
         double stiffness = body->moments[k] * per_h_sq, angle = dvec_dot(twist, body->axes[k]);
         blocks[1] = dmat_add_outer(blocks[1], slope, dvec_scale(slope, stiffness));
         sum.torque = dvec_add_scaled(sum.torque, slope, -stiffness * angle);
         sum.spread += body->moments[k] / 2, sum.acceleration_sq += stiffness * per_h_sq * angle * angle;
-        double flown = dvec_dot(nodes->momenta[i], body->axes[k]) / body->moments[k] * iterate->timing->h;
-        sum.kinetic += stiffness * (flown + angle) * (flown + angle) / 2;
-        sum.gained += stiffness * angle * (flown + angle / 2);
+        double flown = dvec_dot(nodes->momenta[i], body->axes[k]) / body->moments[k],
+               by = dvec_dot(kick, body->axes[k]);
+        sum.spin += body->moments[k] * (flown + by) * (flown + by) / 2;
+        sum.gained += body->moments[k] * by * (flown + by / 2);
     }
     right_side[0] = sum.force, right_side[1] = sum.torque;
     for (int32_t chunk = equilibrium->of_rigid[i].a; chunk < equilibrium->of_rigid[i].b; chunk++) {
@@ -239,7 +244,9 @@ dat_status dat_equilibrium_read(const dat_equilibrium *equilibrium, const dat_sy
                                      dmax(sum->worst, part->worst),
                                      sum->stored + part->stored,
                                      sum->kinetic + part->kinetic,
-                                     sum->gained + part->gained};
+                                     sum->gained + part->gained,
+                                     sum->spin + part->spin,
+                                     sum->turn + part->turn};
     }
     return DAT_OK;
 }

@@ -19,6 +19,7 @@ typedef struct {
     double worst;           // [m] no node's own imbalance could move it farther
     double stored, kinetic; // [J]
     double gained;          // [J] of kinetic energy since the step began, less the work of gravity and loads
+    double spin, turn;      // Of a rigid body: [J] its kinetic energy of rotation, and [rad] how far it has turned
 } dat_equilibrium_sum;
 
 typedef struct {

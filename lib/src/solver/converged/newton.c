@@ -6,10 +6,6 @@
 #define LINEAR_ACCURACY 1e-2
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
-// Of the tolerance: the share of its kinetic energy that an island may gain in a step.
-#define GAIN_SHARE 0.01
-// Of the coordinates: no move need be known more closely.
-#define FINEST_MOVE 1e-12
 // Of the contact radius: a script that gets no farther than this in an iteration has stalled.
 #define LEAST_ADVANCE 0.01
 // The method is asked for its own shares where contact leaves an island less than this.
@@ -30,7 +26,6 @@ dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     DAT_TAKE(&model->pool, newton->progress, model->body_count);
     DAT_TAKE(&model->pool, newton->sums, model->body_count);
     DAT_TAKE(&model->pool, newton->island_debts, model->body_count);
-    DAT_TAKE(&model->pool, newton->island_gains, model->body_count);
     return dat_line_search_create(&newton->search, problem);
 }
 
@@ -47,7 +42,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     const dat_equilibrium_sum *sum = &newton->sums[body];
     const dat_body_progress *progress = &newton->progress[body];
     if (sum->mass == 0) return;
-    double per_h_sq = problem->timing.per_h_sq, finest = FINEST_MOVE * sum->reach;
+    double per_h_sq = problem->timing.per_h_sq, finest = DAT_FINEST_MOVE * sum->reach;
     double acceleration = dmax(vec_length(vec_at(def->gravity, 0)), sqrt(sum->acceleration_sq / sum->mass));
     double length = def->tolerance * acceleration / per_h_sq + finest;
     double force = NET_SHARE * def->tolerance * (sum->mass * acceleration + sum->load) + sum->mass * per_h_sq * finest +
@@ -267,39 +262,13 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
     return DAT_OK;
 }
 
-// A body that topples gains as much in a step as one in free fall loses. That is the integrator's own error.
-static double allowed_gain(const dat_equilibrium_sum *sum, const dat_problem *problem) {
-    const dat_world_def *def = &problem->system->def;
-    double finest = FINEST_MOVE * sum->reach, fall = vec_length(vec_at(def->gravity, 0)) / problem->timing.per_h_sq;
-    return GAIN_SHARE * def->tolerance * (sum->kinetic + sum->stored) + sum->load * finest +
-           sum->mass * problem->timing.per_h_sq * (fall + finest) * (fall + finest);
-}
-
-// Backward Euler cannot gain where the potential is convex, but a long step can end on the far side of a corner, which
-// then pushes the body on.
-static bool has_gained(dat_newton *newton, const dat_problem *problem) {
-    int32_t body_count = problem->system->model.body_count;
-    double *gains = newton->island_gains;
-    if (problem->timing.past) return false; // BDF2 passes energy to and fro between its steps.
-    memset(gains, 0, (size_t)body_count * sizeof *gains);
-    for (int32_t body = 0; body < body_count; body++) {
-        const dat_equilibrium_sum *sum = &newton->sums[body];
-        const dat_body_progress *progress = &newton->progress[body];
-        double excess = sum->stored - progress->stored + sum->gained - allowed_gain(sum, problem);
-        gains[problem->islands.leaders[body]] += progress->was_driven ? -INFINITY : excess;
-    }
-    for (int32_t body = 0; body < body_count; body++)
-        if (gains[body] > 0) return true;
-    return false;
-}
-
-dat_status dat_newton_review(dat_newton *newton, dat_problem *problem, dat_verdict *verdict) {
-    if (has_gained(newton, problem)) verdict->shortfall = DAT_DOUBTFUL;
-    if (verdict->shortfall != DAT_SOLVED || !newton->holds_friction) return DAT_OK;
+dat_status dat_newton_check_held(dat_newton *newton, dat_problem *problem, bool *is_far_off) {
     dat_verdict released;
+    *is_far_off = false;
+    if (!newton->holds_friction) return DAT_OK;
     newton->holds_friction = false;
     DAT_TRY(evaluate(newton, problem, problem->timing.iteration, &released));
-    if (released.excess * problem->system->def.tolerance > HELD_TOLERANCE) verdict->shortfall = DAT_DOUBTFUL;
+    *is_far_off = released.excess * problem->system->def.tolerance > HELD_TOLERANCE;
     newton->holds_friction = true; // So that what is reckoned is the friction that acted.
     return evaluate(newton, problem, problem->timing.iteration, &released);
 }

@@ -4,6 +4,9 @@
 
 #include "solver/converged/line_search.h"
 
+// Of the coordinates: no move need be known more closely.
+#define DAT_FINEST_MOVE 1e-12
+
 // Where a body's script stands in this step.
 typedef enum {
     DAT_SCRIPT_DRIVES,
@@ -35,6 +38,7 @@ typedef enum {
     DAT_UNARRIVED,
     DAT_JAMMED,
     DAT_DOUBTFUL,
+    DAT_REBOUNDED,
     DAT_OVERFLOWED
 } dat_shortfall;
 
@@ -48,7 +52,7 @@ typedef struct {
     dat_line_search search;
     dat_body_progress *progress; // By body, like the sums.
     dat_equilibrium_sum *sums;
-    double *island_debts, *island_gains;
+    double *island_debts;
     bool holds_friction;
 } dat_newton;
 
@@ -58,8 +62,7 @@ void dat_newton_destroy(dat_newton *newton);
 // From a problem that has begun. It leaves that evaluated at its last iterate, and adds to *solves.
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict);
 
-// After a step is solved. It is doubtful if an island that no script moved has gained energy, or if friction's held
-// loads are far from the true ones.
-dat_status dat_newton_review(dat_newton *newton, dat_problem *problem, dat_verdict *verdict);
+// After a step is solved: whether it held friction's loads, and those are far from the true ones.
+dat_status dat_newton_check_held(dat_newton *newton, dat_problem *problem, bool *is_far_off);
 
 #endif

@@ -34,7 +34,7 @@ DAT_FN dvec flight_of(const dat_nodes *nodes, const dat_timing *timing, int64_t 
 // Returns the change of velocity.
 DAT_FN dvec land(const dat_nodes *nodes, const dat_timing *timing, int64_t node, dvec miss) {
     dvec kick = dvec_scale(dvec_sub(miss, carried_on(nodes, timing, node)), 1 / timing->h);
-    if (timing->past) kick = dvec_add_scaled(kick, nodes->pasts[node].kick, 1.0 / 3);
+    kick = dvec_add(kick, kick_carried_on(nodes, timing, node));
     if (nodes->pasts) nodes->pasts[node].miss = miss, nodes->pasts[node].kick = kick;
     return kick;
 }
@@ -187,6 +187,7 @@ DAT_THREAD_KERNEL(land_rigid_nodes, DAT_STAGE_OTHER, (dat_vertices, vertices), (
     dvec kick = land(nodes, timing, node + 1, dvec_add(twist_of(body, pose->rotation), nodes->flights[node + 1]));
     body->angular_momentum = rotated(
         pose->rotation, dvec_add(nodes->momenta[i], inertia_times(body, rotation_make(dvec_zero(), 1), false, kick)));
+    body->angular_momentum = dvec_scale(body->angular_momentum, 1 - nodes->orders[body->body].spin_lost);
 }
 
 DAT_THREAD_KERNEL(rewind_iterate, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_iterate, iterate)) {

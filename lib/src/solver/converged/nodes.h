@@ -9,7 +9,8 @@
 // What a body does with the move that it is offered.
 typedef struct {
     double share;
-    int32_t drives; // Its held nodes go for their script.
+    int32_t drives;   // Its held nodes go for their script.
+    double spin_lost; // The share of a rigid body's angular momentum that it gives up as the step ends.
 } dat_order;
 
 // What BDF2 needs of the last step; for a turn, in the body's own frame.
@@ -55,6 +56,11 @@ DAT_FN dvec deviation_of(const dat_nodes *nodes, const dat_iterate *iterate, int
 // Likewise for a rigid body's attitude, in its own frame.
 DAT_FN dvec twist_of(const dat_rigid *body, dat_rotation attitude) {
     return rotated(rotation_inverse(attitude), turn_between(body->flown.rotation, attitude));
+}
+
+// The part of a node's change of velocity that BDF2 carries on from the last step.
+DAT_FN dvec kick_carried_on(const dat_nodes *nodes, const dat_timing *timing, int64_t node) {
+    return timing->past ? dvec_scale(nodes->pasts[node].kick, 1.0 / 3) : dvec_zero();
 }
 
 DAT_FN dat_arc path_of(const dat_vertices *vertices, const dat_nodes *nodes, const dat_iterate *iterate, int32_t v) {

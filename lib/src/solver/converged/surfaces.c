@@ -1,5 +1,7 @@
 #include "solver/converged/surfaces.h"
 
+#include "scene/radius.h"
+
 #include <stdlib.h>
 
 // Of the radius: how far a body's weight may press it in.
@@ -10,6 +12,8 @@
 #define CLOTH_SHARE 0.02
 // Times what inertia asks for. A stiffer barrier is a wall that Newton sees only once it is there.
 #define MOST_ELASTIC 30
+// Of the radius: floats could not hold a barrier that is any thinner.
+#define LEAST_OWN_SHARE (1.0 / 256)
 
 typedef struct {
     double area, volume, vertex_count;
@@ -17,11 +21,11 @@ typedef struct {
 
 // As stiff as the body's inertia, so that an impact goes a bounded way in, and as one layer of its elements, so that
 // the gap's give vanishes as the mesh is refined.
-static dat_surface surface_of(const dat_body *body, extent size, const dat_world_def *world) {
+static dat_surface surface_of(const dat_body *body, extent size, double radius, const dat_world_def *world) {
     const dat_body_def *def = &body->def;
-    if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID) return (dat_surface){INFINITY, INFINITY, false};
-    double per_mass =
-        1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * world->contact_radius);
+    if (!is_soft_type(def->type) && def->type != DAT_BODY_RIGID)
+        return (dat_surface){INFINITY, INFINITY, radius, false};
+    double per_mass = 1 / (world->dt * world->dt) + vec_length(vec_at(world->gravity, 0)) / (SAG * radius);
     double mean_area = size.area / size.vertex_count, mu = def->mu, lambda = def->lambda, per_area, elastic = 0;
     if (def->type == DAT_BODY_CLOTH)
         per_area = def->density * per_mass, elastic = CLOTH_SHARE * (2 * mu + lambda) / mean_area;
@@ -30,7 +34,18 @@ static dat_surface surface_of(const dat_body *body, extent size, const dat_world
         elastic = mu * (3 * lambda + 2 * mu) / (lambda + mu) / sqrt(mean_area);
     else
         per_area = RIGID_CONCENTRATION * def->density * body->shape.volume / size.area * per_mass;
-    return (dat_surface){per_area + dmin(elastic, MOST_ELASTIC * per_area), mean_area, def->type == DAT_BODY_SOLID};
+    return (dat_surface){per_area + dmin(elastic, MOST_ELASTIC * per_area), mean_area, radius,
+                         def->type == DAT_BODY_SOLID};
+}
+
+// By angle, a quadrangle's corners get the same whichever way it is split, so a box that lands flat stays flat. Cloth's
+// must go with its masses.
+static double area_at_corner(const dat_scene *scene, const float *xyz, const int32_t corners[3], int k) {
+    double area = triangle_area(xyz, corners);
+    if (scene->bodies[scene->vertex_bodies[corners[k]]].def.type == DAT_BODY_CLOTH) return area / 3;
+    dvec one = dvec_between(xyz, corners[k], corners[(k + 1) % 3]),
+         other = dvec_between(xyz, corners[k], corners[(k + 2) % 3]);
+    return area * datan2(2 * area, dvec_dot(one, other)) / M_PI;
 }
 
 dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def) {
@@ -45,13 +60,17 @@ dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_sourc
     for (const int32_t *corners = mesh->triangles; corners < mesh->triangles + 3 * (int64_t)mesh->triangle_count;
          corners += 3)
         for (int k = 0; k < 3; k++)
-            areas[layout->model_vertex[corners[k]]] += triangle_area(mesh->positions, corners) / 3;
+            areas[layout->model_vertex[corners[k]]] += area_at_corner(source->scene, mesh->positions, corners, k);
     for (int64_t t = 0; t < mesh->tet_count; t++)
         sizes[mesh->vertex_bodies[mesh->tets[4 * t]]].volume += tet_volume(mesh->positions, mesh->tets + 4 * t);
     for (int32_t v = 0; v < mesh->vertex_count; v++)
         sizes[body_at(layout, v)].area += areas[v], sizes[body_at(layout, v)].vertex_count += areas[v] > 0;
+    dat_radii radii;
+    DAT_TRY(dat_scene_fit_radii(source->scene, def->dt, vec_at(def->gravity, 0), layout->scratch, &radii));
+    bool is_fitted = def->fit_radius && def->contact_radius == radii.largest;
     for (int32_t body = 0; body < mesh->body_count; body++)
-        of_body[body] = surface_of(&source->scene->bodies[body], sizes[body], def);
+        of_body[body] = surface_of(&source->scene->bodies[body], sizes[body],
+                                   dmin(is_fitted ? radii.of_body[body] : INFINITY, def->contact_radius), def);
     *surfaces = (dat_surfaces){.radius = def->contact_radius,
                                .least_stiffness = def->contact_stiffness,
                                .moving_count = layout->moving_count,
@@ -64,7 +83,7 @@ dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_sourc
 static int compare(const void *one, const void *other) {
     const dat_own_radius *a = one, *b = other;
     if (a->bodies != b->bodies) return a->bodies < b->bodies ? -1 : 1;
-    return (a->radius > b->radius) - (a->radius < b->radius);
+    return (a->share > b->share) - (a->share < b->share);
 }
 
 dat_status dat_surfaces_keep_gaps(dat_surfaces *surfaces, dat_device *device, dat_own_radius *gaps, int64_t count) {
@@ -73,6 +92,7 @@ dat_status dat_surfaces_keep_gaps(dat_surfaces *surfaces, dat_device *device, da
     qsort(gaps, (size_t)count, sizeof *gaps, compare);
     for (int64_t i = 0; i < count; i++)
         if (kept == 0 || gaps[i].bodies != gaps[kept - 1].bodies) gaps[kept++] = gaps[i];
+    for (int32_t i = 0; i < kept; i++) gaps[i].share = dmax(gaps[i].share, LEAST_OWN_SHARE);
     DAT_ALLOCATE_COPY(device, surfaces->own, gaps, kept);
     surfaces->own_count = kept;
     return DAT_OK;

@@ -12,6 +12,7 @@
 typedef struct {
     double per_area;  // [N/m^3]
     double mean_area; // [m^2] of a vertex
+    double radius;    // [m], no more than the world's
     bool is_solid;
 } dat_surface;
 
@@ -19,7 +20,7 @@ typedef struct {
 // body here, so that what slides over a seam meets no step.
 typedef struct {
     uint64_t bodies;
-    double radius;
+    double share; // Of their usual radius.
 } dat_own_radius;
 
 typedef struct {
@@ -44,17 +45,25 @@ DAT_FN bool is_within_solid(const dat_surfaces *surfaces, dat_int4 corners) {
     return body == surfaces->bodies[corners.at[3]] && surfaces->of_body[body].is_solid;
 }
 
+// What two bodies have unless they start within it.
+DAT_FN double usual_radius(const dat_surfaces *surfaces, dat_int4 corners) {
+    double radius = surfaces->of_body[surfaces->bodies[corners.at[0]]].radius;
+    return corners.at[3] == DAT_NO_CORNER ? radius
+                                          : dmin(radius, surfaces->of_body[surfaces->bodies[corners.at[3]]].radius);
+}
+
 DAT_FN double radius_between(const dat_surfaces *surfaces, dat_int4 corners) {
     uint64_t bodies = bodies_of(surfaces->bodies, surfaces->moving_count, corners);
     for (int32_t low = 0, high = surfaces->own_count; low < high;) {
         int32_t middle = (low + high) / 2;
-        if (surfaces->own[middle].bodies == bodies) return surfaces->own[middle].radius;
+        if (surfaces->own[middle].bodies == bodies)
+            return surfaces->own[middle].share * usual_radius(surfaces, corners);
         if (surfaces->own[middle].bodies < bodies)
             low = middle + 1;
         else
             high = middle;
     }
-    return surfaces->radius;
+    return usual_radius(surfaces, corners);
 }
 
 // The softer surface sets the pressure, and the finer the area. All of a vertex's barriers with one body are alike, or
