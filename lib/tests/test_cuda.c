@@ -85,6 +85,17 @@ static void animation_garments_and_joints_give_the_bits_of_the_cpu(void **state)
     }
 }
 
+static void the_converged_solver_gives_the_bits_of_the_cpu(void **state) {
+    (void)state;
+    for (dat_integrator integrator = 0; dat_integrator_name(integrator); integrator++) {
+        rig r = rig_make();
+        r.def.integrator = integrator, r.def.method = integrator ? DAT_METHOD_PLANAR : DAT_METHOD_SWEPT;
+        rig_add_everything(&r);
+        stand_in.runs_backward = integrator;
+        assert_cuda_matches_cpu(&r, 2, 0);
+    }
+}
+
 static void every_method_truncates_a_callers_leg_as_the_cpu_does(void **state) {
     (void)state;
     for (dat_method method = 0; dat_method_name(method); method++) {
@@ -267,6 +278,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAND_IN(every_method_gives_the_bits_of_the_cpu),
         ON_STAND_IN(animation_garments_and_joints_give_the_bits_of_the_cpu),
+        ON_STAND_IN(the_converged_solver_gives_the_bits_of_the_cpu),
         ON_STAND_IN(every_method_truncates_a_callers_leg_as_the_cpu_does),
         ON_STAND_IN(a_step_is_one_graph_that_is_captured_once),
         ON_STAND_IN(observers_and_growing_lists_change_nothing),

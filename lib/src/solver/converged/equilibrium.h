@@ -13,13 +13,15 @@ typedef struct {
     dvec moment;            // [kg m]
     double mass, spread;    // [kg], [kg m^2]
     double acceleration_sq; // Times the mass.
-    double load;            // [N] the sizes of the forces from contacts, pins and all else outside it
+    double load;            // [N] the sizes of the forces from contacts and pins
     double lag;             // [N] of friction
     double rounding;        // [N] how much of the force the doubles cannot resolve
     double reach;           // [m] from the origin
     double worst;           // [m] no node's own imbalance could move it farther
     double stored, kinetic; // [J]
     double gained;          // [J] of kinetic energy since the step began, less the work of gravity and loads
+    double spin, turn;      // Of a rigid body: [J] its kinetic energy of rotation, and [rad] how far it has turned
+    double pulled;          // [N] the sizes of the forces from stitches, air, joints and ties
     double yielded;         // [m] the farthest that a vertex which yields is from its target
 } dat_equilibrium_sum;
 
