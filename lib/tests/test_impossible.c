@@ -38,23 +38,18 @@ static void add_ram(rig *r, int32_t body) {
 
 static void a_script_stops_at_what_cannot_give_and_catches_up(void **state) {
     (void)state;
-    const dat_body_type obstacles[] = {DAT_BODY_STATIC, DAT_BODY_SCRIPTED, DAT_BODY_PLANE};
-    for (int i = 0; i < 3; i++) {
-        rig r = converged_rig();
-        add_ram(&r, 0);
-        r.body.type = obstacles[i];
-        if (obstacles[i] == DAT_BODY_PLANE)
-            rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
-        else
-            rig_add_sheet(&r, 2, 2, 0.3, rig_at(0, 0, 0));
-        start_audited(&r);
-        step_calmly(&r, 5, 1.001);
-        assert_between(rig_body_stats(&r, 0).lag, 0.03, 0.03 + r.def.contact_radius);
-        assert_int_equal(rig_body_stats(&r, 0).nearest_body, 1);
-        step_calmly(&r, 4, 1.001);
-        assert_between(rig_stats(&r).pin_lag, 0, 1e-7);
-        rig_free(&r);
-    }
+    rig r = converged_rig();
+    add_ram(&r, 0);
+    r.body.type = DAT_BODY_CLOTH;
+    rig_add_sheet(&r, 2, 2, 0.3, rig_at(0, 0, 0));
+    rig_pin(&r, rig_still_pins(1), 0, 4);
+    start_audited(&r);
+    step_calmly(&r, 5, 1.001);
+    assert_between(rig_body_stats(&r, 0).lag, 0.03, 0.03 + r.def.contact_radius);
+    assert_int_equal(rig_body_stats(&r, 0).nearest_body, 1);
+    step_calmly(&r, 4, 1.001);
+    assert_between(rig_stats(&r).pin_lag, 0, 1e-7);
+    rig_free(&r);
 }
 
 static void a_script_cannot_crush_a_body_against_a_plane(void **state) {
