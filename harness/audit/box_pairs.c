@@ -13,6 +13,7 @@ typedef struct {
     dat_box box;
     int32_t begin, end; // Its items.
     int32_t children;   // The first of two neighbouring nodes; 0 in a leaf.
+    int32_t group;      // Of all its items, or else 0.
 } node;
 
 typedef struct {
@@ -45,7 +46,23 @@ static int32_t partition(dat_box_item *items, int32_t count, int dimension, doub
     return below;
 }
 
+// A group that is a large part of a node gets a branch of its own, which its items then skip as a whole. Returns how
+// many items it has, which come first, or 0.
+static int32_t split_off_group(dat_box_item *items, int32_t count) {
+    const int32_t group = items[count / 2].group;
+    if (group == 0) return 0;
+    int32_t members = 0;
+    for (int32_t i = 0; i < count; i++) members += items[i].group == group;
+    if (members == count || members < count / 4) return 0;
+    for (int32_t i = 0, next = 0; i < count; i++)
+        if (items[i].group == group) swap(&items[i], &items[next++]);
+    return members;
+}
+
 static int32_t split(dat_box_item *items, int32_t count, const dat_box *outer, int depth) {
+    if (depth >= MAX_UNEVEN_DEPTH) return count / 2;
+    const int32_t members = split_off_group(items, count);
+    if (members > 0) return members;
     dat_box inner = items[0].box; // The highest low corner and the lowest high one.
     for (int32_t i = 1; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -63,13 +80,17 @@ static int32_t split(dat_box_item *items, int32_t count, const dat_box *outer, i
         width = fabs(a - b);
         middle = (a + b) / 2;
     }
-    return width > 0 && depth < MAX_UNEVEN_DEPTH ? partition(items, count, widest, middle) : count / 2;
+    return width > 0 ? partition(items, count, widest, middle) : count / 2;
 }
 
 static void build(tree *built, int32_t index, int32_t begin, int32_t end, int depth) {
     dat_box box = built->items[begin].box;
-    for (int32_t i = begin + 1; i < end; i++) box = dat_box_join(box, built->items[i].box);
-    built->nodes[index] = (node){box, begin, end, 0};
+    int32_t group = built->items[begin].group;
+    for (int32_t i = begin + 1; i < end; i++) {
+        box = dat_box_join(box, built->items[i].box);
+        if (built->items[i].group != group) group = 0;
+    }
+    built->nodes[index] = (node){box, begin, end, 0, group};
     const bool mixed = begin < built->first_still && built->first_still < end;
     if (end - begin <= LEAF_ITEMS && !mixed) return;
 
@@ -97,6 +118,8 @@ typedef struct {
     int64_t first; // a << 32 | b
 } visitor;
 
+static bool may_pair(int32_t group, int32_t other) { return (group == 0) | (group != other); }
+
 static void visit_leaves(const dat_box_item *items, const node *near, const node *far, visitor *visit) {
     for (int32_t i = near->begin; i < near->end; i++) {
         if (!dat_boxes_meet(&items[i].box, &far->box)) continue;
@@ -104,7 +127,7 @@ static void visit_leaves(const dat_box_item *items, const node *near, const node
         int32_t met[LEAF_ITEMS] = {0}, met_count = 0;
         for (int32_t j = near == far ? i + 1 : far->begin; j < far->end; j++) {
             met[met_count] = items[j].id;
-            met_count += dat_boxes_meet(&items[i].box, &items[j].box);
+            met_count += dat_boxes_meet(&items[i].box, &items[j].box) & may_pair(items[i].group, items[j].group);
         }
         for (int32_t m = 0; m < met_count; m++) {
             const int32_t a = items[i].id < met[m] ? items[i].id : met[m];
@@ -125,7 +148,9 @@ static void visit_later_leaves(const tree *built, const node *leaf, visitor *vis
     waiting[waiting_count++] = 0;
     while (waiting_count > 0) {
         const node *other = &built->nodes[waiting[--waiting_count]];
-        if (other->end <= leaf->begin || !dat_boxes_meet(&leaf->box, &other->box)) continue;
+        if (other->end <= leaf->begin || !may_pair(leaf->group, other->group) ||
+            !dat_boxes_meet(&leaf->box, &other->box))
+            continue;
         if (other->children == 0) {
             visit_leaves(built->items, leaf, other, visit);
         } else {

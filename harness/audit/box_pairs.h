@@ -29,9 +29,10 @@ static inline bool dat_boxes_meet(const dat_box *a, const dat_box *b) {
 }
 
 typedef struct {
-    dat_box box; // Finite.
-    int32_t id;  // >= 0
-    bool still;  // Two such items are never paired, and cost no time however many overlap.
+    dat_box box;   // Finite.
+    int32_t id;    // >= 0
+    bool still;    // Two such items are never paired, and cost no time however many overlap.
+    int32_t group; // Likewise for two of one group, unless it is 0.
 } dat_box_item;
 
 // Counts the violations between two items, a < b. Called from several threads at once.

@@ -1,9 +1,12 @@
 // The exact check of one frame.
 #include "audit/box_pairs.h"
+#include "audit/exemptions.h"
 #include "audit/predicates.h"
 #include "audit/violations.h"
 
 #include <stdlib.h>
+
+enum { SAMPLED_FAN = 256, FAN_SAMPLES = 64 }; // Triangles at one vertex.
 
 // An axis along which a triangle's shadow has area, and the way that shadow winds. Winding 0 is a flat triangle.
 typedef struct {
@@ -13,7 +16,7 @@ typedef struct {
 typedef struct {
     const dat_mesh *mesh;
     const float *positions;
-    const view *views;
+    view *views;
 } frame;
 
 typedef struct {
@@ -64,6 +67,7 @@ static inline void find_sure_sides(const float *positions, const int32_t *corner
 
 // Whether `face` is touched by an edge of `corners` that shares no vertex with it.
 static bool any_edge_touches(const frame *in, const int32_t *corners, const int sides[3], int32_t face) {
+    if (in->views[face].winding == 0) return false; // A flat triangle is its edges, which are tried against the other.
     const int32_t *face_corners = dat_corners(in->mesh, face);
     for (int i = 2, next = 0; next < 3; i = next++) {
         if (sides[i] * sides[next] > 0 || dat_has_corner(face_corners, corners[i]) ||
@@ -81,7 +85,7 @@ static int triangles_meet(const void *context, int32_t first, int32_t second) {
     const frame *in = context;
     const int32_t *a = dat_corners(in->mesh, first), *b = dat_corners(in->mesh, second);
     const int own_corners = 3 - dat_has_corner(b, a[0]) - dat_has_corner(b, a[1]) - dat_has_corner(b, a[2]);
-    if (own_corners < 2) return 0;
+    if (own_corners < 2 || dat_are_of_joined_bodies(in->mesh, first, second)) return 0;
     // Most pairs end here, with all the corners that one does not share on one side of the other's plane.
     int a_sides[3], b_sides[3];
     find_sure_sides(in->positions, a, b, a_sides);
@@ -91,38 +95,90 @@ static int triangles_meet(const void *context, int32_t first, int32_t second) {
     return any_edge_touches(in, a, a_sides, second) || any_edge_touches(in, b, b_sides, first);
 }
 
-static bool check_triangles(const dat_mesh *mesh, const float *positions, view *views, dat_box_item *items,
-                            dat_audit_result *result) {
-    int32_t item_count = 0;
-    for (int32_t t = 0; t < mesh->triangle_count; t++) {
-        const int32_t *corners = dat_corners(mesh, t);
-        const float *a = dat_point(positions, corners[0]), *b = dat_point(positions, corners[1]);
-        const float *c = dat_point(positions, corners[2]);
-        views[t] = choose_view(a, b, c);
-        if (views[t].winding == 0) {
-            DAT_ADD_VIOLATIONS(result, 1, "%s has no area", dat_name_triangle(mesh, t).text);
-            continue;
-        }
-        const dat_box box = dat_box_join(dat_box_of_point(a), dat_box_join(dat_box_of_point(b), dat_box_of_point(c)));
-        const bool still = !dat_body_moves(mesh->bodies[mesh->vertex_bodies[corners[0]]].type);
-        items[item_count++] = (dat_box_item){box, t, still};
-    }
+// It also chooses the triangle's view.
+static dat_box_item prepare_triangle(const frame *in, int32_t t) {
+    const int32_t *corners = dat_corners(in->mesh, t);
+    const float *a = dat_point(in->positions, corners[0]), *b = dat_point(in->positions, corners[1]);
+    const float *c = dat_point(in->positions, corners[2]);
+    in->views[t] = choose_view(a, b, c);
+    return (dat_box_item){
+        .box = dat_box_join(dat_box_of_point(a), dat_box_join(dat_box_of_point(b), dat_box_of_point(c))), .id = t};
+}
+
+static bool check_pairs(const frame *in, dat_box_item *items, int32_t count, dat_audit_result *result) {
     dat_pair_tally tally;
-    if (!dat_check_box_pairs(items, item_count, triangles_meet, &(frame){mesh, positions, views}, &tally)) return false;
+    if (!dat_check_box_pairs(items, count, triangles_meet, in, &tally)) return false;
     if (tally.violations > 0)
-        DAT_ADD_VIOLATIONS(result, tally.violations, "%s meets %s", dat_name_triangle(mesh, tally.first[0]).text,
-                           dat_name_triangle(mesh, tally.first[1]).text);
+        DAT_ADD_VIOLATIONS(result, tally.violations, "%s meets %s", dat_name_triangle(in->mesh, tally.first[0]).text,
+                           dat_name_triangle(in->mesh, tally.first[1]).text);
     return true;
+}
+
+static bool check_triangles(const frame *in, dat_box_item *items, dat_audit_result *result) {
+    const dat_mesh *mesh = in->mesh;
+    int32_t count = 0;
+    for (int32_t t = 0; t < mesh->triangle_count; t++) {
+        const int32_t body = dat_body_of_triangle(mesh, t);
+        items[count] = prepare_triangle(in, t);
+        items[count].still = dat_is_exempt(mesh, body), items[count].group = dat_group_of_body(mesh, body);
+        if (in->views[t].winding != 0 || (items[count].still && dat_body_moves(mesh->bodies[body].type)))
+            count++;
+        else
+            DAT_ADD_VIOLATIONS(result, 1, "%s has no area", dat_name_triangle(mesh, t).text);
+    }
+    return check_pairs(in, items, count, result);
+}
+
+typedef struct {
+    int32_t size, seen;
+} fan;
+
+// All the boxes of a fan overlap, so to try each pair would take the square of its size.
+static bool is_skipped_in_fan(const int32_t *corners, fan *fans) {
+    fan *largest = &fans[corners[0]];
+    for (int k = 1; k < 3; k++)
+        if (fans[corners[k]].size > largest->size) largest = &fans[corners[k]];
+    return largest->size >= SAMPLED_FAN && largest->seen++ % (largest->size / FAN_SAMPLES) != 0;
+}
+
+// Body by body, since the triangles of each follow on.
+static bool check_rigid_shapes(const frame *in, dat_box_item *items, dat_audit_result *result) {
+    const dat_mesh *mesh = in->mesh;
+    fan *fans = calloc((size_t)mesh->vertex_count + 1, sizeof *fans);
+    bool checked = fans != NULL;
+    for (size_t i = 0; checked && i < 3 * (size_t)mesh->triangle_count; i++) fans[mesh->triangles[i]].size++;
+    for (int32_t t = 0, count = 0; checked && t < mesh->triangle_count; t++) {
+        const int32_t body = dat_body_of_triangle(mesh, t);
+        if (mesh->bodies[body].type != DAT_BODY_RIGID) continue;
+        items[count] = prepare_triangle(in, t);
+        items[count++].still = is_skipped_in_fan(dat_corners(mesh, t), fans);
+        if (t + 1 < mesh->triangle_count && dat_body_of_triangle(mesh, t + 1) == body) continue;
+        checked = check_pairs(in, items, count, result);
+        count = 0;
+    }
+    free(fans);
+    return checked;
+}
+
+static bool check_with_room(const dat_mesh *mesh, const float *positions, dat_audit_result *result,
+                            bool (*check)(const frame *, dat_box_item *, dat_audit_result *)) {
+    const frame in = {mesh, positions, malloc(((size_t)mesh->triangle_count + 1) * sizeof(view))};
+    dat_box_item *items = malloc(((size_t)mesh->triangle_count + 1) * sizeof *items);
+    const bool checked = in.views && items && check(&in, items, result);
+    free(in.views);
+    free(items);
+    return checked;
 }
 
 bool dat_audit_frame(const dat_mesh *mesh, const float *positions, dat_audit_result *result) {
     *result = (dat_audit_result){0};
     if (!dat_all_finite(mesh, positions, result)) return true;
-    view *views = malloc(((size_t)mesh->triangle_count + 1) * sizeof *views);
-    dat_box_item *items = malloc(((size_t)mesh->triangle_count + 1) * sizeof *items);
-    const bool checked = views && items && check_triangles(mesh, positions, views, items, result);
-    free(views);
-    free(items);
+    const bool checked = check_with_room(mesh, positions, result, check_triangles);
     dat_check_planes(mesh, positions, result);
     return checked;
+}
+
+bool dat_audit_rigid_shapes(const dat_mesh *mesh, const float *positions, dat_audit_result *result) {
+    *result = (dat_audit_result){0};
+    return check_with_room(mesh, positions, result, check_rigid_shapes);
 }

@@ -1,6 +1,7 @@
 // The check of one straight move. Each vertex and edge belongs to the first triangle that has it, so the pairs of
 // triangles whose swept boxes meet yield every vertex-triangle and edge-edge pair exactly once.
 #include "audit/box_pairs.h"
+#include "audit/exemptions.h"
 #include "audit/separation.h"
 #include "audit/violations.h"
 
@@ -9,7 +10,8 @@
 typedef struct {
     dat_box swept;
     bool moves, owned;
-    int32_t last_edge; // The head of the list of the edges that go from here to a higher vertex.
+    int32_t triangle_count;
+    int32_t last_edge; // The head of a list of edges. Each is at its end with fewer triangles, so a fan's hub has few.
 } leg_vertex;
 
 typedef struct {
@@ -43,15 +45,18 @@ static void sweep_vertices(const leg *move) {
                                          .moves = from[0] != to[0] || from[1] != to[1] || from[2] != to[2],
                                          .last_edge = -1};
     }
+    for (size_t i = 0; i < 3 * (size_t)move->mesh->triangle_count; i++)
+        move->vertices[move->mesh->triangles[i]].triangle_count++;
 }
 
 // Returns whether the edge is new.
 static bool add_edge(leg *move, int32_t from, int32_t to) {
     const int32_t low = from < to ? from : to, high = from < to ? to : from;
-    leg_vertex *a = &move->vertices[low];
-    const leg_vertex *b = &move->vertices[high];
+    const bool at_high = move->vertices[high].triangle_count < move->vertices[low].triangle_count;
+    leg_vertex *a = &move->vertices[at_high ? high : low];
+    const leg_vertex *b = &move->vertices[at_high ? low : high];
     for (int32_t e = a->last_edge; e >= 0; e = move->edges[e].earlier_edge)
-        if (move->edges[e].vertices[1] == high) return false;
+        if (move->edges[e].vertices[0] == low && move->edges[e].vertices[1] == high) return false;
     move->edges[move->edge_count] =
         (leg_edge){{low, high}, dat_box_join(a->swept, b->swept), a->last_edge, a->moves || b->moves};
     a->last_edge = move->edge_count++;
@@ -111,14 +116,8 @@ static int check_edges(const leg *move, const leg_triangle *first, const leg_tri
     return violations;
 }
 
-// Such a body turns along arcs, and keeps its shape; the chords of those arcs do not.
-static bool in_one_rigid_body(const dat_mesh *mesh, int32_t a, int32_t b) {
-    const int32_t body = mesh->vertex_bodies[dat_corners(mesh, a)[0]];
-    return body == mesh->vertex_bodies[dat_corners(mesh, b)[0]] && !dat_body_deforms(mesh->bodies[body].type);
-}
-
 static int check_triangles(const leg *move, int32_t a, int32_t b, dat_audit_result *described) {
-    if (in_one_rigid_body(move->mesh, a, b)) return 0;
+    if (dat_are_of_joined_bodies(move->mesh, a, b)) return 0;
     int violations = check_vertices(move, a, b, described);
     violations += check_vertices(move, b, a, described);
     return violations + check_edges(move, &move->triangles[a], &move->triangles[b], described);
@@ -130,7 +129,8 @@ static bool check_pairs(leg *move, dat_box_item *items, dat_audit_result *result
     sweep_vertices(move);
     for (int32_t t = 0; t < move->mesh->triangle_count; t++) {
         move->triangles[t] = sweep_triangle(move, dat_corners(move->mesh, t));
-        items[t] = (dat_box_item){move->triangles[t].swept, t, !move->triangles[t].moves};
+        items[t] = (dat_box_item){move->triangles[t].swept, t, !move->triangles[t].moves,
+                                  dat_group_of_body(move->mesh, dat_body_of_triangle(move->mesh, t))};
     }
     dat_pair_tally tally;
     if (!dat_check_box_pairs(items, move->mesh->triangle_count, count_violations, move, &tally)) return false;

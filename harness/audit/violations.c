@@ -1,5 +1,6 @@
 #include "audit/violations.h"
 
+#include "audit/exemptions.h"
 #include "audit/predicates.h"
 
 static int32_t own_vertex_number(const dat_mesh *mesh, int32_t vertex) {
@@ -53,7 +54,7 @@ void dat_check_planes(const dat_mesh *mesh, const float *positions, dat_audit_re
         const dat_body_info *plane = &mesh->bodies[b];
         if (plane->type != DAT_BODY_PLANE) continue;
         for (int32_t v = 0; v < mesh->vertex_count; v++) {
-            if (mesh->bodies[mesh->vertex_bodies[v]].type == DAT_BODY_STATIC) continue;
+            if (dat_is_exempt(mesh, mesh->vertex_bodies[v])) continue;
             if (dat_exact_height(plane->point, plane->normal, dat_point(positions, v)) > 0) continue;
             DAT_ADD_VIOLATIONS(result, 1, "%s is on or behind the plane that is body %d", dat_name_vertex(mesh, v).text,
                                b);

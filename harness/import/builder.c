@@ -33,11 +33,12 @@ int dat_builder_refuse(const dat_builder *builder, const char *noun, int64_t num
 
 static int add_polygon(dat_builder *builder, const char *noun, int64_t number, const int32_t *corners, int count) {
     int32_t triangles[DAT_MAX_POLYGON_CORNERS][3];
-    if (count == 3)
-        memcpy(triangles, corners, sizeof *triangles);
+    if (count == 3 || builder->is_pose)
+        dat_polygon_fan(corners, count, (int32_t *)triangles);
     else if (!dat_polygon_triangulate(builder->positions.items, corners, count, (int32_t *)triangles))
         return FAIL_AT_ELEMENT("has %d corners, and crosses itself", count);
-    if (!dat_twins_note(&builder->polygons, builder->positions.items, corners, count, builder->triangles.count))
+    if (!builder->is_pose &&
+        !dat_twins_note(&builder->polygons, builder->positions.items, corners, count, builder->triangles.count))
         return DAT_FAIL_MEMORY();
     for (int t = 0; t < count - 2; ++t)
         DAT_RETURN_IF_FAILED(
@@ -87,7 +88,7 @@ static bool only_marks_tets(const dat_builder *builder) {
 }
 
 int dat_builder_finish(dat_builder *builder, int status, dat_mesh_data *mesh) {
-    if (!status && builder->line_count + builder->point_count > 0 && !only_marks_tets(builder))
+    if (!status && !builder->is_pose && builder->line_count + builder->point_count > 0 && !only_marks_tets(builder))
         dat_warn_of_lines_and_points(builder->path, builder->line_count, builder->point_count);
     free(builder->line_vertices.items);
     *mesh = (dat_mesh_data){.positions = builder->positions.items,

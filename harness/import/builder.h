@@ -7,9 +7,10 @@
 
 typedef enum { DAT_ELEMENT_POINT, DAT_ELEMENT_LINE, DAT_ELEMENT_FACE, DAT_ELEMENT_TET } dat_element_kind;
 
-// Starts zeroed but for `path`.
+// Starts zeroed but for `path` and `is_pose`.
 typedef struct {
     const char *path;
+    bool is_pose;                                       // As dat_mesh_read_pose takes it.
     int64_t first_vertex;                               // What the file calls its first vertex: 0 or 1.
     dat_list positions, triangles, tets, line_vertices; // Of double[3], int32_t[3], int32_t[4] and int32_t.
     dat_list polygons;                                  // For mesh/twins.h.

@@ -45,7 +45,7 @@ int dat_find_crossings(const dat_mesh_data *mesh, bool *crossed, dat_pair_tally 
             float position[3];
             round_vertex(mesh, mesh->triangles[3 * (size_t)t + k], position);
             dat_box box = dat_box_of_point(position);
-            items[t] = (dat_box_item){k ? dat_box_join(items[t].box, box) : box, t, false};
+            items[t] = (dat_box_item){.box = k ? dat_box_join(items[t].box, box) : box, .id = t};
         }
     }
     omp_set_num_threads(1); // The pairs all write to `crossed`.

@@ -25,17 +25,19 @@ static const char HELP_TEXT[] =
     "  --out FILE          replaces only an earlier mesh file; without it, nothing is saved\n"
     "  --solid             fills a closed surface with tets, of a size that suits its shape\n"
     "  --element-size H    the same, with edges about H long, in the mesh's own units\n"
+    "  --pose              takes it as a frame or a rest shape, whose faces may be missing or have any shape\n"
     "  --name TEXT         what messages about filling call the mesh\n"
     "  --quiet             prints only warnings and errors\n"
     "  --help, --version\n\n"
     "Exit status: 0 done; 2 bad usage or input; 3 out of memory or disk.\n";
 
-enum { OUT = 256, SOLID, ELEMENT_SIZE, NAME, QUIET, VERSION, HELP = 'h' };
+enum { OUT = 256, SOLID, ELEMENT_SIZE, POSE, NAME, QUIET, VERSION, HELP = 'h' };
 
 static const struct option FLAGS[] = {
     {"out", required_argument, NULL, OUT},
     {"solid", no_argument, NULL, SOLID},
     {"element-size", required_argument, NULL, ELEMENT_SIZE},
+    {"pose", no_argument, NULL, POSE},
     {"name", required_argument, NULL, NAME},
     {"quiet", no_argument, NULL, QUIET},
     {"help", no_argument, NULL, HELP},
@@ -46,7 +48,7 @@ static const struct option FLAGS[] = {
 typedef struct {
     const char *in, *out, *name;
     double element_size;
-    bool solid, quiet, help, version;
+    bool solid, pose, quiet, help, version;
 } import_request;
 
 static int take_flag(int flag, const char *text, import_request *request) {
@@ -60,6 +62,9 @@ static int take_flag(int flag, const char *text, import_request *request) {
         return DAT_FAIL(DAT_EXIT_INPUT, "--element-size is '%s', expected a length", text);
     case NAME:
         request->name = text;
+        return DAT_EXIT_DONE;
+    case POSE:
+        request->pose = true;
         return DAT_EXIT_DONE;
     case SOLID:
     case QUIET:
@@ -127,9 +132,17 @@ static int import_tets(const import_request *request, const char *name, dat_mesh
     return request->out ? save(request->out, mesh) : DAT_EXIT_DONE;
 }
 
+static int import_pose(const import_request *request, const char *name, dat_mesh_data *pose) {
+    if (request->solid) return DAT_FAIL(DAT_EXIT_INPUT, "a --pose cannot be filled with tets");
+    DAT_RETURN_IF_FAILED(dat_import_read_pose(request->in, pose));
+    if (!request->quiet) printf("%s: %d vertices\n", name, pose->vertex_count);
+    return request->out ? save(request->out, pose) : DAT_EXIT_DONE;
+}
+
 static int import(const import_request *request, dat_mesh_data *mesh) {
     const char *name = request->name ? request->name : request->in;
     if (request->out) DAT_RETURN_IF_FAILED(check_out(request));
+    if (request->pose) return import_pose(request, name, mesh);
     DAT_RETURN_IF_FAILED(dat_import_read(request->in, mesh));
     dat_mesh_data mended = {0};
     const int status =

@@ -53,23 +53,26 @@ static int read_tetgen_file(const char *path, dat_mesh_format format, dat_reader
     return status;
 }
 
-static int read_with_builder(const char *path, dat_mesh_format format, dat_mesh_data *mesh) {
-    dat_builder builder = {.path = path};
+static int read_with_builder(const char *path, dat_mesh_format format, bool is_pose, dat_mesh_data *mesh) {
+    dat_builder builder = {.path = path, .is_pose = is_pose};
     if (READERS[format]) return dat_builder_finish(&builder, read_bytes(path, READERS[format], &builder), mesh);
     int status = read_tetgen_file(path, DAT_MESH_TETGEN_NODES, dat_read_tetgen_nodes, &builder);
     if (!status) status = read_tetgen_file(path, DAT_MESH_TETGEN_ELEMENTS, dat_read_tetgen_elements, &builder);
     return dat_builder_finish(&builder, status, mesh);
 }
 
-int dat_import_read(const char *path, dat_mesh_data *mesh) {
+static int read_file(const char *path, bool is_pose, dat_mesh_data *mesh) {
     *mesh = (dat_mesh_data){0};
     dat_mesh_format format;
     DAT_RETURN_IF_FAILED(dat_mesh_format_of(path, &format));
-    DAT_RETURN_IF_FAILED(format == DAT_MESH_OBJ    ? dat_obj_read(path, mesh)
+    DAT_RETURN_IF_FAILED(format == DAT_MESH_OBJ    ? (is_pose ? dat_obj_read_pose : dat_obj_read)(path, mesh)
                          : format == DAT_MESH_HDF5 ? dat_mesh_file_read(path, mesh)
-                                                   : read_with_builder(path, format, mesh));
-    DAT_RETURN_IF_FAILED(dat_mesh_check_numbers(mesh, path));
+                                                   : read_with_builder(path, format, is_pose, mesh));
+    DAT_RETURN_IF_FAILED((is_pose ? dat_mesh_check_pose_numbers : dat_mesh_check_numbers)(mesh, path));
     // STL has no vertex numbers, and Assimp does not promise to keep glTF's.
     return format == DAT_MESH_STL || format == DAT_MESH_GLTF || format == DAT_MESH_GLB ? dat_mesh_weld_all(mesh)
                                                                                        : DAT_EXIT_DONE;
 }
+
+int dat_import_read(const char *path, dat_mesh_data *mesh) { return read_file(path, false, mesh); }
+int dat_import_read_pose(const char *path, dat_mesh_data *pose) { return read_file(path, true, pose); }

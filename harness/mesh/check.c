@@ -19,6 +19,11 @@ static int check_corners(const int32_t *corners, int32_t count, size_t width, in
 int dat_mesh_check_numbers(const dat_mesh_data *mesh, const char *name) {
     if (mesh->triangle_count == 0 && mesh->tet_count == 0)
         return DAT_FAIL(DAT_EXIT_INPUT, "%s has no faces and no tets", name);
+    return dat_mesh_check_pose_numbers(mesh, name);
+}
+
+int dat_mesh_check_pose_numbers(const dat_mesh_data *mesh, const char *name) {
+    if (mesh->vertex_count == 0) return DAT_FAIL(DAT_EXIT_INPUT, "%s has no vertices", name);
     for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; ++i)
         if (!(fabs(mesh->positions[i]) <= FLT_MAX))
             return DAT_FAIL(DAT_EXIT_INPUT, "%s: vertex %zu has the coordinate %g, expected a finite float", name,

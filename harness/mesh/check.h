@@ -5,6 +5,7 @@
 
 // Refuses a mesh that is empty, or has a vertex that is not finite or a corner that is not a vertex.
 int dat_mesh_check_numbers(const dat_mesh_data *mesh, const char *name);
+int dat_mesh_check_pose_numbers(const dat_mesh_data *mesh, const char *name); // It may have only vertices.
 
 // After dat_mesh_check_numbers: refuses what the library would refuse in a body of this type, whatever the mesh's
 // units. A solid's triangles become its boundary.

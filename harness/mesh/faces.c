@@ -197,6 +197,10 @@ static int drop_repeats(dat_mesh_data *mesh, size_t *dropped) {
 
 int dat_mesh_mend(dat_mesh_data *mesh, const char *name, dat_dropped_faces *dropped) {
     DAT_RETURN_IF_FAILED(dat_mesh_weld_seams(mesh));
+    return dat_mesh_drop_faces(mesh, name, dropped);
+}
+
+int dat_mesh_drop_faces(dat_mesh_data *mesh, const char *name, dat_dropped_faces *dropped) {
     DAT_RETURN_IF_FAILED(drop_flat(mesh, name, &dropped->flat));
     return drop_repeats(mesh, &dropped->repeated);
 }

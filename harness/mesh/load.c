@@ -22,6 +22,7 @@ typedef struct {
     const char *name;             // The file to convert, or what to call `surface`.
     const dat_mesh_data *surface; // NULL, or a closed surface to fill with tets.
     double element_size;
+    bool is_pose;
     char importer[PATH_MAX];
     sigset_t signal_mask; // For dat-import to start with.
 } import_job;
@@ -47,10 +48,11 @@ static int import_through(const import_job *job, const char *in, const char *out
     char size[32];
     snprintf(size, sizeof size, "%.17g", job->element_size);
     const char *const convert[] = {"dat-import", "--quiet", "--out", out, "--", job->name, NULL};
+    const char *const pose[] = {"dat-import", "--quiet", "--pose", "--out", out, "--", job->name, NULL};
     const char *const fill[] = {"dat-import", "--quiet", "--out", out, "--element-size", size, "--name",
                                 job->name,    "--",      in,      NULL};
     if (job->surface) DAT_RETURN_IF_FAILED(dat_mesh_file_write(in, job->surface));
-    DAT_RETURN_IF_FAILED(run_importer(job, job->surface ? fill : convert));
+    DAT_RETURN_IF_FAILED(run_importer(job, job->surface ? fill : job->is_pose ? pose : convert));
     return dat_mesh_file_read(out, mesh);
 }
 
@@ -85,15 +87,29 @@ static int import(import_job job, dat_mesh_data *mesh) {
     return status;
 }
 
-int dat_mesh_load(const char *path, dat_mesh_data *mesh) {
+static int read_file(const char *path, bool is_pose, dat_mesh_data *mesh) {
     *mesh = (dat_mesh_data){0};
     dat_mesh_format format;
     DAT_RETURN_IF_FAILED(dat_mesh_format_of(path, &format));
-    DAT_RETURN_IF_FAILED(format == DAT_MESH_OBJ    ? dat_obj_read(path, mesh)
-                         : format == DAT_MESH_HDF5 ? dat_mesh_file_read(path, mesh)
-                                                   : import((import_job){.name = path}, mesh));
+    if (format == DAT_MESH_OBJ) return is_pose ? dat_obj_read_pose(path, mesh) : dat_obj_read(path, mesh);
+    return format == DAT_MESH_HDF5 ? dat_mesh_file_read(path, mesh)
+                                   : import((import_job){.name = path, .is_pose = is_pose}, mesh);
+}
+
+int dat_mesh_read_pose(const char *path, dat_mesh_data *pose) {
+    DAT_RETURN_IF_FAILED(read_file(path, true, pose));
+    return dat_mesh_check_pose_numbers(pose, path);
+}
+
+int dat_mesh_read(const char *path, dat_mesh_data *mesh) {
+    DAT_RETURN_IF_FAILED(read_file(path, false, mesh));
     DAT_RETURN_IF_FAILED(dat_mesh_check_numbers(mesh, path));
-    if (mesh->tet_count) return dat_mesh_take_tets(mesh, path);
+    return mesh->tet_count ? dat_mesh_take_tets(mesh, path) : DAT_EXIT_DONE;
+}
+
+int dat_mesh_load(const char *path, dat_mesh_data *mesh) {
+    DAT_RETURN_IF_FAILED(dat_mesh_read(path, mesh));
+    if (mesh->tet_count) return DAT_EXIT_DONE;
     dat_dropped_faces dropped;
     DAT_RETURN_IF_FAILED(dat_mesh_mend(mesh, path, &dropped));
     dat_warn_of_dropped_faces(path, dropped);

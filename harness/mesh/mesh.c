@@ -68,14 +68,23 @@ void dat_mesh_fit(dat_mesh_data *mesh, double height, const double base[3]) {
     dat_mesh_translate(mesh, base);
 }
 
-dat_status dat_mesh_add_body(const dat_mesh_data *mesh, dat_body_def def, dat_scene *scene) {
+float *dat_mesh_round_positions(const dat_mesh_data *mesh) {
     size_t coordinates = 3 * (size_t)mesh->vertex_count;
     float *positions = calloc(coordinates + 1, sizeof *positions);
+    for (size_t i = 0; positions && i < coordinates; ++i) positions[i] = (float)mesh->positions[i];
+    return positions;
+}
+
+void dat_mesh_lend(const dat_mesh_data *mesh, const float *rounded, dat_body_def *def) {
+    def->positions = rounded, def->vertex_count = mesh->vertex_count;
+    def->triangles = mesh->triangles, def->triangle_count = mesh->triangle_count;
+    def->tets = mesh->tets, def->tet_count = mesh->tet_count;
+}
+
+dat_status dat_mesh_add_body(const dat_mesh_data *mesh, dat_body_def def, dat_scene *scene) {
+    float *positions = dat_mesh_round_positions(mesh);
     if (!positions) return DAT_ERR_MEMORY;
-    for (size_t i = 0; i < coordinates; ++i) positions[i] = (float)mesh->positions[i];
-    def.positions = positions, def.vertex_count = mesh->vertex_count;
-    def.triangles = mesh->triangles, def.triangle_count = mesh->triangle_count;
-    def.tets = mesh->tets, def.tet_count = mesh->tet_count;
+    dat_mesh_lend(mesh, positions, &def);
     dat_status status = dat_scene_add_body(scene, &def);
     free(positions);
     return status;

@@ -31,6 +31,11 @@ typedef struct {
 // Call dat_mesh_free whatever this returns.
 int dat_mesh_load(const char *path, dat_mesh_data *mesh);
 int dat_mesh_copy(const dat_mesh_data *mesh, dat_mesh_data *copy); // Likewise.
+// Likewise, but a surface is left as its file has it.
+int dat_mesh_read(const char *path, dat_mesh_data *mesh);
+// Likewise, for a file that only gives new places to another's vertices. It needs no faces, and they may have any
+// shape.
+int dat_mesh_read_pose(const char *path, dat_mesh_data *pose);
 void dat_mesh_free(dat_mesh_data *mesh);
 
 // Has dat-import replace a closed surface by tets whose edges are about `element_size` long, in the mesh's present
@@ -53,6 +58,10 @@ void dat_mesh_translate(dat_mesh_data *mesh, const double offset[3]);
 // Scales evenly to `height` along z, and puts the middle of the box's floor at `base`. A flat mesh is only moved.
 void dat_mesh_fit(dat_mesh_data *mesh, double height, const double base[3]);
 
+// The positions as floats, for the caller to free; NULL when out of memory.
+float *dat_mesh_round_positions(const dat_mesh_data *mesh);
+// Has `def` borrow the mesh's arrays, and `rounded` for its positions.
+void dat_mesh_lend(const dat_mesh_data *mesh, const float *rounded, dat_body_def *def);
 // dat_scene_add_body, with the mesh's arrays in `def`.
 dat_status dat_mesh_add_body(const dat_mesh_data *mesh, dat_body_def def, dat_scene *scene);
 

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
+    bool is_pose;
     size_t line;
     dat_list positions, faces, corners;             // Of double[3], obj_face and int32_t.
     dat_list polygons;                              // For twins.h.
@@ -134,7 +135,8 @@ static int read_statements(obj_reader *reader, char *text) {
         DAT_RETURN_IF_FAILED(read_statement(reader, text));
         text = next;
     }
-    return reader->faces.count > 0 ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "%s has no faces", reader->path);
+    return reader->faces.count > 0 || reader->is_pose ? DAT_EXIT_DONE
+                                                      : DAT_FAIL(DAT_EXIT_INPUT, "%s has no faces", reader->path);
 }
 
 static int triangulate_face(const obj_reader *reader, const int32_t *corners, int count, int32_t *triangles) {
@@ -143,8 +145,8 @@ static int triangulate_face(const obj_reader *reader, const int32_t *corners, in
             return FAIL_AT_LINE(reader, "there is no vertex %d; the file has %zu", corners[i] + 1,
                                 reader->positions.count);
     }
-    if (count == 3)
-        memcpy(triangles, corners, sizeof(int32_t[3]));
+    if (count == 3 || reader->is_pose)
+        dat_polygon_fan(corners, count, triangles);
     else if (!dat_polygon_triangulate(reader->positions.items, corners, count, triangles))
         return FAIL_AT_LINE(reader, "a face of %d corners crosses itself", count);
     return DAT_EXIT_DONE;
@@ -152,7 +154,7 @@ static int triangulate_face(const obj_reader *reader, const int32_t *corners, in
 
 // Faces wait until the end of the file, since one may name a vertex that comes after it.
 static int triangulate_faces(obj_reader *reader, dat_mesh_data *obj) {
-    obj->triangles = calloc(reader->triangle_count, sizeof(int32_t[3]));
+    obj->triangles = calloc(reader->triangle_count + 1, sizeof(int32_t[3]));
     if (!obj->triangles) return DAT_FAIL_MEMORY();
     const obj_face *faces = reader->faces.items;
     const int32_t *corners = reader->corners.items;
@@ -160,8 +162,8 @@ static int triangulate_faces(obj_reader *reader, dat_mesh_data *obj) {
         reader->line = faces[i].line;
         DAT_RETURN_IF_FAILED(
             triangulate_face(reader, corners, faces[i].corner_count, &obj->triangles[3 * (size_t)obj->triangle_count]));
-        if (!dat_twins_note(&reader->polygons, reader->positions.items, corners, faces[i].corner_count,
-                            (size_t)obj->triangle_count))
+        if (!reader->is_pose && !dat_twins_note(&reader->polygons, reader->positions.items, corners,
+                                                faces[i].corner_count, (size_t)obj->triangle_count))
             return DAT_FAIL_MEMORY();
         corners += faces[i].corner_count;
         obj->triangle_count += faces[i].corner_count - 2;
@@ -169,14 +171,14 @@ static int triangulate_faces(obj_reader *reader, dat_mesh_data *obj) {
     return DAT_EXIT_DONE;
 }
 
-int dat_obj_read(const char *path, dat_mesh_data *obj) {
+static int read_file(const char *path, bool is_pose, dat_mesh_data *obj) {
     *obj = (dat_mesh_data){0};
-    obj_reader reader = {.path = path};
+    obj_reader reader = {.path = path, .is_pose = is_pose};
     char *text;
     int status = dat_text_file_read(path, &text);
     if (!status) status = read_statements(&reader, text);
     if (!status) status = triangulate_faces(&reader, obj);
-    if (!status) dat_warn_of_lines_and_points(path, reader.line_count, reader.point_count);
+    if (!status && !is_pose) dat_warn_of_lines_and_points(path, reader.line_count, reader.point_count);
     obj->positions = reader.positions.items;
     obj->vertex_count = (int32_t)reader.positions.count;
     if (!status) dat_twins_cut_alike(&reader.polygons, obj);
@@ -186,3 +188,6 @@ int dat_obj_read(const char *path, dat_mesh_data *obj) {
     free(text);
     return status;
 }
+
+int dat_obj_read(const char *path, dat_mesh_data *obj) { return read_file(path, false, obj); }
+int dat_obj_read_pose(const char *path, dat_mesh_data *obj) { return read_file(path, true, obj); }

@@ -6,5 +6,6 @@
 
 // Errors name the file and line. Call dat_mesh_free whatever this returns.
 int dat_obj_read(const char *path, dat_mesh_data *obj);
+int dat_obj_read_pose(const char *path, dat_mesh_data *obj); // As dat_mesh_read_pose.
 
 #endif

@@ -86,3 +86,8 @@ bool dat_polygon_triangulate(const double *positions, const int32_t *corners, in
     return clip_ears(positions, corners, count, false, triangles) ||
            clip_ears(positions, corners, count, true, triangles);
 }
+
+void dat_polygon_fan(const int32_t *corners, int count, int32_t *triangles) {
+    for (int i = 2; i < count; ++i, triangles += 3)
+        triangles[0] = corners[0], triangles[1] = corners[i - 1], triangles[2] = corners[i];
+}

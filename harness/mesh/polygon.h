@@ -11,4 +11,7 @@
 // triangles are flat. Returns false if it finds that the outline crosses itself.
 bool dat_polygon_triangulate(const double *positions, const int32_t *corners, int count, int32_t *triangles);
 
+// The same count of triangles from the first corner, whatever the shape.
+void dat_polygon_fan(const int32_t *corners, int count, int32_t *triangles);
+
 #endif

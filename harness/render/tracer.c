@@ -68,8 +68,9 @@ static void choose_colours(const dat_scenery *scenery, vec3 (*colours)[2]) {
     int32_t moving = 0;
     for (int32_t b = 0; b < mesh->body_count; b++) {
         const dat_body_type type = mesh->bodies[b].type;
-        colours[b][0] = colours[b][1] = type == DAT_BODY_SCRIPTED ? scripted_colour : static_colour;
-        if (shows_field || !dat_body_moves(type) || type == DAT_BODY_SCRIPTED) continue;
+        colours[b][0] = colours[b][1] =
+            dat_body_moves(type) && !dat_body_is_simulated(type) ? scripted_colour : static_colour;
+        if (shows_field || !dat_body_is_simulated(type)) continue;
         const float hue = fraction(0.6F + 0.381966F * (float)moving), depth = 0.8F - 0.2F * (float)(moving % 3);
         const vec3 pure = {hue_channel(hue, 0), hue_channel(hue, 2.0F / 3), hue_channel(hue, 1.0F / 3)};
         colours[b][0] = scale(depth, mix(pure, (vec3){1, 1, 1}, 0.09F));
@@ -104,7 +105,8 @@ static surface hit_mesh(const stage *set, vec3 along) {
     const vec3 front = unit((vec3){hit->Ng_x, hit->Ng_y, hit->Ng_z});
     const vec3 smooth = unit(advance(advance(scale(rest, a->normal), hit->u, b->normal), hit->v, c->normal));
     // Rigid meshes keep their facets, which may be meant as corners, and so do sharp creases.
-    const bool faceted = !dat_body_deforms(scenery->mesh->bodies[a->body].type) || !(dot(smooth, front) > 0.2F);
+    const dat_body_type type = scenery->mesh->bodies[a->body].type;
+    const bool faceted = !(dat_body_deforms(type) || type == DAT_BODY_ANIMATED) || !(dot(smooth, front) > 0.2F);
     const bool back = dot(front, along) > 0;
     const float side = back ? -1 : 1;
     return (surface){query.ray.tfar, scale(side, front), scale(side, faceted ? front : smooth),

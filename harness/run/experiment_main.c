@@ -78,8 +78,11 @@ static json_t *describe_values(const dat_options *options, const dat_experiment 
 }
 
 static int build_and_run(const dat_options *options, const dat_experiment *experiment, const dat_setup *setup) {
-    dat_run_plan plan = {
-        .options = options, .experiment = experiment, .setup = setup, .body_names = experiment->body_names};
+    dat_run_plan plan = {.options = options,
+                         .experiment = experiment,
+                         .setup = setup,
+                         .body_names = experiment->body_names,
+                         .logs_bodies = experiment->measure_state != NULL};
     DAT_RETURN_IF_FAILED(count_steps(options, setup, &plan));
     if (experiment->least_size) DAT_RETURN_IF_FAILED(dat_memory_check(&setup->world, experiment->least_size(setup)));
     plan.check_findings = setup->world.method == DAT_METHOD_PLANAR && options->size != DAT_SIZE_SMOKE &&

@@ -17,6 +17,11 @@ typedef struct {
     int64_t steps, save_every;     // Both count from first_step.
     bool check_findings;
     const char *remarks; // NULL if there are none.
+    bool logs_bodies;    // It costs about two solver iterations a step.
+    // NULL, or what tells the world before each step where its animated bodies are due at `time` [s]. Returns an exit
+    // status.
+    int (*animate)(void *animations, dat_world *world, double time);
+    void *animations;
 } dat_run_plan;
 
 int64_t dat_run_plan_moving_vertices(const dat_run_plan *plan);

@@ -18,12 +18,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 static void choose_path(dat_run_state *run) {
     snprintf(run->default_path, sizeof run->default_path, "%s-%s.h5", run->plan->experiment->name,
              dat_method_name(run->plan->setup->world.method));
     run->path = run->plan->options->out ? run->plan->options->out : run->default_path;
+}
+
+static int list_joined(dat_run_state *run) {
+    const int32_t joint_count = dat_scene_joint_count(run->plan->scene);
+    run->mesh.joined = run->joined = calloc((size_t)joint_count + 1, sizeof(int32_t[2]));
+    if (!run->joined) return DAT_FAIL_MEMORY();
+    for (int32_t i = 0; i < joint_count; ++i) {
+        const dat_joint_def *joint = dat_scene_joint(run->plan->scene, i);
+        if (joint->other == DAT_NO_BODY) continue;
+        int32_t *pair = run->joined + 2 * (size_t)run->mesh.joined_count++;
+        pair[0] = MIN(joint->body, joint->other), pair[1] = MAX(joint->body, joint->other);
+    }
+    qsort(run->joined, (size_t)run->mesh.joined_count, sizeof(int32_t[2]), dat_compare_joined);
+    return DAT_EXIT_DONE;
 }
 
 static int describe_mesh(dat_run_state *run) {
@@ -47,7 +62,7 @@ static int describe_mesh(dat_run_state *run) {
         memcpy(run->bodies[body].normal, def->normal, sizeof def->normal);
     }
     return dat_run_plan_moving_vertices(run->plan) > 0
-               ? DAT_EXIT_DONE
+               ? list_joined(run)
                : DAT_FAIL(DAT_EXIT_INPUT, "the scene has no cloth or other moving body");
 }
 
@@ -58,12 +73,14 @@ static int allocate_arrays(dat_run_state *run) {
     run->next_positions = malloc(position_bytes);
     run->findings = calloc((size_t)experiment->finding_count + 1, sizeof *run->findings);
     run->body_stats = calloc((size_t)run->mesh.body_count, sizeof *run->body_stats);
+    run->joint_stats = calloc((size_t)dat_scene_joint_count(run->plan->scene) + 1, sizeof *run->joint_stats);
+    run->body_log = dat_body_log_plan(run->plan);
     run->warnings = (dat_warnings){
         .plan = run->plan, .progress = &run->progress, .told_lag = calloc((size_t)run->mesh.body_count, sizeof(bool))};
     bool plastic = dat_run_plan_has_strains(run->plan);
     if (plastic) run->strains = calloc((size_t)run->mesh.tet_count, sizeof *run->strains);
-    if (!run->positions || !run->next_positions || !run->findings || !run->body_stats || !run->warnings.told_lag ||
-        (plastic && !run->strains))
+    if (!run->positions || !run->next_positions || !run->findings || !run->body_stats || !run->joint_stats ||
+        !run->warnings.told_lag || (plastic && !run->strains))
         return DAT_FAIL_MEMORY();
     memcpy(run->positions, dat_scene_positions(run->plan->scene), position_bytes);
     for (int i = 0; i < experiment->finding_count; ++i) run->findings[i] = NAN;
@@ -92,10 +109,12 @@ static void set_up_auditor(dat_run_state *run) {
 
 static int audit_start(dat_run_state *run) {
     dat_auditor_check_frame(&run->auditor, run->positions);
-    if (run->auditor.out_of_memory) return DAT_FAIL_MEMORY();
-    if (!run->auditor.failed_part) return DAT_EXIT_DONE;
-    return DAT_FAIL(DAT_EXIT_INPUT, "the start is refused: %s (%" PRId64 " in all)", run->auditor.failure.first,
-                    run->auditor.failure.violations);
+    dat_audit_result found = run->auditor.failure;
+    if (run->auditor.out_of_memory ||
+        (!run->auditor.failed_part && !dat_audit_rigid_shapes(&run->mesh, run->positions, &found)))
+        return DAT_FAIL_MEMORY();
+    if (found.violations == 0) return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "the start is refused: %s (%" PRId64 " in all)", found.first, found.violations);
 }
 
 static int create_world(dat_run_state *run) {
@@ -116,8 +135,11 @@ static int create_run_file(dat_run_state *run) {
     char place[PATH_MAX];
     DAT_RETURN_IF_FAILED(dat_earlier_run_make_way(run->path, run->plan->options->force, place));
     DAT_RETURN_IF_FAILED(dat_run_log_create(place, run->plan, run->world, &run->mesh, run->parameters, &run->writer));
-    return run->plan->options->start ? dat_rest_shape_store(run->writer, run->auditor.rest, run->mesh.vertex_count)
-                                     : DAT_EXIT_DONE;
+    const float *rest = dat_scene_rest_positions(run->plan->scene);
+    if (!run->plan->options->start &&
+        memcmp(rest, run->positions, (size_t)run->mesh.vertex_count * sizeof(float[3])) == 0)
+        return DAT_EXIT_DONE;
+    return dat_rest_shape_store(run->writer, rest, run->mesh.vertex_count);
 }
 
 // `checkpoint` is NULL for a new run.
@@ -136,7 +158,8 @@ static int settle_parameters(dat_run_state *run, dat_solver earlier) {
     if (dat_world_def_resolve(run->def, run->plan->scene) != DAT_OK)
         return DAT_FAIL(DAT_EXIT_INPUT, "%s", dat_last_error());
     run->parameters = dat_run_log_parameters(run->plan, &run->mesh, run->positions);
-    run->row = calloc((size_t)dat_run_log_stats_width(run->plan) + (size_t)run->plan->experiment->metric_count,
+    run->row = calloc((size_t)dat_run_log_stats_width(run->plan) + (size_t)run->plan->experiment->metric_count +
+                          run->body_log.width,
                       sizeof *run->row);
     return run->parameters && run->row ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
 }

@@ -69,6 +69,8 @@ static int log_step(dat_run_state *run, const dat_world_stats *stats) {
     double *metrics = run->row + dat_run_log_stats_width(run->plan);
     dat_run_log_fill_row(run->plan, stats, run->row);
     if (run->plan->experiment->metric_count > 0) measure_metrics(run, stats, metrics);
+    dat_body_log_fill_row(&run->body_log, run->body_stats, run->joint_stats,
+                          metrics + run->plan->experiment->metric_count);
     if (!dat_run_remember_step(run, stats, metrics)) return FAIL(run, DAT_EXIT_RESOURCE, "out of memory");
     return check_write(run, dat_run_writer_add_row(run->writer, run->row));
 }
@@ -78,9 +80,9 @@ static int take_step(dat_run_state *run) {
     run->auditor.step = run->step + 1;
     dat_status status = dat_world_step(run->world);
     if (status == DAT_OK) status = dat_world_measure(run->world, &stats, sizeof stats);
-    bool by_body =
-        status == DAT_OK && (run->plan->experiment->measure_state || dat_may_warn_of_lag(&run->warnings, &stats));
+    bool by_body = status == DAT_OK && (run->plan->logs_bodies || dat_may_warn_of_lag(&run->warnings, &stats));
     if (by_body) status = dat_world_measure_bodies(run->world, run->body_stats, sizeof *run->body_stats);
+    if (status == DAT_OK) status = dat_world_measure_joints(run->world, run->joint_stats, sizeof *run->joint_stats);
     if (status == DAT_OK) status = dat_world_get_positions(run->world, run->next_positions);
     DAT_RETURN_IF_FAILED(check_auditor(run));
     run->unconverged = status == DAT_ERR_UNCONVERGED;
@@ -101,6 +103,15 @@ static int take_step(dat_run_state *run) {
     return DAT_EXIT_DONE;
 }
 
+static int animate_and_step(dat_run_state *run) {
+    const dat_run_plan *plan = run->plan;
+    const int status = plan->animate
+                           ? plan->animate(plan->animations, run->world, (double)(run->step + 1) * run->def->dt)
+                           : DAT_EXIT_DONE;
+    run->animation_failed = status != DAT_EXIT_DONE;
+    return status ? status : take_step(run);
+}
+
 // However the steps end, the last frame is the last step that is logged.
 static int simulate(dat_run_state *run) {
     const dat_run_plan *plan = run->plan;
@@ -108,13 +119,15 @@ static int simulate(dat_run_state *run) {
     run->progress.steps_before = run->step - plan->first_step;
     int status = run->saved_step < 0 ? write_frame(run) : check_auditor(run);
     for (int64_t taken = run->progress.steps_before + 1; !status && taken <= plan->steps && !dat_interrupt(); ++taken) {
-        status = take_step(run);
+        status = animate_and_step(run);
         if (!status && taken % plan->save_every == 0) status = save_and_audit_frame(run);
         if (!status && taken < plan->steps) dat_resume_save_if_due(run);
         if (!status) dat_progress_show(&run->progress, taken);
     }
+    if (run->animation_failed && dat_interrupt()) status = DAT_EXIT_DONE; // Ctrl-C ends dat-import too.
     // Before the last frame, which an unbroken run would not have saved here. A study of the end can take long.
-    if (status ? run->unconverged : dat_interrupt() || plan->experiment->study_end) dat_resume_save(run);
+    if (status ? run->unconverged || run->animation_failed : dat_interrupt() || plan->experiment->study_end)
+        dat_resume_save(run);
     int last_frame = run->saved_step < run->step && !run->write_failed ? save_and_audit_frame(run) : DAT_EXIT_DONE;
     dat_progress_erase(&run->progress);
     return status ? status : last_frame;
@@ -219,11 +232,13 @@ int dat_run(const dat_run_plan *given) {
     free(run.metrics.items);
     free(run.warnings.told_lag);
     free(run.body_stats);
+    free(run.joint_stats);
     free(run.strains);
     free(run.findings);
     free(run.row);
     free(run.next_positions);
     free(run.positions);
+    free(run.joined);
     free(run.bodies);
     free(run.parameters);
     return status;

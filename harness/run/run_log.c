@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/git_commit.h"
 #include "base/hardware.h"
+#include "run/body_log.h"
 #include "run_file/reader.h"
 #include "values/world_parameters.h"
 
@@ -150,7 +151,7 @@ char *dat_run_log_parameters(const dat_run_plan *plan, const dat_mesh *mesh, con
     json_t *all = json_pack("{sIsIsIsIsbsI}", "first_step", (json_int_t)plan->first_step, "steps",
                             (json_int_t)plan->steps, "save_every", (json_int_t)plan->save_every, "seed",
                             (json_int_t)plan->options->seed, "audit_legs", plan->options->audit_legs, "mesh_crc32",
-                            (json_int_t)find_mesh_crc(mesh, dat_scene_positions(plan->scene), positions));
+                            (json_int_t)find_mesh_crc(mesh, dat_scene_rest_positions(plan->scene), positions));
     bool whole =
         dat_world_parameters_to_json(&plan->setup->world, all) && json_object_update(all, plan->parameters) == 0;
     char *text = whole ? json_dumps(all, 0) : NULL;
@@ -166,6 +167,7 @@ int dat_run_log_create(const char *path, const dat_run_plan *plan, const dat_wor
     int status = columns && body_names ? DAT_EXIT_DONE : DAT_FAIL_MEMORY();
     if (!status) {
         dat_hardware hardware = dat_world_hardware(world);
+        const dat_body_log log = dat_body_log_plan(plan);
         dat_run_header header = {
             .experiment = plan->experiment->name,
             .method = dat_method_name(plan->setup->world.method),
@@ -180,6 +182,8 @@ int dat_run_log_create(const char *path, const dat_run_plan *plan, const dat_wor
             .column_count = column_count,
             .remarks = plan->remarks,
             .plastic = dat_run_plan_has_strains(plan),
+            .series = log.series,
+            .series_count = log.count,
         };
         *writer = dat_run_writer_create(path, &header);
         if (!*writer) status = DAT_FAIL(DAT_EXIT_RESOURCE, "%s", dat_run_file_error());
@@ -191,7 +195,9 @@ int dat_run_log_create(const char *path, const dat_run_plan *plan, const dat_wor
 
 int dat_run_log_reopen(const char *path, const dat_run_plan *plan, const dat_mesh *mesh, dat_bytes bookmark,
                        dat_run_writer **writer) {
-    dat_run_header header = {.mesh = mesh, .plastic = dat_run_plan_has_strains(plan)};
+    const dat_body_log log = dat_body_log_plan(plan);
+    dat_run_header header = {
+        .mesh = mesh, .plastic = dat_run_plan_has_strains(plan), .series = log.series, .series_count = log.count};
     dat_run_column *columns = list_columns(plan, &header.column_count);
     if (!columns) return DAT_FAIL_MEMORY();
     header.columns = columns;

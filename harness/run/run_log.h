@@ -5,7 +5,7 @@
 #include "run/plan.h"
 #include "run_file/writer.h"
 
-// A row holds this many values from dat_world_stats, then the experiment's metrics.
+// A row holds this many values from dat_world_stats, then the experiment's metrics, then the series of body_log.h.
 int dat_run_log_stats_width(const dat_run_plan *plan);
 
 // The attribute `parameters` of a run that starts at `positions`; NULL when out of memory. The caller frees it.

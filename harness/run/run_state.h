@@ -2,6 +2,7 @@
 #ifndef DAT_HARNESS_RUN_STATE_H
 #define DAT_HARNESS_RUN_STATE_H
 
+#include "run/body_log.h"
 #include "run/imbalance.h"
 #include "run/summary.h"
 #include "run/warnings.h"
@@ -17,6 +18,7 @@ typedef struct {
     char *parameters; // As in the run file.
     dat_mesh mesh;
     dat_body_info *bodies;
+    int32_t *joined;
     dat_world *world;
     dat_run_writer *writer; // NULL after dat_run_prepare if there is nothing to do.
 
@@ -26,6 +28,8 @@ typedef struct {
     float *positions, *next_positions;
     float *strains; // NULL unless some body is plastic.
     dat_body_stats *body_stats;
+    dat_joint_stats *joint_stats;
+    dat_body_log body_log;
     double *row, *findings;
     dat_list times, metrics; // The experiment's history.
 
@@ -34,7 +38,7 @@ typedef struct {
     dat_imbalance_record imbalance;
     dat_progress progress;
     dat_warnings warnings;
-    bool told_audit_failure, write_failed, unconverged;
+    bool told_audit_failure, write_failed, unconverged, animation_failed;
 
     int64_t checkpoint_step; // Of the last one; -1 if there is none.
     double checkpoint_due;   // [s] of omp_get_wtime, for a run with no --checkpoint-every

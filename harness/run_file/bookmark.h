@@ -1,6 +1,7 @@
 // HDF5 changes its indexes in place, so a kill in the middle of a flush can tear a file. But it never moves or rewrites
-// a frame. A bookmark is therefore a copy of the file's other bytes, with the place and checksum of each frame, and
-// rolling back to it gives the very file that it was taken of, whatever was written since.
+// a frame, or a full chunk of a series. A bookmark is therefore a copy of the file's other bytes, with the place and
+// checksum of each of those, and rolling back to it gives the very file that it was taken of, whatever was written
+// since.
 #ifndef DAT_HARNESS_RUN_FILE_BOOKMARK_H
 #define DAT_HARNESS_RUN_FILE_BOOKMARK_H
 

@@ -51,8 +51,10 @@ static bool is_worth_keeping(const char *path) {
 static int refuse_parameter(const char *path, const char *key, const json_t *its, const json_t *ours) {
     if (strcmp(key, "mesh_crc32") == 0)
         return DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "its meshes or start differ from these" REMEDY, path);
-    if (strcmp(key, "bodies") == 0)
-        return DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "its bodies differ from these" REMEDY, path);
+    if (strcmp(key, "frames_crc32") == 0)
+        return DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "the frames of its animated bodies differ from these" REMEDY, path);
+    if (is_one_of(key, (const char *[]){"bodies", "stitches", "joints", NULL}))
+        return DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "its %s differ from these" REMEDY, path, key);
     size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
     char *its_text = json_dumps(its, flags), *our_text = json_dumps(ours, flags);
     int status = its_text && our_text ? DAT_FAIL(DAT_EXIT_INPUT, REFUSAL "%s was %s, and is now %s" REMEDY, path, key,
@@ -63,10 +65,13 @@ static int refuse_parameter(const char *path, const char *key, const json_t *its
     return status;
 }
 
+// With what a run had if its version could not say.
 static json_t *parse_parameters(const char *text) {
     json_t *parameters = text ? json_loads(text, 0, NULL) : NULL;
-    if (json_is_object(parameters) && !json_object_get(parameters, "solver"))
-        json_object_set_new(parameters, "solver", json_string(dat_solver_name(DAT_SOLVER_VBD)));
+    json_t *implied =
+        json_pack("{sssfs[]s[]}", "solver", dat_solver_name(DAT_SOLVER_VBD), "air_density", 0.0, "stitches", "joints");
+    json_object_update_missing(parameters, implied);
+    json_decref(implied);
     return parameters;
 }
 
@@ -85,7 +90,7 @@ static int compare_parameters(const char *path, const json_t *its, json_t *ours)
     static const char *const HARMLESS[] = {"backend",       "threads",          "memory_limit",
                                            "list_capacity", "candidate_margin", NULL};
     // These follow from others, which make the better message.
-    static const char *const DERIVED[] = {"steps", "save_every", "mesh_crc32", NULL};
+    static const char *const DERIVED[] = {"steps", "save_every", "mesh_crc32", "frames_crc32", NULL};
     for (int derived = 0; derived < 2; ++derived) {
         const char *key;
         json_t *value;

@@ -31,7 +31,8 @@ static bool write_mesh(hid_t file, const dat_mesh *mesh) {
 
 static hid_t create_body_type(void) {
     hid_t type = H5Tenum_create(H5T_NATIVE_INT32);
-    static const char *const names[DAT_RUN_BODY_TYPES] = {"cloth", "static", "plane", "solid", "scripted", "rigid"};
+    static const char *const names[DAT_RUN_BODY_TYPES] = {"cloth",    "static", "plane",   "solid",
+                                                          "scripted", "rigid",  "animated"};
     for (int32_t value = 0; value < DAT_RUN_BODY_TYPES; value++) H5Tenum_insert(type, names[value], &value);
     return type;
 }
@@ -75,9 +76,17 @@ static bool write_bodies(const char *path, hid_t file, const dat_run_header *hea
     return written;
 }
 
+bool dat_write_joined(const char *path, hid_t file, const dat_mesh *mesh) {
+    const dat_h5_shape pairs = {2, {(hsize_t)mesh->joined_count, 2}, 0};
+    return H5Lexists(file, DAT_RUN_JOINED, H5P_DEFAULT) > 0 ||
+           dat_h5_write_dataset(file, "/", DAT_RUN_JOINED, NULL, H5T_NATIVE_INT32, pairs, mesh->joined) ||
+           dat_run_file_fail(path, "cannot write " DAT_RUN_JOINED);
+}
+
 bool dat_write_preamble(const char *path, hid_t file, const dat_run_header *header) {
     if (!write_root(file, header)) return dat_run_file_fail(path, "cannot write the attributes");
     if (!header->mesh) return true;
-    return write_mesh(file, header->mesh) ? write_bodies(path, file, header)
-                                          : dat_run_file_fail(path, "cannot write the mesh");
+    return write_mesh(file, header->mesh)
+               ? write_bodies(path, file, header) && dat_write_joined(path, file, header->mesh)
+               : dat_run_file_fail(path, "cannot write the mesh");
 }

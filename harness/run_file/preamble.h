@@ -7,4 +7,7 @@
 
 bool dat_write_preamble(const char *path, hid_t file, const dat_run_header *header);
 
+// The preamble has it. This adds it to the file of an earlier version, whose run now goes on by the present rules.
+bool dat_write_joined(const char *path, hid_t file, const dat_mesh *mesh);
+
 #endif

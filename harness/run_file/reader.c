@@ -1,7 +1,7 @@
 #include "run_file/reader.h"
 
 #include "base/number_text.h"
-#include "run_file/format.h"
+#include "run_file/body_names.h"
 #include "run_file/watchdog.h"
 
 #include <math.h>
@@ -97,11 +97,13 @@ static hid_t open_numbers(const dat_run_reader *reader, const char *name, layout
     return H5I_INVALID_HID;
 }
 
-static bool read_first_rows(hid_t dataset, hid_t type, hsize_t rows, bool checked, void *values) {
+// `item` is a place along the second dimension, or ANY for all.
+static bool read_first_rows(hid_t dataset, hid_t type, hsize_t rows, int32_t item, bool checked, void *values) {
     hsize_t start[H5S_MAX_RANK] = {0}, size[H5S_MAX_RANK];
     hid_t space = H5Dget_space(dataset);
     const int rank = H5Sget_simple_extent_dims(space, size, NULL);
     size[0] = rows;
+    if (item != ANY) start[1] = (hsize_t)item, size[1] = 1;
     hid_t memory = H5Screate_simple(rank, size, NULL);
     hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
     H5Pset_edc_check(transfer, checked ? H5Z_ENABLE_EDC : H5Z_DISABLE_EDC);
@@ -114,7 +116,7 @@ static bool read_first_rows(hid_t dataset, hid_t type, hsize_t rows, bool checke
 }
 
 static void *read_all(const dat_run_reader *reader, hid_t dataset, const char *name, hid_t type, hsize_t rows,
-                      hsize_t width) {
+                      int32_t item, hsize_t width) {
     void *values = width <= INT32_MAX && rows <= INT32_MAX ? calloc(rows * width + 1, H5Tget_size(type)) : NULL;
     if (!values) {
         dat_run_file_out_of_memory(reader->path);
@@ -122,7 +124,7 @@ static void *read_all(const dat_run_reader *reader, hid_t dataset, const char *n
     }
     // A list's last chunk is rewritten in place as it fills. A kill in between spoils its checksum, but no earlier row.
     const bool checked = !reader->running || !is_list(name);
-    if (rows * width == 0 || read_first_rows(dataset, type, rows, checked, values)) return values;
+    if (rows * width == 0 || read_first_rows(dataset, type, rows, item, checked, values)) return values;
     dat_run_file_fail(reader->path, "cannot read %s", name);
     free(values);
     return NULL;
@@ -145,7 +147,7 @@ static void *read_array(const dat_run_reader *reader, const char *name, hid_t ty
                           *rows == ANY ? "at most " : "", *rows == ANY ? DAT_MAX_TRIANGLES : *rows);
     } else {
         *rows = (int32_t)found.size[0];
-        values = read_all(reader, dataset, name, type, found.size[0], (hsize_t)width);
+        values = read_all(reader, dataset, name, type, found.size[0], ANY, (hsize_t)width);
     }
     H5Dclose(dataset);
     return values;
@@ -276,22 +278,60 @@ void dat_run_reader_close(dat_run_reader *reader) {
     free((void *)geometry->mesh.vertex_bodies);
     free((void *)geometry->mesh.bodies);
     free((void *)geometry->mesh.tets);
+    free((void *)geometry->mesh.joined);
     free((void *)geometry->steps);
     free((void *)geometry->times);
     free(reader);
 }
 
-static bool read_table(const dat_run_reader *reader, const char *dataset, dat_run_table *table) {
+// Leaves *body as it is if none has the name.
+static bool find_named_body(const dat_run_reader *reader, int32_t count, const char *name, int32_t *body) {
+    dat_body_names names;
+    bool read = dat_body_names_read(reader->file, reader->path, count, &names);
+    for (int32_t b = 0; read && names.text && b < count; b++) {
+        if (strcmp(dat_body_name(&names, b), name) != 0) continue;
+        if (*body != ANY)
+            read =
+                dat_run_file_fail(reader->path, "bodies %d and %d are both named '%s'; give a number", *body, b, name);
+        *body = b;
+    }
+    free(names.text);
+    return read;
+}
+
+static bool find_item(const dat_run_reader *reader, hid_t dataset, const char *name, const layout *found,
+                      const char *given, int32_t *item) {
+    if (found->rank < 2 || found->size[1] > INT32_MAX)
+        return dat_run_file_fail(reader->path, "%s has no parts to choose '%s' from", name, given);
+    const int32_t count = (int32_t)found->size[1];
+    char *of = H5Aexists(dataset, "of") > 0 ? read_attribute(reader, dataset, "of") : NULL;
+    const bool of_bodies = of && strcmp(of, "bodies") == 0;
+    free(of);
+    if (of_bodies && !find_named_body(reader, count, given, item)) return false;
+    char *end;
+    const long number = strtol(given, &end, 10);
+    if (*item == ANY && end != given && *end == '\0' && number >= 0 && number < count) *item = (int32_t)number;
+    return *item != ANY || dat_run_file_fail(reader->path, "%s has no '%s', expected %sa number from 0 to %d", name,
+                                             given, of_bodies ? "a body's name or " : "", count - 1);
+}
+
+static bool read_table(const dat_run_reader *reader, const char *dataset, const char *given, dat_run_table *table) {
     *table = (dat_run_table){0};
     layout found;
     hid_t opened = open_numbers(reader, dataset, &found);
     if (opened < 0) return false;
-    const hsize_t rows = found.rank > 0 ? found.size[0] : 1, width = found.rank > 1 ? found.size[1] : 1;
-    if (found.rank > 2)
-        dat_run_file_fail(reader->path, "%s has %d dimensions, expected at most 2", dataset, found.rank);
-    if (found.rank <= 2) table->values = read_all(reader, opened, dataset, H5T_NATIVE_DOUBLE, rows, width);
-    table->rows = (int64_t)rows;
-    table->width = (int64_t)width;
+    int32_t item = ANY;
+    if (found.rank > DAT_RUN_MAX_RANK) {
+        dat_run_file_fail(reader->path, "%s has %d dimensions, expected at most %d", dataset, found.rank,
+                          DAT_RUN_MAX_RANK);
+    } else if (!given || find_item(reader, opened, dataset, &found, given, &item)) {
+        const hsize_t rows = found.rank > 0 ? found.size[0] : 1, items = found.rank > 1 && !given ? found.size[1] : 1;
+        const hsize_t each = found.rank > 2 ? found.size[2] : 1;
+        const hsize_t width = items <= INT32_MAX && each <= INT32_MAX ? items * each : H5S_UNLIMITED;
+        table->values = read_all(reader, opened, dataset, H5T_NATIVE_DOUBLE, rows, item, width);
+        table->rows = (int64_t)rows, table->width = (int64_t)width;
+        table->items = found.rank > 2 && !given ? (int64_t)items : 0;
+    }
     bool read = table->values != NULL;
     if (read && H5Aexists(opened, "units") > 0) {
         table->units = read_attribute(reader, opened, "units");
@@ -309,11 +349,15 @@ bool dat_run_reader_has(dat_run_reader *reader, const char *dataset) {
     return found;
 }
 
-bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table) {
+bool dat_run_reader_item(dat_run_reader *reader, const char *dataset, const char *item, dat_run_table *table) {
     dat_watchdog_start(reader->path);
-    const bool read = read_table(reader, dataset, table);
+    const bool read = read_table(reader, dataset, item, table);
     dat_watchdog_stop();
     return read;
+}
+
+bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table) {
+    return dat_run_reader_item(reader, dataset, NULL, table);
 }
 
 void dat_run_table_free(dat_run_table *table) {
@@ -390,6 +434,21 @@ static bool read_bodies(dat_run_reader *reader) {
     return read;
 }
 
+static bool read_joined(dat_run_reader *reader) {
+    dat_mesh *mesh = &reader->geometry.mesh;
+    mesh->scripts_collide = !exists(reader, DAT_RUN_JOINED);
+    if (mesh->scripts_collide) return true;
+    mesh->joined_count = ANY;
+    int32_t *joined = read_indices(reader, DAT_RUN_JOINED, &mesh->joined_count, 2, mesh->body_count);
+    mesh->joined = joined;
+    for (int32_t i = 0; joined && i < mesh->joined_count; i++) {
+        const int32_t *pair = joined + 2 * (size_t)i;
+        if (pair[0] >= pair[1] || (i > 0 && dat_compare_joined(pair - 2, pair) > 0))
+            return dat_run_file_fail(reader->path, "row %d of " DAT_RUN_JOINED " is out of order", i);
+    }
+    return joined != NULL;
+}
+
 static bool assume_cloth_bodies(dat_run_reader *reader) {
     dat_mesh *mesh = &reader->geometry.mesh;
     mesh->body_count = 1;
@@ -412,7 +471,7 @@ static bool read_mesh(dat_run_reader *reader) {
         if (!mesh->tets) return false;
     }
     const bool has_bodies = exists(reader, "/bodies");
-    if (has_bodies && !read_bodies(reader)) return false;
+    if (has_bodies && !(read_bodies(reader) && read_joined(reader))) return false;
     mesh->vertex_bodies =
         read_indices(reader, "/mesh/body", &mesh->vertex_count, 1, has_bodies ? mesh->body_count : MAX_BODIES);
     return mesh->vertex_bodies && (has_bodies || assume_cloth_bodies(reader));

@@ -19,15 +19,19 @@ void dat_run_reader_trust(dat_run_reader *reader);
 // A root attribute as text, which the caller frees.
 char *dat_run_reader_attribute(dat_run_reader *reader, const char *name);
 
-// A scalar, [rows] or [rows, width] dataset of numbers.
+// A dataset of numbers, with up to three dimensions.
 typedef struct {
     int64_t rows, width;
     double *values; // [rows][width]
     char *units;    // NULL if the file gives none.
+    int64_t items;  // If it has three dimensions, the second, which divides `width`. Else 0.
 } dat_run_table;
 
 bool dat_run_reader_has(dat_run_reader *reader, const char *dataset); // Sets no error.
 bool dat_run_reader_table(dat_run_reader *reader, const char *dataset, dat_run_table *table);
+// Only one place along the second dimension: `item` is its number, or the name of a body where that counts bodies.
+// NULL takes all.
+bool dat_run_reader_item(dat_run_reader *reader, const char *dataset, const char *item, dat_run_table *table);
 void dat_run_table_free(dat_run_table *table);
 
 // The mesh and the list of frames, with all shapes and indices checked. Without /bodies every body is cloth.

@@ -12,6 +12,14 @@ typedef struct {
     bool integer;      // Stored as int64 rather than double.
 } dat_run_column;
 
+// A float32 dataset under /steps, with values for each body or joint: [S, count], or [S, count, width].
+typedef struct {
+    const char *name, *units;
+    const char *of; // "bodies" or "joints"
+    int32_t count;  // >= 1
+    int width;
+} dat_run_series;
+
 typedef struct {
     // The root attributes.
     const char *experiment, *method, *backend, *device, *git_commit, *command;
@@ -23,6 +31,8 @@ typedef struct {
     int column_count;
     const char *remarks; // A root attribute, unless NULL.
     bool plastic;        // Each frame has the plastic strain of every tet.
+    const dat_run_series *series;
+    int series_count;
 } dat_run_header;
 
 #endif

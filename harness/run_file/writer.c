@@ -11,18 +11,24 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
-    BUFFERED_ROWS = 1024,   // Also the rows in a chunk of a dataset that grows.
-    INDEX_ROOM = 1 << 14,   // [bytes] more than one append adds to a dataset's index, or a new dataset to its group
-    CLOSING_ROOM = 1 << 17, // [bytes] for the findings and the status
+    BUFFERED_ROWS = 1024,     // The most. Also the rows in a chunk of a column.
+    BUFFERED_BYTES = 1 << 22, // Fewer rows wait where they would take more than this.
+    SERIES_CHUNK = 1 << 16,   // [bytes] the most in a chunk of a series, unless one row is more
+    INDEX_ROOM = 1 << 14,     // [bytes] more than one append adds to a dataset's index, or a new dataset to its group
+    CLOSING_ROOM = 1 << 17,   // [bytes] for the findings and the status
 };
 
 typedef struct {
     hid_t dataset; // 0 if it is left out.
-    int width;
-    double *rows; // [BUFFERED_ROWS][width]
+    size_t width;
+    double *rows; // [row_capacity][width]
+    size_t room;  // [bytes] that so many rows can add to the file
+    // Of a series, whose full chunks are mapped like frames, so that checkpoints stay small. Else 0.
+    hsize_t chunk_rows, count, mapped_rows;
 } column;
 
 struct dat_run_writer {
@@ -33,7 +39,7 @@ struct dat_run_writer {
     float *next_strains; // [tet_count]; NULL unless the file is plastic.
     dat_frame_map map;   // Of the first mapped_frames.
     hsize_t mapped_frames;
-    int buffered_rows;
+    size_t buffered_rows, row_capacity;
     int column_count;
     column columns[];
 };
@@ -61,37 +67,83 @@ static bool find_frames(dat_run_writer *writer, const dat_run_header *header, bo
            dat_run_file_fail(writer->path, "cannot %s the frames", fresh ? "create" : "open");
 }
 
-static bool find_column(dat_run_writer *writer, const dat_run_column *def, bool fresh) {
-    column *added = &writer->columns[writer->column_count++];
-    const dat_h5_shape rows = {def->width > 1 ? 2 : 1, {H5S_UNLIMITED, (hsize_t)def->width}, BUFFERED_ROWS};
-    hid_t type = def->integer ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
-    char path[256];
-    snprintf(path, sizeof path, "steps/%s", def->name);
-    if (fresh || H5Lexists(writer->file, path, H5P_DEFAULT) != 0)
-        added->dataset = find_growing(writer->file, fresh, "steps", def->name, def->units, type, rows);
-    if (added->dataset < 0)
-        return dat_run_file_fail(writer->path, "cannot %s /steps/%s", fresh ? "create" : "open", def->name);
-    added->width = def->width;
-    added->rows = calloc((size_t)BUFFERED_ROWS * (size_t)def->width, sizeof *added->rows);
-    return added->rows || dat_run_file_out_of_memory(writer->path);
-}
-
-static bool find_growing_datasets(dat_run_writer *writer, const dat_run_header *header, bool fresh) {
-    if (header->mesh && !find_frames(writer, header, fresh)) return false;
-    for (int c = 0; c < header->column_count; c++)
-        if (!find_column(writer, &header->columns[c], fresh)) return false;
-    return true;
-}
-
 // The most that the file grows by when one dataset takes `bytes` of values: its last chunk may be nearly all unused.
 static size_t room_for(size_t bytes, size_t chunk_bytes) {
     return bytes + bytes / 64 + (bytes < chunk_bytes ? 0 : chunk_bytes) + INDEX_ROOM;
 }
 
+static hsize_t count_rows(hid_t dataset) {
+    hsize_t size[DAT_RUN_MAX_RANK] = {0};
+    dat_h5_find_size(dataset, size);
+    return size[0];
+}
+
+// For the writer's last column, whose width is set.
+static bool find_steps(dat_run_writer *writer, bool fresh, const char *name, const char *units, hid_t type,
+                       dat_h5_shape rows) {
+    column *added = &writer->columns[writer->column_count - 1];
+    char path[256];
+    snprintf(path, sizeof path, "steps/%s", name);
+    if (fresh || H5Lexists(writer->file, path, H5P_DEFAULT) != 0)
+        added->dataset = find_growing(writer->file, fresh, "steps", name, units, type, rows);
+    if (added->dataset < 0)
+        return dat_run_file_fail(writer->path, "cannot %s /steps/%s", fresh ? "create" : "open", name);
+    added->rows = calloc(writer->row_capacity * added->width, sizeof *added->rows);
+    return added->rows || dat_run_file_out_of_memory(writer->path);
+}
+
+static bool find_column(dat_run_writer *writer, const dat_run_column *def, bool fresh) {
+    const size_t width = (size_t)def->width;
+    writer->columns[writer->column_count++] =
+        (column){.width = width, .room = room_for(width * sizeof(double[BUFFERED_ROWS]), SIZE_MAX)};
+    const dat_h5_shape rows = {width > 1 ? 2 : 1, {H5S_UNLIMITED, width}, BUFFERED_ROWS};
+    return find_steps(writer, fresh, def->name, def->units, def->integer ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE, rows);
+}
+
+static size_t rows_within(size_t bytes, size_t row_bytes) {
+    return MAX(1, MIN(BUFFERED_ROWS, bytes / MAX(row_bytes, 1)));
+}
+
+static hsize_t find_chunk_rows(hid_t dataset) {
+    hsize_t chunk[DAT_RUN_MAX_RANK] = {0};
+    hid_t storage = H5Dget_create_plist(dataset);
+    H5Pget_chunk(storage, DAT_RUN_MAX_RANK, chunk);
+    H5Pclose(storage);
+    return chunk[0];
+}
+
+static bool find_series(dat_run_writer *writer, const dat_run_series *def, bool fresh) {
+    const size_t count = (size_t)def->count, width = (size_t)def->width, row_bytes = count * width * sizeof(float);
+    const dat_h5_shape rows = {width > 1 ? 3 : 2, {H5S_UNLIMITED, count, width}, rows_within(SERIES_CHUNK, row_bytes)};
+    column *added = &writer->columns[writer->column_count++];
+    *added = (column){.width = count * width, .count = count};
+    if (!find_steps(writer, fresh, def->name, def->units, H5T_NATIVE_FLOAT, rows)) return false;
+    if (!added->dataset) return true;
+    added->chunk_rows = find_chunk_rows(added->dataset);
+    if (added->chunk_rows == 0 || (fresh && !dat_h5_write_text(added->dataset, "of", def->of)))
+        return dat_run_file_fail(writer->path, "cannot lay out /steps/%s", def->name);
+    added->mapped_rows = count_rows(added->dataset) / added->chunk_rows * added->chunk_rows;
+    const size_t chunks = (writer->row_capacity - 1) / added->chunk_rows + 1;
+    added->room = chunks * room_for(added->chunk_rows * row_bytes, DAT_H5_CHUNK_LENGTH * width * sizeof(float));
+    return true;
+}
+
+static bool find_growing_datasets(dat_run_writer *writer, const dat_run_header *header, bool fresh) {
+    if (header->mesh && !find_frames(writer, header, fresh)) return false;
+    size_t series_width = 0;
+    for (int s = 0; s < header->series_count; s++)
+        series_width += (size_t)header->series[s].count * (size_t)header->series[s].width;
+    writer->row_capacity = rows_within(BUFFERED_BYTES, series_width * sizeof(double));
+    for (int c = 0; c < header->column_count; c++)
+        if (!find_column(writer, &header->columns[c], fresh)) return false;
+    for (int s = 0; s < header->series_count; s++)
+        if (!find_series(writer, &header->series[s], fresh)) return false;
+    return true;
+}
+
 static size_t room_for_rows(const dat_run_writer *writer) {
     size_t room = 0;
-    for (int c = 0; c < writer->column_count; c++)
-        room += room_for((size_t)writer->columns[c].width * sizeof(double[BUFFERED_ROWS]), SIZE_MAX);
+    for (int c = 0; c < writer->column_count; c++) room += writer->columns[c].room;
     return room;
 }
 
@@ -163,7 +215,8 @@ static void free_writer(dat_run_writer *writer) {
 
 static dat_run_writer *allocate_writer(const char *path, const dat_run_header *header) {
     dat_run_file_begin();
-    dat_run_writer *writer = calloc(1, sizeof *writer + (size_t)header->column_count * sizeof *writer->columns);
+    dat_run_writer *writer =
+        calloc(1, sizeof *writer + (size_t)(header->column_count + header->series_count) * sizeof *writer->columns);
     if (writer) {
         writer->path = strdup(path);
         writer->vertex_count = header->mesh ? (size_t)header->mesh->vertex_count : 0;
@@ -191,19 +244,13 @@ dat_run_writer *dat_run_writer_create(const char *path, const dat_run_header *he
     return NULL;
 }
 
-static hsize_t count_frames(const dat_run_writer *writer) {
-    hsize_t size[DAT_RUN_MAX_RANK] = {0};
-    dat_h5_find_size(writer->positions, size);
-    return size[0];
-}
-
 dat_run_writer *dat_run_writer_reopen(const char *path, const dat_run_header *header, dat_bytes bookmark) {
     dat_run_writer *writer = allocate_writer(path, header);
     if (!writer) return NULL;
     if ((dat_frame_map_read(bookmark, &writer->map) || dat_run_file_fail_system(path, "cannot read its bookmark")) &&
         open_file(writer, path, false) && find_growing_datasets(writer, header, false) &&
-        reserve(writer, room_to_close(writer))) {
-        writer->mapped_frames = count_frames(writer);
+        reserve(writer, room_to_close(writer)) && dat_write_joined(path, writer->file, header->mesh)) {
+        writer->mapped_frames = count_rows(writer->positions);
         return writer;
     }
     close_handles(writer);
@@ -222,7 +269,7 @@ bool dat_run_writer_note_resume(dat_run_writer *writer, int64_t step, const char
 }
 
 static bool write_rows(dat_run_writer *writer) {
-    const hsize_t rows = (hsize_t)writer->buffered_rows;
+    const hsize_t rows = writer->buffered_rows;
     writer->buffered_rows = 0;
     for (const column *each = writer->columns; each < writer->columns + writer->column_count && rows > 0; each++)
         if (each->dataset && !dat_h5_append(each->dataset, H5T_NATIVE_DOUBLE, rows, each->rows)) return false;
@@ -248,7 +295,7 @@ static bool map_chunks(dat_run_writer *writer, hid_t dataset, hsize_t frame, siz
 }
 
 static bool map_new_frames(dat_run_writer *writer) {
-    for (const hsize_t count = count_frames(writer); writer->mapped_frames < count; writer->mapped_frames++) {
+    for (const hsize_t count = count_rows(writer->positions); writer->mapped_frames < count; writer->mapped_frames++) {
         const size_t whole = writer->map.count;
         if (map_chunks(writer, writer->positions, writer->mapped_frames, writer->vertex_count) &&
             map_chunks(writer, writer->strains, writer->mapped_frames, writer->next_strains ? writer->tet_count : 0))
@@ -259,10 +306,23 @@ static bool map_new_frames(dat_run_writer *writer) {
     return true;
 }
 
+static bool map_full_chunks(dat_run_writer *writer) {
+    for (column *each = writer->columns; each < writer->columns + writer->column_count; each++) {
+        const hsize_t rows = each->chunk_rows ? count_rows(each->dataset) : 0;
+        for (; rows > 0 && each->mapped_rows + each->chunk_rows <= rows; each->mapped_rows += each->chunk_rows) {
+            const size_t whole = writer->map.count;
+            if (map_chunks(writer, each->dataset, each->mapped_rows, each->count)) continue;
+            writer->map.count = whole;
+            return false;
+        }
+    }
+    return true;
+}
+
 bool dat_run_writer_bookmark(dat_run_writer *writer, dat_bytes *bookmark) {
     *bookmark = (dat_bytes){0};
     hsize_t used;
-    if (!flush_rows(writer) || !map_new_frames(writer)) return false;
+    if (!flush_rows(writer) || !map_new_frames(writer) || !map_full_chunks(writer)) return false;
     if (H5Fget_filesize(writer->file, &used) < 0) return dat_run_file_fail(writer->path, "cannot find its size");
     return (fsync(writer->descriptor) == 0 && dat_bookmark_take(writer->descriptor, used, &writer->map, bookmark)) ||
            dat_run_file_fail_system(writer->path, "cannot take a bookmark");
@@ -285,10 +345,10 @@ bool dat_run_writer_add_strains(dat_run_writer *writer, const float *strains) {
 }
 
 bool dat_run_writer_add_row(dat_run_writer *writer, const double *values) {
-    if (writer->buffered_rows == BUFFERED_ROWS && !flush_rows(writer)) return false;
+    if (writer->buffered_rows == writer->row_capacity && !flush_rows(writer)) return false;
     for (int c = 0; c < writer->column_count; c++) {
-        const size_t width = (size_t)writer->columns[c].width;
-        memcpy(writer->columns[c].rows + (size_t)writer->buffered_rows * width, values, width * sizeof *values);
+        const size_t width = writer->columns[c].width;
+        memcpy(writer->columns[c].rows + writer->buffered_rows * width, values, width * sizeof *values);
         values += width;
     }
     writer->buffered_rows++;

@@ -14,8 +14,8 @@ typedef struct dat_run_writer dat_run_writer;
 // Replaces any file at `path` in one move, and sets its status to "running". Keeps no pointer to its arguments.
 dat_run_writer *dat_run_writer_create(const char *path, const dat_run_header *header);
 
-// Goes on with a file that has just been rolled back to `bookmark`. Of the header, it reads the mesh, the columns and
-// `plastic`, which must be the file's. A column that the file lacks is left out of it.
+// Goes on with a file that has just been rolled back to `bookmark`. Of the header, it reads the mesh, the columns, the
+// series and `plastic`, which must be the file's. A column or series that the file lacks is left out of it.
 dat_run_writer *dat_run_writer_reopen(const char *path, const dat_run_header *header, dat_bytes bookmark);
 
 // Stores `text` as an attribute of the group /resumed, under the name `step`.
@@ -30,7 +30,8 @@ bool dat_run_writer_add_frame(dat_run_writer *writer, int64_t step, double time,
 // For a `plastic` file, before each frame: its equivalent plastic strains [tet_count].
 bool dat_run_writer_add_strains(dat_run_writer *writer, const float *strains);
 
-// Appends a step: each column's `width` values, in the header's order. Rows wait in memory for the next frame.
+// Appends a step: each column's values and then each series', in the header's order. Rows wait in memory for the next
+// frame.
 bool dat_run_writer_add_row(dat_run_writer *writer, const double *values);
 
 // Stores the scalar /findings/NAME.

@@ -1,5 +1,7 @@
-add_library(dat_scene_file STATIC mesh_store.c scene_body.c scene_drivers.c scene_file.c)
-target_link_libraries(dat_scene_file PUBLIC dat_mesh dat_values)
+add_library(dat_scene_file STATIC
+  animation.c body_list.c mesh_store.c placement.c scene_body.c scene_connections.c scene_drivers.c scene_file.c
+  scene_material.c scene_path.c)
+target_link_libraries(dat_scene_file PUBLIC dat_mesh dat_values PRIVATE PkgConfig::ZLIB)
 
 if(DAT_TESTS)
   add_subdirectory(tests)

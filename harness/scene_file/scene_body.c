@@ -2,12 +2,13 @@
 
 #include "base/failure.h"
 #include "mesh/faces.h"
+#include "mesh/pose.h"
+#include "scene_file/animation.h"
 #include "scene_file/mesh_store.h"
-#include "scene_file/scene_drivers.h"
+#include "scene_file/scene_material.h"
+#include "scene_file/scene_path.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 // Sets of body types.
 enum {
@@ -16,20 +17,12 @@ enum {
     SOLID = 1 << DAT_BODY_SOLID,
     SCRIPTED = 1 << DAT_BODY_SCRIPTED,
     RIGID = 1 << DAT_BODY_RIGID,
+    ANIMATED = 1 << DAT_BODY_ANIMATED,
     SOFT = CLOTH | SOLID,
     MOVING = SOFT | SCRIPTED | RIGID,
-    MESHED = MOVING | 1 << DAT_BODY_STATIC,
+    MESHED = MOVING | ANIMATED | 1 << DAT_BODY_STATIC,
     ANY = MESHED | PLANE
 };
-
-// What is done to a mesh, in this order.
-typedef struct {
-    double scale[3], element_size, degrees[3], translate[3];
-} placement;
-
-typedef struct {
-    double young, poisson;
-} elasticity;
 
 static int read_type(const dat_json_node *body, dat_body_type *type) {
     if (!json_is_object(body->json)) return dat_json_fail_expected(body, "an object");
@@ -39,25 +32,28 @@ static int read_type(const dat_json_node *body, dat_body_type *type) {
                                   dat_value_expected_for(DAT_VALUE_BODY_TYPE, json_string_value(node.json)).text);
 }
 
-static int read_keys(const dat_json_node *body, dat_body_def *def, placement *place, elasticity *moduli) {
+static int read_keys(const dat_json_node *body, dat_body_def *def, dat_placement *place) {
     const struct {
         int types;
         dat_json_field field;
     } keys[] = {
         {ANY, {.key = "type"}},
         {ANY, {.key = "name"}},
+        {ANY, {"friction", false, &def->friction, DAT_VALUE_FLOAT}},
         {PLANE, {"point", true, def->point, DAT_VALUE_FLOAT3}},
         {PLANE, {"normal", true, def->normal, DAT_VALUE_FLOAT3}},
         {MESHED, {.key = "mesh", .required = true}},
+        {SOFT, {.key = "rest_mesh"}},
         {MESHED, {.key = "scale"}},
         {MESHED, {"rotate", false, place->degrees, DAT_VALUE_DOUBLE3}},
         {MESHED, {"translate", false, place->translate, DAT_VALUE_DOUBLE3}},
         {SOLID, {"element_size", false, &place->element_size, DAT_VALUE_DOUBLE}},
         {MOVING, {"velocity", false, def->velocity, DAT_VALUE_FLOAT3}},
         {MOVING & ~CLOTH, {"angular_velocity", false, def->angular_velocity, DAT_VALUE_FLOAT3}},
-        {SOFT | RIGID, {"density", true, &def->density, DAT_VALUE_FLOAT}},
-        {SOFT, {"young", false, &moduli->young, DAT_VALUE_DOUBLE}},
-        {SOFT, {"poisson", false, &moduli->poisson, DAT_VALUE_DOUBLE}},
+        {SOFT | RIGID, {.key = "material"}},
+        {SOFT | RIGID, {"density", false, &def->density, DAT_VALUE_FLOAT}},
+        {SOFT, {.key = "young"}},
+        {SOFT, {.key = "poisson"}},
         {SOFT, {"mu", false, &def->mu, DAT_VALUE_FLOAT}},
         {SOFT, {"lambda", false, &def->lambda, DAT_VALUE_FLOAT}},
         {CLOTH, {"bending", false, &def->bending, DAT_VALUE_FLOAT}},
@@ -72,29 +68,14 @@ static int read_keys(const dat_json_node *body, dat_body_def *def, placement *pl
         {SOFT, {.key = "loads"}},
         {SCRIPTED, {"center", false, def->center, DAT_VALUE_FLOAT3}},
         {SCRIPTED, {.key = "phases"}},
+        {ANIMATED, {.key = "frames", .required = true}},
+        {ANIMATED, {.key = "frame_rate", .required = true}},
     };
     dat_json_field fields[sizeof keys / sizeof *keys];
     size_t count = 0;
     for (size_t i = 0; i < sizeof keys / sizeof *keys; ++i)
         if (keys[i].types & 1 << def->type) fields[count++] = keys[i].field;
     return dat_json_read_fields(body, fields, count);
-}
-
-// A soft body has one pair of constants or the other.
-static int read_elasticity(const dat_json_node *body, const elasticity *moduli, dat_body_def *def) {
-    if (!(SOFT & 1 << def->type)) return DAT_EXIT_DONE;
-    bool by_young = json_object_get(body->json, "young") || json_object_get(body->json, "poisson");
-    bool by_lame = json_object_get(body->json, "mu") || json_object_get(body->json, "lambda");
-    if (by_young && by_lame) return dat_json_fail(body, "give young and poisson, or mu and lambda, but not both");
-    if (!by_young && !by_lame) return dat_json_fail(body, "it needs young and poisson, or mu and lambda");
-    const char *const pair[2] = {by_young ? "young" : "mu", by_young ? "poisson" : "lambda"};
-    for (int k = 0; k < 2; ++k) {
-        const dat_json_node node = dat_json_member(body, pair[k]);
-        if (!node.json)
-            return DAT_FAIL(DAT_EXIT_INPUT, "%s: %s is missing, and %s needs it", node.file, node.path, pair[1 - k]);
-    }
-    return by_young ? dat_json_check_call(body, dat_body_def_set_young(def, moduli->young, moduli->poisson))
-                    : DAT_EXIT_DONE;
 }
 
 static int read_scale(const dat_json_node *node, double scale[3]) {
@@ -105,9 +86,10 @@ static int read_scale(const dat_json_node *node, double scale[3]) {
 }
 
 // The keys that a type of value does not describe in full.
-static int read_other_keys(const dat_json_node *body, dat_body_def *def, placement *place) {
+static int read_other_keys(const dat_json_node *body, dat_body_def *def, dat_placement *place) {
     const dat_json_node stiff = dat_json_member(body, "stiff"), size = dat_json_member(body, "element_size"),
-                        scale = dat_json_member(body, "scale");
+                        scale = dat_json_member(body, "scale"), friction = dat_json_member(body, "friction");
+    if (friction.json && def->friction < 0) return dat_json_fail_expected(&friction, "a coefficient of at least 0");
     if (stiff.json && !json_is_boolean(stiff.json)) return dat_json_fail_expected(&stiff, "true or false");
     def->stiff = json_is_true(stiff.json);
     if (size.json && place->element_size <= 0) return dat_json_fail_expected(&size, "a length above 0");
@@ -116,66 +98,109 @@ static int read_other_keys(const dat_json_node *body, dat_body_def *def, placeme
     return read_scale(&scale, place->scale);
 }
 
-int dat_scene_locate_mesh(const dat_json_node *mesh, char path[PATH_MAX]) {
-    const char *name = json_string_value(mesh->json);
-    if (!name) return dat_json_fail_expected(mesh, "a file name");
-    const char *slash = strrchr(mesh->file, '/');
-    int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - mesh->file) : 0;
-    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, mesh->file, name) >= PATH_MAX)
-        return dat_json_fail(mesh, "the path is too long");
+// A body as it is read.
+typedef struct {
+    const dat_json_node *node;
+    dat_body_def def;
+    dat_placement place;
+    dat_listed_body *listed;
+    dat_mesh_data rest; // Empty unless it has a `rest_mesh`.
+} body_draft;
+
+// It is only scaled, since where it lies does not matter.
+static int load_rest_mesh(body_draft *body, const char *mesh_path) {
+    const dat_json_node name = dat_json_member(body->node, "rest_mesh");
+    const dat_mesh_data *mesh = &body->listed->mesh;
+    if (!name.json) return DAT_EXIT_DONE;
+    if (body->listed->remeshed)
+        return dat_json_fail(&name,
+                             "a surface gets new vertices when it is filled with tets; give both shapes as tets");
+    char path[PATH_MAX];
+    DAT_RETURN_IF_FAILED(dat_scene_locate(&name, path));
+    DAT_RETURN_IF_FAILED(dat_pose_load(path, mesh, mesh_path, &body->rest));
+    const int32_t parted = dat_pose_find_open_seam(&body->rest, mesh->welded_to, dat_pose_rounding(&body->rest), 0);
+    if (parted >= 0)
+        return DAT_FAIL(DAT_EXIT_INPUT,
+                        "%s has vertices %d and %d apart, but %s has them at one place, where they are "
+                        "welded; start them with a gap, and stitch them",
+                        path, mesh->welded_to[parted], parted, mesh_path);
+    dat_mesh_scale(&body->rest, body->place.scale);
     return DAT_EXIT_DONE;
 }
 
 // A solid is filled before it is turned, so that copies of it have the same tets.
-static int add_mesh(const dat_json_node *body, const dat_body_def *def, const placement *place, dat_mesh_store *store,
-                    dat_mesh_data *mesh, dat_scene *scene) {
-    const dat_json_node file = dat_json_member(body, "mesh"), size = dat_json_member(body, "element_size");
+static int load_mesh(body_draft *body, dat_mesh_store *store) {
+    const dat_json_node name = dat_json_member(body->node, "mesh"), size = dat_json_member(body->node, "element_size");
+    const dat_placement *place = &body->place;
+    dat_mesh_data *mesh = &body->listed->mesh;
     char path[PATH_MAX];
-    DAT_RETURN_IF_FAILED(dat_scene_locate_mesh(&file, path));
+    DAT_RETURN_IF_FAILED(dat_scene_locate(&name, path));
     DAT_RETURN_IF_FAILED(dat_mesh_store_load(store, path, mesh));
     if (size.json && mesh->tet_count) return dat_json_fail(&size, "the mesh has tets already, and they are kept");
+    body->listed->remeshed = body->def.type == DAT_BODY_SOLID && !mesh->tet_count;
+    DAT_RETURN_IF_FAILED(load_rest_mesh(body, path));
     dat_mesh_scale(mesh, place->scale);
-    const bool remeshed = def->type == DAT_BODY_SOLID && !mesh->tet_count;
-    if (remeshed) DAT_RETURN_IF_FAILED(dat_mesh_store_fill(store, path, place->scale, place->element_size, mesh));
-    for (int axis = 0; axis < 3; ++axis) {
-        double rotation[3] = {0};
-        rotation[axis] = place->degrees[axis] / 180 * M_PI;
-        dat_mesh_rotate(mesh, rotation);
-    }
-    dat_mesh_translate(mesh, place->translate);
-    DAT_RETURN_IF_FAILED(dat_mesh_mend_in_place(mesh, path));
-    DAT_RETURN_IF_FAILED(dat_json_check_call(body, dat_mesh_add_body(mesh, *def, scene)));
-    return dat_scene_drivers_read(body, mesh, remeshed, scene);
+    if (body->listed->remeshed)
+        DAT_RETURN_IF_FAILED(dat_mesh_store_fill(store, path, place->scale, place->element_size, mesh));
+    dat_placement_move(place, mesh);
+    return dat_mesh_mend_in_place(mesh, path);
 }
 
-static int read_body(const dat_json_node *body, dat_mesh_store *store, dat_scene *scene, const char **name) {
-    dat_body_def def;
-    dat_body_def_init(&def, sizeof def);
-    def.bending = def.membrane_damping = def.bending_damping = def.damping = 0;
-    placement place = {0};
-    elasticity moduli = {0};
-    DAT_RETURN_IF_FAILED(read_type(body, &def.type));
-    DAT_RETURN_IF_FAILED(read_keys(body, &def, &place, &moduli));
-    DAT_RETURN_IF_FAILED(read_elasticity(body, &moduli, &def));
-    DAT_RETURN_IF_FAILED(read_other_keys(body, &def, &place));
+static int load_animation(const body_draft *body, int32_t number, dat_list *animations) {
+    if (!dat_list_append(animations, &(dat_animation){0}, sizeof(dat_animation))) return DAT_FAIL_MEMORY();
+    dat_animation *added = (dat_animation *)animations->items + animations->count - 1;
+    return dat_animation_read(body->node, number, &body->place, added, &body->listed->mesh);
+}
 
-    dat_json_node given_name = dat_json_member(body, "name");
-    if (given_name.json && !json_is_string(given_name.json)) return dat_json_fail_expected(&given_name, "a string");
-    *name = json_string_value(given_name.json ? given_name.json : json_object_get(body->json, "mesh"));
+static void warn_of_slivers(const body_draft *body, const dat_scene *scene) {
+    const int32_t dropped = body->def.tet_count - dat_scene_body(scene, dat_scene_body_count(scene) - 1)->tet_count;
+    if (body->def.type == DAT_BODY_SOLID && dropped > 0)
+        warnx("warning: %s: %s: left out %d tet%s too flat to simulate", body->node->file, body->node->path, dropped,
+              dropped == 1 ? "" : "s");
+}
 
-    if (def.type == DAT_BODY_PLANE) return dat_json_check_call(body, dat_scene_add_body(scene, &def));
-    dat_mesh_data mesh = {0};
-    int status = add_mesh(body, &def, &place, store, &mesh, scene);
-    dat_mesh_free(&mesh);
+static int add_with_mesh(body_draft *body, dat_scene *scene) {
+    float *start = dat_mesh_round_positions(&body->listed->mesh), *rest = dat_mesh_round_positions(&body->rest);
+    dat_mesh_lend(&body->listed->mesh, start, &body->def);
+    if (body->rest.positions) body->def.rest_positions = rest;
+    int status = start && rest ? dat_scene_material_read(body->node, &body->def) : DAT_FAIL_MEMORY();
+    if (!status) status = dat_json_check_call(body->node, dat_scene_add_body(scene, &body->def));
+    if (!status) warn_of_slivers(body, scene);
+    free(rest);
+    free(start);
     return status;
 }
 
-int dat_scene_bodies_read(const dat_json_node *bodies, dat_scene *scene, const char **names) {
+static int read_body(const dat_json_node *node, const dat_body_list *list, dat_mesh_store *store,
+                     dat_list *animations) {
+    const int32_t number = dat_scene_body_count(list->scene);
+    body_draft body = {.node = node, .listed = &list->at[number]};
+    dat_body_def *def = &body.def;
+    dat_body_def_init(def, sizeof *def);
+    def->bending = def->membrane_damping = def->bending_damping = def->damping = 0;
+    DAT_RETURN_IF_FAILED(read_type(node, &def->type));
+    DAT_RETURN_IF_FAILED(read_keys(node, def, &body.place));
+    DAT_RETURN_IF_FAILED(dat_scene_constants_read(node, def));
+    DAT_RETURN_IF_FAILED(read_other_keys(node, def, &body.place));
+
+    dat_json_node name = dat_json_member(node, "name");
+    if (name.json && !json_is_string(name.json)) return dat_json_fail_expected(&name, "a string");
+    list->names[number] = json_string_value(name.json ? name.json : json_object_get(node->json, "mesh"));
+
+    if (def->type == DAT_BODY_PLANE) return dat_json_check_call(node, dat_scene_add_body(list->scene, def));
+    int status = def->type == DAT_BODY_ANIMATED ? load_animation(&body, number, animations) : load_mesh(&body, store);
+    if (!status) status = add_with_mesh(&body, list->scene);
+    dat_mesh_free(&body.rest);
+    if (!(SOFT & 1 << def->type)) dat_mesh_free(&body.listed->mesh);
+    return status;
+}
+
+int dat_scene_bodies_read(const dat_json_node *bodies, const dat_body_list *list, dat_list *animations) {
     dat_mesh_store store = {0};
     int status = DAT_EXIT_DONE;
     for (size_t i = 0; !status && i < json_array_size(bodies->json); ++i) {
         const dat_json_node body = dat_json_element(bodies, i);
-        status = read_body(&body, &store, scene, &names[i]);
+        status = read_body(&body, list, &store, animations);
     }
     dat_mesh_store_free(&store);
     return status;

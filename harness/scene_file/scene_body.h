@@ -1,16 +1,11 @@
 #ifndef DAT_HARNESS_SCENE_BODY_H
 #define DAT_HARNESS_SCENE_BODY_H
 
-#include "dat/scene.h"
-#include "values/json_node.h"
+#include "base/list.h"
+#include "scene_file/body_list.h"
 
-#include <limits.h>
-
-// Adds a scene file's `bodies`, each with its mesh and what drives it. Each of `names` points into the JSON: `name`,
-// else `mesh`, or NULL.
-int dat_scene_bodies_read(const dat_json_node *bodies, dat_scene *scene, const char **names);
-
-// The path of a body's `mesh`, which is relative to the scene file.
-int dat_scene_locate_mesh(const dat_json_node *mesh, char path[PATH_MAX]);
+// Adds a scene file's `bodies` to the list's scene, each with its mesh, and fills in the list's arrays. Each animated
+// one adds a dat_animation to `animations`. Free those and the meshes whatever this returns.
+int dat_scene_bodies_read(const dat_json_node *bodies, const dat_body_list *list, dat_list *animations);
 
 #endif

@@ -11,8 +11,8 @@
 static const double BOX_MARGIN = 1e-6;
 
 typedef struct {
-    const dat_mesh_data *mesh;
-    bool remeshed;
+    const dat_body_list *list;
+    const dat_listed_body *listed;
     dat_scene *scene;
     int32_t body;
 } driven_body;
@@ -25,16 +25,13 @@ typedef struct {
 static int read_numbers(const driven_body *driven, const dat_json_node *list, region *chosen) {
     if (!json_is_array(list->json)) return dat_json_fail_expected(list, "a list of vertex numbers");
     const size_t count = json_array_size(list->json);
-    if (count > 0 && driven->remeshed)
+    if (count > 0 && driven->listed->remeshed)
         return dat_json_fail(list, "a surface gets new vertices when it is filled with tets; choose them with a box");
     *chosen = (region){calloc(count + 1, sizeof(int32_t)), (int32_t)count};
     if (!chosen->vertices) return DAT_FAIL_MEMORY();
     for (size_t i = 0; i < count; ++i) {
         dat_json_node node = dat_json_element(list, i);
-        int32_t *v = &chosen->vertices[i];
-        if (!dat_value_from_json(DAT_VALUE_INT32, node.json, v))
-            return dat_json_fail_expected(&node, "a vertex number, counting from 0");
-        if (driven->mesh->welded_to && *v >= 0 && *v < driven->mesh->vertex_count) *v = driven->mesh->welded_to[*v];
+        DAT_RETURN_IF_FAILED(dat_listed_body_find_vertex(driven->listed, &node, &chosen->vertices[i]));
     }
     return DAT_EXIT_DONE;
 }
@@ -75,7 +72,7 @@ static int read_region(const driven_body *driven, const dat_json_node *owner, re
     if (list.json && box.json) return dat_json_fail(owner, "give vertices or a box, not both");
     if (!list.json && !box.json)
         return dat_json_fail_expected(&list, "a list of vertex numbers, or a box in its place");
-    return box.json ? read_box(driven->mesh, &box, chosen) : read_numbers(driven, &list, chosen);
+    return box.json ? read_box(&driven->listed->mesh, &box, chosen) : read_numbers(driven, &list, chosen);
 }
 
 static int pin_region(const driven_body *driven, const dat_json_node *owner, dat_pin_def def, region pinned) {
@@ -94,7 +91,28 @@ static int add_still_pins(const driven_body *driven, const dat_json_node *list) 
     return status;
 }
 
-static int add_pins(const driven_body *driven, const dat_json_node *pins) {
+static int read_phase(const dat_json_node *phase, dat_phase_def *def) {
+    dat_phase_def_init(def, sizeof *def);
+    const dat_json_field fields[] = {
+        {"time", true, &def->time, DAT_VALUE_DOUBLE},
+        {"velocity", false, def->velocity, DAT_VALUE_DOUBLE3},
+        {"acceleration", false, def->acceleration, DAT_VALUE_DOUBLE3},
+        {"angular_velocity", false, def->angular_velocity, DAT_VALUE_DOUBLE3},
+    };
+    return dat_json_read_fields(phase, fields, sizeof fields / sizeof *fields);
+}
+
+// Of the latest set of pins.
+static int add_pin_phase(const void *context, const dat_json_node *phase) {
+    const driven_body *driven = context;
+    dat_phase_def def;
+    DAT_RETURN_IF_FAILED(read_phase(phase, &def));
+    return dat_json_check_call(
+        phase, dat_scene_add_pin_phase(driven->scene, dat_scene_pin_set_count(driven->scene) - 1, &def));
+}
+
+static int add_pins(const void *context, const dat_json_node *pins) {
+    const driven_body *driven = context;
     dat_pin_def def;
     dat_pin_def_init(&def, sizeof def);
     const dat_json_field fields[] = {
@@ -105,16 +123,22 @@ static int add_pins(const driven_body *driven, const dat_json_node *pins) {
         {"center", false, def.center, DAT_VALUE_DOUBLE3},
         {"stop_time", false, &def.stop_time, DAT_VALUE_DOUBLE},
         {"release_time", false, &def.release_time, DAT_VALUE_DOUBLE},
+        {.key = "phases"},
+        {.key = "follow"},
     };
     DAT_RETURN_IF_FAILED(dat_json_read_fields(pins, fields, sizeof fields / sizeof *fields));
+    const dat_json_node leader = dat_json_member(pins, "follow");
+    if (leader.json) DAT_RETURN_IF_FAILED(dat_body_list_find(driven->list, &leader, &def.follow));
     region pinned = {0};
     int status = read_region(driven, pins, &pinned);
     if (!status) status = pin_region(driven, pins, def, pinned);
+    if (!status && pinned.count > 0) status = dat_json_read_each(pins, "phases", add_pin_phase, driven);
     free(pinned.vertices);
     return status;
 }
 
-static int add_load(const driven_body *driven, const dat_json_node *load) {
+static int add_load(const void *context, const dat_json_node *load) {
+    const driven_body *driven = context;
     dat_load_def def;
     dat_load_def_init(&def, sizeof def);
     const dat_json_field fields[] = {
@@ -131,36 +155,19 @@ static int add_load(const driven_body *driven, const dat_json_node *load) {
     return status;
 }
 
-static int add_phase(const driven_body *driven, const dat_json_node *phase) {
+static int add_phase(const void *context, const dat_json_node *phase) {
+    const driven_body *driven = context;
     dat_phase_def def;
-    dat_phase_def_init(&def, sizeof def);
+    DAT_RETURN_IF_FAILED(read_phase(phase, &def));
     def.body = driven->body;
-    const dat_json_field fields[] = {
-        {"time", true, &def.time, DAT_VALUE_DOUBLE},
-        {"velocity", false, def.velocity, DAT_VALUE_DOUBLE3},
-        {"acceleration", false, def.acceleration, DAT_VALUE_DOUBLE3},
-        {"angular_velocity", false, def.angular_velocity, DAT_VALUE_DOUBLE3},
-    };
-    DAT_RETURN_IF_FAILED(dat_json_read_fields(phase, fields, sizeof fields / sizeof *fields));
     return dat_json_check_call(phase, dat_scene_add_phase(driven->scene, &def));
 }
 
-static int add_each(const driven_body *driven, const dat_json_node *body, const char *key,
-                    int (*add)(const driven_body *, const dat_json_node *)) {
-    const dat_json_node list = dat_json_member(body, key);
-    if (list.json && !json_is_array(list.json)) return dat_json_fail_expected(&list, "a list of objects");
-    for (size_t i = 0; i < json_array_size(list.json); ++i) {
-        const dat_json_node item = dat_json_element(&list, i);
-        DAT_RETURN_IF_FAILED(add(driven, &item));
-    }
-    return DAT_EXIT_DONE;
-}
-
-int dat_scene_drivers_read(const dat_json_node *body, const dat_mesh_data *mesh, bool remeshed, dat_scene *scene) {
-    const driven_body driven = {mesh, remeshed, scene, dat_scene_body_count(scene) - 1};
+int dat_scene_drivers_read(const dat_json_node *body, int32_t number, const dat_body_list *list) {
+    const driven_body driven = {list, &list->at[number], list->scene, number};
     const dat_json_node pinned = dat_json_member(body, "pinned");
     if (pinned.json) DAT_RETURN_IF_FAILED(add_still_pins(&driven, &pinned));
-    DAT_RETURN_IF_FAILED(add_each(&driven, body, "pins", add_pins));
-    DAT_RETURN_IF_FAILED(add_each(&driven, body, "loads", add_load));
-    return add_each(&driven, body, "phases", add_phase);
+    DAT_RETURN_IF_FAILED(dat_json_read_each(body, "pins", add_pins, &driven));
+    DAT_RETURN_IF_FAILED(dat_json_read_each(body, "loads", add_load, &driven));
+    return dat_json_read_each(body, "phases", add_phase, &driven);
 }

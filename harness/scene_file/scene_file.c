@@ -1,7 +1,11 @@
 #include "scene_file/scene_file.h"
 
 #include "base/failure.h"
+#include "scene_file/animation.h"
 #include "scene_file/scene_body.h"
+#include "scene_file/scene_connections.h"
+#include "scene_file/scene_drivers.h"
+#include "scene_file/scene_path.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -41,8 +45,8 @@ static int read_settings(const dat_json_node *top, dat_world_def *world, dat_sce
         return dat_json_fail_expected(&format, "1");
 
     const dat_json_field own[] = {
-        {.key = "format"},  {.key = "steps", .required = true},  {.key = "save_every"},
-        {.key = "contact"}, {.key = "bodies", .required = true},
+        {.key = "format"}, {.key = "steps", .required = true},  {.key = "save_every"}, {.key = "contact"},
+        {.key = "air"},    {.key = "bodies", .required = true}, {.key = "stitches"},   {.key = "joints"},
     };
     dat_json_field fields[MAX_FIELDS];
     memcpy(fields, own, sizeof own);
@@ -52,8 +56,22 @@ static int read_settings(const dat_json_node *top, dat_world_def *world, dat_sce
             DAT_RETURN_IF_FAILED(dat_world_parameter_check_given(&dat_world_parameters[i], world));
     DAT_RETURN_IF_FAILED(read_count(top, "steps", 0, &file->steps));
     DAT_RETURN_IF_FAILED(read_count(top, "save_every", 1, &file->save_every));
-    dat_json_node contact = dat_json_member(top, "contact");
-    return contact.json ? read_section(&contact, DAT_SECTION_CONTACT, fields, 0, world) : DAT_EXIT_DONE;
+    const dat_json_node contact = dat_json_member(top, "contact"), air = dat_json_member(top, "air");
+    if (contact.json) DAT_RETURN_IF_FAILED(read_section(&contact, DAT_SECTION_CONTACT, fields, 0, world));
+    if (!air.json) return DAT_EXIT_DONE;
+    world->air_density = DAT_USUAL_AIR_DENSITY;
+    return read_section(&air, DAT_SECTION_AIR, fields, 0, world);
+}
+
+// Drivers wait for all the bodies, since pins may follow a later one.
+static int fill_scene(const dat_json_node *top, const dat_json_node *bodies, const dat_body_list *list,
+                      dat_list *animations) {
+    DAT_RETURN_IF_FAILED(dat_scene_bodies_read(bodies, list, animations));
+    for (int32_t number = 0; number < dat_scene_body_count(list->scene); ++number) {
+        const dat_json_node body = dat_json_element(bodies, (size_t)number);
+        DAT_RETURN_IF_FAILED(dat_scene_drivers_read(&body, number, list));
+    }
+    return dat_scene_connections_read(top, list);
 }
 
 static int read_bodies(const dat_json_node *top, dat_scene_file *file) {
@@ -62,7 +80,12 @@ static int read_bodies(const dat_json_node *top, dat_scene_file *file) {
     if (count == 0) return dat_json_fail_expected(&bodies, "a list of at least one body");
     file->body_names = calloc(count, sizeof *file->body_names);
     if (!file->body_names || dat_scene_create(&file->scene) != DAT_OK) return DAT_FAIL_MEMORY();
-    return dat_scene_bodies_read(&bodies, file->scene, file->body_names);
+    const dat_body_list list = {file->scene, file->body_names, calloc(count, sizeof *list.at)};
+    if (!list.at) return DAT_FAIL_MEMORY();
+    const int status = fill_scene(top, &bodies, &list, &file->animations);
+    for (size_t i = 0; i < count; ++i) dat_mesh_free(&list.at[i].mesh);
+    free(list.at);
+    return status;
 }
 
 int dat_scene_file_read(const char *path, dat_world_def *world, dat_scene_file *file) {
@@ -74,9 +97,43 @@ int dat_scene_file_read(const char *path, dat_world_def *world, dat_scene_file *
 }
 
 bool dat_scene_file_gives(const dat_scene_file *file, const dat_world_parameter *parameter) {
-    const json_t *section =
-        parameter->section == DAT_SECTION_CONTACT ? json_object_get(file->json, "contact") : file->json;
+    const char *key = dat_scene_section_key(parameter->section);
+    const json_t *section = key ? json_object_get(file->json, key) : file->json;
     return parameter->section != DAT_SECTION_NONE && json_object_get(section, parameter->scene_key);
+}
+
+static json_t *copy_list(const dat_scene_file *file, const char *key) {
+    json_t *list = json_object_get(file->json, key);
+    return list ? json_incref(list) : json_array();
+}
+
+json_t *dat_scene_file_describe(const dat_scene_file *file) {
+    const dat_animation *animations = file->animations.items;
+    uint32_t crc = 0;
+    for (size_t i = 0; i < file->animations.count; ++i) crc = dat_animation_add_to_crc(&animations[i], crc);
+    return json_pack("{sosososI}", "bodies", copy_list(file, "bodies"), "stitches", copy_list(file, "stitches"),
+                     "joints", copy_list(file, "joints"), "frames_crc32", (json_int_t)crc);
+}
+
+int dat_scene_file_animate(dat_scene_file *file, dat_world *world, double time) {
+    dat_animation *animations = file->animations.items;
+    for (size_t i = 0; i < file->animations.count; ++i)
+        DAT_RETURN_IF_FAILED(dat_animation_apply(&animations[i], world, time));
+    return DAT_EXIT_DONE;
+}
+
+static int print_path(const void *unused, const dat_json_node *name) {
+    (void)unused;
+    char path[PATH_MAX];
+    DAT_RETURN_IF_FAILED(dat_scene_locate(name, path));
+    puts(path);
+    return DAT_EXIT_DONE;
+}
+
+static int print_paths(const dat_json_node *body, const char *key) {
+    const dat_json_node names = dat_json_member(body, key);
+    if (json_is_array(names.json)) return dat_json_read_each(body, key, print_path, NULL);
+    return names.json ? print_path(NULL, &names) : DAT_EXIT_DONE;
 }
 
 int dat_scene_file_list_meshes(const char *path) {
@@ -84,17 +141,18 @@ int dat_scene_file_list_meshes(const char *path) {
     int status = dat_json_read_file(path, &json);
     const dat_json_node top = {.json = json, .file = path}, bodies = dat_json_member(&top, "bodies");
     for (size_t i = 0; !status && i < json_array_size(bodies.json); ++i) {
-        const dat_json_node body = dat_json_element(&bodies, i), mesh = dat_json_member(&body, "mesh");
-        if (!mesh.json) continue;
-        char mesh_path[PATH_MAX];
-        status = dat_scene_locate_mesh(&mesh, mesh_path);
-        if (!status) puts(mesh_path);
+        const dat_json_node body = dat_json_element(&bodies, i);
+        status = print_paths(&body, "mesh");
+        if (!status) status = print_paths(&body, "rest_mesh");
+        if (!status) status = print_paths(&body, "frames");
     }
     json_decref(json);
     return status;
 }
 
 void dat_scene_file_free(dat_scene_file *file) {
+    for (size_t i = 0; i < file->animations.count; ++i) dat_animation_free((dat_animation *)file->animations.items + i);
+    free(file->animations.items);
     free(file->body_names);
     dat_scene_destroy(file->scene);
     json_decref(file->json);

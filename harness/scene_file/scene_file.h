@@ -2,6 +2,7 @@
 #ifndef DAT_HARNESS_SCENE_FILE_H
 #define DAT_HARNESS_SCENE_FILE_H
 
+#include "base/list.h"
 #include "values/world_parameters.h"
 
 #include <jansson.h>
@@ -11,7 +12,8 @@ typedef struct {
     dat_scene *scene;
     const char **body_names; // They point into `json`; NULL for a plane with no name.
     int64_t steps;
-    int64_t save_every; // 0 if not given.
+    int64_t save_every;  // 0 if not given.
+    dat_list animations; // Of dat_animation.
 } dat_scene_file;
 
 // Changes only the fields of `world` that the file gives. Call dat_scene_file_free whatever this returns.
@@ -20,7 +22,13 @@ void dat_scene_file_free(dat_scene_file *file);
 
 bool dat_scene_file_gives(const dat_scene_file *file, const dat_world_parameter *parameter);
 
-// Prints the path of each body's mesh on a line, and loads none.
+// What a run file records of the scene beside the world's parameters, as a new object; NULL when out of memory.
+json_t *dat_scene_file_describe(const dat_scene_file *file);
+
+// Tells a world of the scene where its animated bodies are due at `time` [s].
+int dat_scene_file_animate(dat_scene_file *file, dat_world *world, double time);
+
+// Prints the path of each mesh, rest shape and file of frames on a line, and loads none.
 int dat_scene_file_list_meshes(const char *path);
 
 #endif

@@ -12,7 +12,8 @@ static void print_flags(const dat_experiment *experiment, bool takes_scene) {
         "  --resume          goes on from FILE.checkpoint; starts over if there is none, and leaves a finished run be\n"
         "  --checkpoint-every N  steps between checkpoints (default: about every 20 s); 0 for none");
     if (!takes_scene) puts("  --size SIZE       one of smoke, quick, paper (default quick)");
-    if (takes_scene) puts("  --list-meshes     prints the path of each body's mesh, and runs nothing");
+    if (takes_scene)
+        puts("  --list-meshes     prints the path of each mesh and frame that the scene names, and runs nothing");
     if (experiment->mesh_help) printf("  --mesh FILE       %s\n", experiment->mesh_help);
     printf("  --method METHOD   %s\n", dat_value_expected(DAT_VALUE_METHOD).text);
     printf("  --backend NAME    %s\n", dat_value_expected(DAT_VALUE_BACKEND).text);

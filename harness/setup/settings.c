@@ -42,6 +42,7 @@ static int refuse_parameter(const dat_experiment *experiment, const char *name) 
 }
 
 int dat_settings_apply_to_world(const dat_options *options, const dat_experiment *experiment, dat_world_def *world) {
+    bool has_air = false, has_air_density = false;
     for (int i = 0; i < options->setting_count; ++i) {
         const dat_setting *setting = &options->settings[i];
         if (find_own_parameter(experiment, setting->key) >= 0) continue;
@@ -54,6 +55,9 @@ int dat_settings_apply_to_world(const dat_options *options, const dat_experiment
         if (parameter->offset == offsetof(dat_world_def, contact_radius) ||
             parameter->offset == offsetof(dat_world_def, query_radius))
             world->fit_radius = 0;
+        has_air |= parameter->section == DAT_SECTION_AIR;
+        has_air_density |= parameter->offset == offsetof(dat_world_def, air_density);
     }
+    if (has_air && !has_air_density && world->air_density == 0) world->air_density = DAT_USUAL_AIR_DENSITY;
     return DAT_EXIT_DONE;
 }

@@ -13,7 +13,8 @@ static const char help[] =
     "usage: dat-audit RUN.h5\n"
     "\n"
     "Checks every saved frame with exact arithmetic for triangles that meet, flat triangles, inverted tets,\n"
-    "vertices that are not finite, and moving vertices on or behind a plane.\n"
+    "vertices that are not finite, and simulated vertices on or behind a plane. Bodies that make no contact with\n"
+    "each other may cross.\n"
     "Exit status: 0 clean; 1 a violation; 2 bad usage or input; 3 out of memory.\n"
     "\n"
     "  --help, --version\n";

@@ -28,9 +28,10 @@ static void name_after_file(const char *path, char name[NAME_MAX + 1]) {
 }
 
 static bool is_given(const dat_options *options, const dat_scene_file *file, const char *name) {
+    const dat_world_parameter *parameter = dat_world_parameter_find(name);
     for (int i = 0; i < options->setting_count; ++i)
-        if (strcmp(options->settings[i].key, name) == 0) return true;
-    return dat_scene_file_gives(file, dat_world_parameter_find(name));
+        if (dat_world_parameter_find(options->settings[i].key) == parameter) return true;
+    return dat_scene_file_gives(file, parameter);
 }
 
 // The library sees only values, so it cannot tell one that is given from its default.
@@ -44,7 +45,9 @@ static void follow_what_is_given(const dat_options *options, const dat_scene_fil
         world->solver = DAT_SOLVER_VBD;
 }
 
-static int run_scene(const dat_options *options, const dat_scene_file *file, dat_setup *setup) {
+static int animate(void *file, dat_world *world, double time) { return dat_scene_file_animate(file, world, time); }
+
+static int run_scene(const dat_options *options, dat_scene_file *file, dat_setup *setup) {
     DAT_RETURN_IF_FAILED(dat_settings_apply_to_world(options, &PROGRAM, &setup->world));
     follow_what_is_given(options, file, &setup->world);
 
@@ -56,9 +59,12 @@ static int run_scene(const dat_options *options, const dat_scene_file *file, dat
         .setup = setup,
         .scene = file->scene,
         .body_names = file->body_names,
-        .parameters = json_pack("{sO}", "bodies", json_object_get(file->json, "bodies")),
+        .parameters = dat_scene_file_describe(file),
         .steps = options->steps >= 0 ? options->steps : file->steps,
         .save_every = options->save_every ? options->save_every : file->save_every,
+        .logs_bodies = true,
+        .animate = animate,
+        .animations = file,
     };
     if (plan.save_every == 0) plan.save_every = (plan.steps - 1) / DEFAULT_FRAMES + 1;
     int status = plan.parameters ? dat_run(&plan) : DAT_FAIL_MEMORY();

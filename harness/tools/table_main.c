@@ -14,6 +14,7 @@ static const char help[] =
     "\n"
     "Prints datasets as tab-separated columns, under a comment with their names and units.\n"
     "A DATASET is a path such as /frames/time or /findings/NAME; a bare name means /steps/NAME.\n"
+    "DATASET:BODY takes one body, by name or number, as in contact_force:finger; likewise a joint or a vertex.\n"
     "\n"
     "  --attribute NAME  print a root attribute, such as method or status\n"
     "  --help, --version\n";
@@ -30,7 +31,9 @@ static void print_header(char *const *names, const dat_run_table *tables, int co
             fputs(separator, stdout);
             separator = "\t";
             print_on_one_line(names[t]);
-            if (tables[t].width > 1) printf("_%lld", (long long)column);
+            const int64_t each = tables[t].items ? tables[t].width / tables[t].items : tables[t].width;
+            if (tables[t].items) printf("_%lld", (long long)(column / each));
+            if (each > 1) printf("_%lld", (long long)(column % each));
             if (!tables[t].units) continue;
             fputs(" [", stdout);
             print_on_one_line(tables[t].units);
@@ -53,11 +56,17 @@ static void print_row(const dat_run_table *tables, int count, int64_t row) {
     putchar('\n');
 }
 
+// A body's name may hold anything, a slash or a colon too.
+static bool read_table(dat_run_reader *reader, const char *name, dat_run_table *table) {
+    const size_t length = strcspn(name, ":");
+    char dataset[PATH_MAX];
+    snprintf(dataset, sizeof dataset, "%s%.*s", memchr(name, '/', length) ? "" : "/steps/", (int)length, name);
+    return dat_run_reader_item(reader, dataset, name[length] ? name + length + 1 : NULL, table);
+}
+
 static int read_tables(dat_run_reader *reader, char *const *names, dat_run_table *tables, int count) {
     for (int t = 0; t < count; t++) {
-        char dataset[PATH_MAX];
-        snprintf(dataset, sizeof dataset, "%s%s", strchr(names[t], '/') ? "" : "/steps/", names[t]);
-        if (!dat_run_reader_table(reader, dataset, &tables[t])) return dat_run_file_report(program);
+        if (!read_table(reader, names[t], &tables[t])) return dat_run_file_report(program);
         if (tables[t].rows == tables[0].rows) continue;
         fprintf(stderr, "%s: %s has %lld rows but %s has %lld\n", program, names[t], (long long)tables[t].rows,
                 names[0], (long long)tables[0].rows);

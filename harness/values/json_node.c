@@ -108,3 +108,14 @@ int dat_json_read_fields(const dat_json_node *object, const dat_json_field *fiel
     }
     return DAT_EXIT_DONE;
 }
+
+int dat_json_read_each(const dat_json_node *object, const char *key,
+                       int (*read)(const void *context, const dat_json_node *element), const void *context) {
+    const dat_json_node list = dat_json_member(object, key);
+    if (list.json && !json_is_array(list.json)) return dat_json_fail_expected(&list, "a list of objects");
+    for (size_t i = 0; i < json_array_size(list.json); ++i) {
+        const dat_json_node element = dat_json_element(&list, i);
+        DAT_RETURN_IF_FAILED(read(context, &element));
+    }
+    return DAT_EXIT_DONE;
+}

@@ -34,4 +34,8 @@ int dat_json_check_call(const dat_json_node *node, dat_status status);
 // Reads the fields that `object` has. Refuses other keys, wrong types, and the lack of a required key.
 int dat_json_read_fields(const dat_json_node *object, const dat_json_field *fields, size_t count);
 
+// Calls `read` on each element of the object's list `key`, if it has one, until a call fails.
+int dat_json_read_each(const dat_json_node *object, const char *key,
+                       int (*read)(const void *context, const dat_json_node *element), const void *context);
+
 #endif

@@ -20,6 +20,7 @@ static int width(dat_value_type type) { return type == DAT_VALUE_FLOAT3 || type 
 
 static const char *choice_name(dat_value_type type, int choice) {
     if (type == DAT_VALUE_BODY_TYPE) return dat_body_type_name((dat_body_type)choice);
+    if (type == DAT_VALUE_JOINT_TYPE) return dat_joint_type_name((dat_joint_type)choice);
     if (type == DAT_VALUE_CONTACT) return dat_contact_name((dat_contact)choice);
     if (type == DAT_VALUE_SOLVER) return dat_solver_name((dat_solver)choice);
     if (type == DAT_VALUE_INTEGRATOR) return dat_integrator_name((dat_integrator)choice);
@@ -146,6 +147,7 @@ dat_phrase dat_value_expected(dat_value_type type) {
     case DAT_VALUE_CONTACT:
     case DAT_VALUE_BACKEND:
     case DAT_VALUE_BODY_TYPE:
+    case DAT_VALUE_JOINT_TYPE:
         break;
     }
     dat_phrase phrase = {"one of"};

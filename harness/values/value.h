@@ -17,7 +17,8 @@ typedef enum {
     DAT_VALUE_INTEGRATOR,
     DAT_VALUE_CONTACT,
     DAT_VALUE_BACKEND,
-    DAT_VALUE_BODY_TYPE
+    DAT_VALUE_BODY_TYPE,
+    DAT_VALUE_JOINT_TYPE
 } dat_value_type;
 
 typedef struct {

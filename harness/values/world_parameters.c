@@ -34,6 +34,9 @@ const dat_world_parameter dat_world_parameters[] = {
     PARAMETER(friction, FLOAT, CONTACT, "friction", "Coulomb coefficient"),
     PARAMETER(friction_speed, FLOAT, CONTACT, "friction_speed", "friction is smoothed below it [m/s]"),
     PARAMETER(rest_exclusion, FLOAT, CONTACT, "rest_exclusion", "no force on a body's own pairs this near at rest [m]"),
+    PARAMETER(air_density, FLOAT, AIR, "density", "[kg/m^3]; 0 is no air, and air_drag or wind alone makes it 1.2"),
+    PARAMETER(air_drag, FLOAT, AIR, "drag", "drag coefficient of a surface that faces the flow"),
+    PARAMETER(wind, FLOAT3, AIR, "wind", "velocity of the air [m/s]"),
     PARAMETER(candidate_margin, FLOAT, TOP, "candidate_margin",
               "broad phase's extra reach, as a share of query_radius"),
     PARAMETER(list_capacity, INT64, TOP, "list_capacity", "entries that lists start with; 0 sizes them from the mesh"),
@@ -42,9 +45,21 @@ const dat_world_parameter dat_world_parameters[] = {
 
 const int dat_world_parameter_count = sizeof dat_world_parameters / sizeof *dat_world_parameters;
 
+const char *dat_scene_section_key(dat_scene_section section) {
+    return section == DAT_SECTION_CONTACT ? "contact" : section == DAT_SECTION_AIR ? "air" : NULL;
+}
+
+static bool is_place_of(const dat_world_parameter *parameter, const char *name) {
+    const char *section = dat_scene_section_key(parameter->section);
+    const size_t length = section ? strlen(section) : 0;
+    return section && strncmp(name, section, length) == 0 && name[length] == '.' &&
+           strcmp(name + length + 1, parameter->scene_key) == 0;
+}
+
 const dat_world_parameter *dat_world_parameter_find(const char *name) {
     for (int i = 0; i < dat_world_parameter_count; ++i)
-        if (strcmp(name, dat_world_parameters[i].name) == 0) return &dat_world_parameters[i];
+        if (strcmp(name, dat_world_parameters[i].name) == 0 || is_place_of(&dat_world_parameters[i], name))
+            return &dat_world_parameters[i];
     return NULL;
 }
 

@@ -6,9 +6,10 @@
 #include "dat/world.h"
 #include "values/value.h"
 
-#define DAT_MAX_STEPS 1000000000 // Of a run, whether a flag or a scene file sets them.
+#define DAT_MAX_STEPS 1000000000   // Of a run, whether a flag or a scene file sets them.
+#define DAT_USUAL_AIR_DENSITY 1.2F // [kg/m^3], of air that is given with no density.
 
-typedef enum { DAT_SECTION_NONE, DAT_SECTION_TOP, DAT_SECTION_CONTACT } dat_scene_section;
+typedef enum { DAT_SECTION_NONE, DAT_SECTION_TOP, DAT_SECTION_CONTACT, DAT_SECTION_AIR } dat_scene_section;
 
 typedef struct {
     const char *name; // The field's.
@@ -22,7 +23,11 @@ typedef struct {
 extern const dat_world_parameter dat_world_parameters[];
 extern const int dat_world_parameter_count;
 
-const dat_world_parameter *dat_world_parameter_find(const char *name); // NULL if there is none.
+// The key of a section's object in a scene file; NULL unless it has one.
+const char *dat_scene_section_key(dat_scene_section section);
+
+// By its name, or by its place in a scene file, such as "air.wind". NULL if there is none.
+const dat_world_parameter *dat_world_parameter_find(const char *name);
 
 // Refuses a value that the user gave, but that the library would take for none. Returns an exit status.
 int dat_world_parameter_check_given(const dat_world_parameter *parameter, const dat_world_def *world);

@@ -1,7 +1,7 @@
 #include "view/playback.h"
 
 #include "base/vec3.h"
-#include "run_file/format.h"
+#include "run_file/body_names.h"
 #include "run_file/watchdog.h"
 #include "view/stretch.h"
 
@@ -16,8 +16,7 @@ struct dat_playback {
     dat_run_reader *reader;
     const dat_run_geometry *run;
     hid_t file, plastic_strains;
-    char *names; // [body_count][name_size]
-    size_t name_size;
+    dat_body_names names;
     bool *in_tet;  // [vertex_count]
     int32_t frame; // The one in `positions`, or -1.
     float *rest, *positions, *neighbour, *values, *tet_values;
@@ -59,26 +58,6 @@ static bool read_rest(dat_playback *playback) {
     return read || dat_run_file_fail(playback->path, "cannot read /mesh/rest");
 }
 
-static bool read_names(dat_playback *playback) {
-    hid_t dataset = open_optional(playback, "/bodies/name", 1, playback->run->mesh.body_count);
-    if (dataset < 0) return true;
-    hid_t type = H5Tcopy(dataset);
-    bool read = true;
-    if (H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) == 0) {
-        playback->name_size = H5Tget_size(type) + 1;
-        H5Tset_size(type, playback->name_size);
-        H5Tset_strpad(type, H5T_STR_NULLTERM);
-        playback->names = calloc((size_t)playback->run->mesh.body_count, playback->name_size);
-        read = playback->names
-                   ? dat_watchdog_read(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, playback->names) >= 0 ||
-                         dat_run_file_fail(playback->path, "cannot read /bodies/name")
-                   : dat_run_file_out_of_memory(playback->path);
-    }
-    H5Tclose(type);
-    H5Dclose(dataset);
-    return read;
-}
-
 static bool allocate(dat_playback *playback) {
     const dat_mesh *mesh = &playback->run->mesh;
     const size_t count = (size_t)mesh->vertex_count;
@@ -98,7 +77,8 @@ static bool load(dat_playback *playback) {
     if (!playback->run) return false;
     playback->file = dat_run_reader_file(playback->reader);
     playback->plastic_strains = open_optional(playback, "/frames/plastic_strain", 2, playback->run->mesh.tet_count);
-    return allocate(playback) && read_rest(playback) && read_names(playback);
+    return allocate(playback) && read_rest(playback) &&
+           dat_body_names_read(playback->file, playback->path, playback->run->mesh.body_count, &playback->names);
 }
 
 dat_playback *dat_playback_open(const char *path) {
@@ -117,7 +97,7 @@ void dat_playback_close(dat_playback *playback) {
     if (playback->plastic_strains > 0) H5Dclose(playback->plastic_strains);
     dat_run_reader_close(playback->reader);
     free(playback->path);
-    free(playback->names);
+    free(playback->names.text);
     free(playback->in_tet);
     free(playback->rest);
     free(playback->positions);
@@ -131,7 +111,7 @@ void dat_playback_close(dat_playback *playback) {
 const dat_run_geometry *dat_playback_geometry(const dat_playback *playback) { return playback->run; }
 
 const char *dat_playback_body_name(const dat_playback *playback, int32_t body) {
-    return playback->names ? playback->names + (size_t)body * playback->name_size : "";
+    return dat_body_name(&playback->names, body);
 }
 
 bool dat_playback_has(const dat_playback *playback, dat_field field) {

@@ -9,12 +9,12 @@ dat_run_header sample_header(void) {
     static const int32_t triangles[] = {0, 1, 2, 3, 4, 5}, vertex_bodies[] = {0, 0, 0, 1, 1, 1};
     static const dat_body_info bodies[] = {
         {.type = DAT_BODY_CLOTH}, {.type = DAT_BODY_CLOTH}, {DAT_BODY_PLANE, {0, 0, 0.25F}, {0, 0, 2}}};
-    static const dat_mesh mesh = {SAMPLE_VERTICES, 2, 3, triangles, vertex_bodies, bodies, 0, NULL};
+    static const dat_mesh mesh = {SAMPLE_VERTICES, 2, 3, triangles, vertex_bodies, bodies, .tet_count = 0};
     static const char *const names[] = {"lower", "upper sheet", "ground"};
     static const dat_run_column columns[] = {
         {"time", "s", 1, false}, {"pairs", "1", 1, true}, {"momentum", "kg m/s", 3, false}};
-    return (dat_run_header){"sample", "planar", "cpu",   "a CPU", "0123abc", "dat-sample", "{}",
-                            &mesh,    names,    columns, 3,       NULL,      false};
+    return (dat_run_header){"sample", "planar", "cpu",   "a CPU", "0123abc", "dat-sample",    "{}",
+                            &mesh,    names,    columns, 3,       NULL,      .plastic = false};
 }
 
 void sample_positions(float upper_height, float positions[SAMPLE_VERTICES][3]) {
