@@ -2,6 +2,7 @@
 #include "import/readers.h"
 #include "mesh/polygon.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static int read_face(dat_scanner *file, dat_builder *builder, int64_t number) {
@@ -21,6 +22,8 @@ static int read_keyword(dat_scanner *file) {
     return DAT_EXIT_DONE;
 }
 
+static bool has_more(dat_scanner ahead) { return *dat_scan_word(&ahead) != '\0'; }
+
 // Colours, normals and texture coordinates fill the rest of a line, and letters before OFF announce them.
 int dat_read_off(dat_scanner *file, dat_builder *builder) {
     DAT_RETURN_IF_FAILED(read_keyword(file));
@@ -34,5 +37,10 @@ int dat_read_off(dat_scanner *file, dat_builder *builder) {
         DAT_RETURN_IF_FAILED(dat_builder_add_vertex(builder, position));
     }
     for (int64_t f = 0; f < face_count; ++f, dat_scan_line(file)) DAT_RETURN_IF_FAILED(read_face(file, builder, f));
-    return *dat_scan_word(file) ? dat_scan_fail_expected(file, "no more faces than the header counts") : DAT_EXIT_DONE;
+    int64_t found = face_count;
+    for (; has_more(*file); ++found, dat_scan_line(file)) DAT_RETURN_IF_FAILED(read_face(file, builder, found));
+    if (found > face_count && !builder->is_pose)
+        warnx("warning: %s: its header counts %" PRId64 " faces, and it has %" PRId64 "; all are kept", file->path,
+              face_count, found);
+    return DAT_EXIT_DONE;
 }

@@ -116,7 +116,7 @@ static void lattice_pairs_match_the_reference(void **state) {
             shear[i / 3][i % 3] = (float)(dat_random_integer(&random, -200000, 200000) + (i % 4 == 0 ? 700000 : 0));
         for (int i = 0; i < 18; i++) sheared[i / 3][i % 3] = (float)exact_dot(exact(shear[i % 3]), exact(x[i / 3]));
 
-        const dat_mesh mesh = {6, 2, 1, triangles, (int32_t[6]){0}, &(dat_body_info){0}, 0, NULL};
+        const dat_mesh mesh = {6, 2, 1, triangles, (int32_t[6]){0}, &(dat_body_info){0}, .tet_count = 0};
         const int expected = reference_violations(x, triangles, triangles + 3);
         dat_audit_result result;
         assert_true(dat_audit_frame(&mesh, *x, &result));

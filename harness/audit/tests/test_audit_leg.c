@@ -145,7 +145,8 @@ static void a_crumpling_sheet_matches_all_pairs(void **state) {
         triangles[t][1] = t % 2 ? corner + SIDE : corner + 1;
         triangles[t][2] = t % 2 ? corner + 1 : corner + SIDE;
     }
-    const dat_mesh mesh = {VERTICES, TRIANGLES, 1, *triangles, (int32_t[VERTICES]){0}, &(dat_body_info){0}, 0, NULL};
+    const dat_mesh mesh = {VERTICES,      TRIANGLES, 1, *triangles, (int32_t[VERTICES]){0}, &(dat_body_info){0},
+                           .tet_count = 0};
     dat_random random = {6};
     int clean_legs = 0, bad_legs = 0;
     for (int trial = 0; trial < 30; trial++) {

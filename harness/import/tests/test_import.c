@@ -145,7 +145,6 @@ static void an_unusable_mesh_is_refused_with_file_element_and_cause(void **state
     static const char *const CASES[][4] = {
         {"colours.off", "2 2 0 1", "2 nan 0 1", "colours.off:8: found 'nan', expected a finite number"},
         {"colours.off", "3 2 3 5", "3 2 3 6", "colours.off: face 2 has vertex 6, expected 0 to 5"},
-        {"colours.off", "6 5 0", "6 4 0", "expected no more faces than the header counts"},
         {"text.ply", "face 5", "face 6", "the file ends early"},
         {"text.ply", "vertex 6", "vertex 2000000000", "text.ply:4: found '2000000000', expected a count"},
         {"text.ply", "face 5", "tristrips 5", "found 'tristrips'"},
@@ -186,6 +185,23 @@ static void only_lines_that_are_lost_get_a_warning(void **state) {
     dat_assert_exit(dat_test_run("dat-import a.off"), 0, "a.off: left out 1 line and 1 point");
     write_recipe("a.vtk", recipe_of("text.vtk"));
     assert_string_equal(dat_test_run("dat-import a.vtk")->err, "");
+}
+
+static void faces_past_an_offs_count_are_kept(void **state) {
+    (void)state;
+    write_changed("colours.off", "6 5 0", "6 4 0");
+    dat_assert_exit(dat_test_run("dat-import colours.off"), 0, "its header counts 4 faces, and it has 5; all are kept");
+}
+
+static void a_frame_may_have_no_faces_or_one_that_crosses_itself(void **state) {
+    (void)state;
+    dat_test_write("0.off", "OFF 4 1 0\n0 0 0\n.1 0 0\n.1 .1 0\n0 .1 0\n4 0 1 3 2\n");
+    dat_test_write("1.off", "OFF 4 0 0\n0 0 1\n.1 0 1\n.1 .1 1\n0 .1 1\n");
+    write_scene(SCENE_OF("{'type': 'animated', 'mesh': 'square.obj', 'frames': ['0.off', '1.off'], 'frame_rate': 1}"));
+    dat_assert_exit(run_scene("--steps 1"), 0, "complete");
+    float position[3];
+    read_last_position(2, position);
+    assert_near(position[2], 0.001, 1e-6);
 }
 
 #define SCRIPT "System \"touch marker\";\n"
@@ -259,6 +275,8 @@ int main(void) {
         DAT_TEST_IN_FOLDER(an_unused_element_of_a_ply_is_left_out),
         DAT_TEST_IN_FOLDER(an_unusable_mesh_is_refused_with_file_element_and_cause),
         DAT_TEST_IN_FOLDER(only_lines_that_are_lost_get_a_warning),
+        DAT_TEST_IN_FOLDER(faces_past_an_offs_count_are_kept),
+        DAT_TEST_IN_FOLDER(a_frame_may_have_no_faces_or_one_that_crosses_itself),
         DAT_TEST_IN_FOLDER(no_file_is_run_as_a_script),
         DAT_TEST_IN_FOLDER(the_output_loads_alike_and_replaces_only_its_own_kind),
         DAT_TEST_IN_FOLDER(dat_run_passes_a_refusal_on_and_leaves_no_files),

@@ -112,6 +112,48 @@ static void keeps_more_rows_than_its_buffer(void **state) {
     dat_run_reader_close(reader);
 }
 
+static void a_series_is_read_whole_or_by_body(void **state) {
+    (void)state;
+    dat_run_header header = sample_header();
+    header.body_names = (const char *[]){"2", "a/b:c", "a/b:c"};
+    header.series = (dat_run_series[]){{"force", "N", "bodies", 3, 2}, {"angle", "rad", "joints", 3, 1}};
+    header.series_count = 2, header.column_count = 0;
+    dat_run_writer *writer = dat_run_writer_create("series.h5", &header);
+    assert_true(dat_run_writer_add_row(writer, (double[]){1, 2, 3, 4, 5, 6, 7, 8, 9}));
+    assert_true(dat_run_writer_close(writer, "complete"));
+    assert_outcome(RUN("dat-table", "series.h5", "force", "angle"), 0,
+                   "force_2_1 [N]\tangle_0 [rad]\tangle_1 [rad]\tangle_2 [rad]\n1\t2\t3\t4\t5\t6\t7\t8\t9\n");
+    assert_outcome(RUN("dat-table", "series.h5", "force:1", "force:2", "angle:2"), 0, "\n3\t4\t1\t2\t9\n");
+    assert_outcome(RUN("dat-table", "series.h5", "force:a/b:c"), 2, "bodies 1 and 2 are both named 'a/b:c'");
+    assert_outcome(RUN("dat-table", "series.h5", "force:"), 2, "expected a body's name or a number from 0 to 2");
+}
+
+static void a_bookmark_leaves_out_a_long_series_and_still_restores_it(void **state) {
+    (void)state;
+    enum { BODIES = 1000, ROWS = 203 };
+    static double row[3 * BODIES];
+    dat_run_header header = sample_header();
+    header.series = &(dat_run_series){"force", "N", "bodies", BODIES, 3};
+    header.series_count = 1, header.column_count = 0;
+    dat_run_writer *writer = dat_run_writer_create("long.h5", &header);
+    assert_true(dat_run_writer_add_frame(writer, 0, 0, (float[3 * SAMPLE_VERTICES]){0}));
+    for (int part = 0; part < 2; part++) {
+        for (int i = 0; i < ROWS; i++, row[3 * BODIES - 1]++) assert_true(dat_run_writer_add_row(writer, row));
+        dat_bytes bookmark;
+        assert_true(dat_run_writer_bookmark(writer, &bookmark));
+        assert_true(bookmark.size < ROWS * sizeof(float[3 * BODIES]) / 10);
+        for (int i = 0; i < 7; i++) assert_true(dat_run_writer_add_row(writer, (double[3 * BODIES]){0}));
+        assert_true(dat_run_writer_close(writer, "failed") && dat_bookmark_roll_back("long.h5", bookmark));
+        writer = dat_run_writer_reopen("long.h5", &header, bookmark);
+        assert_non_null(writer);
+        free(bookmark.at);
+    }
+    assert_true(dat_run_writer_close(writer, "complete"));
+    const dat_run_table *table = dat_test_table("long.h5", "/steps/force");
+    assert_int_equal(table->rows, 2 * ROWS);
+    for (int i = 0; i < 2 * ROWS; i++) assert_near(table->values[(i + 1) * 3 * BODIES - 1], i, 0);
+}
+
 static void a_study_holds_tables_and_no_mesh(void **state) {
     (void)state;
     dat_run_header header = sample_header();
@@ -322,7 +364,8 @@ static void dat_table_names_bad_input(void **state) {
     assert_outcome(RUN("dat-table", "run.h5", "speed"), 2, "run.h5: /steps/speed is missing\n");
     assert_outcome(RUN("dat-table", "run.h5", "--attribute", "mood"), 2, "the attribute mood is missing");
     assert_outcome(RUN("dat-table", "run.h5", "time", "/frames/time"), 2, "/frames/time has 3 rows but time has 2");
-    assert_outcome(RUN("dat-table", "run.h5", "/frames/positions"), 2, "has 3 dimensions");
+    assert_outcome(RUN("dat-table", "run.h5", "/frames/positions:6"), 2, "has no '6', expected a number from 0 to 5");
+    assert_outcome(RUN("dat-table", "run.h5", "time:0"), 2, "/steps/time has no parts to choose '0' from");
     assert_outcome(RUN("dat-table", "run.h5", "/bodies/name"), 2, "does not hold numbers");
     assert_outcome(RUN("dat-table", "run.h5", "/mesh"), 2, "cannot open /mesh");
 }
@@ -333,6 +376,8 @@ int main(void) {
         cmocka_unit_test(keeps_tets_strains_and_every_type_of_body),
         cmocka_unit_test(opens_a_file_of_the_first_release),
         cmocka_unit_test(keeps_more_rows_than_its_buffer),
+        cmocka_unit_test(a_series_is_read_whole_or_by_body),
+        cmocka_unit_test(a_bookmark_leaves_out_a_long_series_and_still_restores_it),
         cmocka_unit_test(a_study_holds_tables_and_no_mesh),
         cmocka_unit_test(a_killed_run_is_readable_up_to_its_last_frame),
         cmocka_unit_test(a_full_disk_is_an_error_that_keeps_the_frames_so_far),

@@ -1,2 +1,7 @@
 dat_add_test(test_scene_file dat_test_support dat_scene_file)
-add_dependencies(test_scene_file dat-run)
+dat_add_test(test_animated dat_same_run dat_scene_file)
+dat_add_test(test_garments dat_test_support dat_scene_file)
+dat_add_test(test_robots dat_test_support)
+foreach(test test_scene_file test_animated test_garments test_robots)
+  add_dependencies(${test} dat-run dat-audit dat-table)
+endforeach()

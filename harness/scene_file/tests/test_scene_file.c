@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <uchar.h>
 #include <unistd.h>
 
 #define BARE_CLOTH "'type': 'cloth', 'mesh': 'square.obj', 'density': 0.2"
@@ -40,7 +41,7 @@ static void bad_scenes_exit_2_naming_file_and_key(void **state) {
         {"{" HEAD ", 'contact': {'radius': '1'}, 'bodies': []}", "contact.radius is \"1\", expected a number"},
         {SCENE_OF("{" CLOTH "}, {'type': 'solid'}"), "bodies[1].mesh is missing"},
         {SCENE_OF("{'type': 'soild'}"),
-         "expected one of cloth, static, plane, solid, scripted, rigid; did you mean 'solid'?"},
+         "expected one of cloth, static, plane, solid, scripted, rigid, animated; did you mean 'solid'?"},
         {SCENE_OF("{" CLOTH ", 'rotation': [0, 0, 1]}"), "did you mean 'rotate'?"},
         {SCENE_OF("{" CLOTH ", 'Mu': 1}"), "did you mean 'mu'?"},
         {SCENE_OF("{" CLOTH ", 'colour': 1}"), "pinned, pins, loads\n"},
@@ -84,11 +85,7 @@ static void bad_scenes_exit_2_naming_file_and_key(void **state) {
         {SCENE_OF("{" CLOTH ", 'pinned': [0], 'pins': [{'vertices': [0]}]}"), "scene.json: bodies[0].pins[0]: "},
     };
     write_cube();
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; ++i) {
-        write_scene(CASES[i][0]);
-        dat_assert_exit(run_scene(""), 2, CASES[i][1]);
-        assert_false(dat_test_exists("run.h5"));
-    }
+    assert_scenes_refused(CASES, sizeof CASES / sizeof *CASES);
 }
 
 static void bad_meshes_exit_2_naming_file_and_line(void **state) {
@@ -116,8 +113,40 @@ static void bad_meshes_exit_2_naming_file_and_line(void **state) {
         dat_assert_exit(run_scene(""), 2, CASES[i][1]);
         assert_false(dat_test_exists("run.h5"));
     }
-    dat_test_write("square.obj", "\xFF\xFEv%c", 0);
+    dat_test_write("square.obj", "v%c", 0);
     dat_assert_exit(run_scene(""), 2, "square.obj is binary or UTF-16");
+}
+
+static void write_utf16(const char *path, bool big_endian, const char16_t *text) {
+    FILE *file = fopen(path, "wb");
+    for (; *text; ++text) fprintf(file, "%c%c", *text >> 8 * big_endian & 0xFF, *text >> 8 * !big_endian & 0xFF);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void utf16_with_a_mark_is_read(void **state) {
+    (void)state;
+    for (int big_endian = 0; big_endian < 2; ++big_endian) {
+        write_utf16("\u00E9\u20AC\U0001F9F5.obj", big_endian, u"\uFEFF" SQUARE_OBJ);
+        write_utf16("scene.json", big_endian,
+                    u"\uFEFF{\"format\": 1, \"dt\": 0.01, \"steps\": 0, \"bodies\": [{\"type\": \"cloth\", "
+                    "\"mesh\": \"\u00E9\u20AC\U0001F9F5.obj\", \"material\": \"wool\"}]}");
+        dat_assert_exit(run_scene("--force"), 0, "4 vertices, 2 triangles");
+    }
+}
+
+// The last tet is the cube's floor.
+static void a_sliver_tet_is_left_out_with_a_warning(void **state) {
+    (void)state;
+    double positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1};
+    int32_t tets[] = {0, 3, 1, 7, 0, 2, 3, 7, 0, 6, 2, 7, 0, 4, 6, 7, 0, 5, 4, 7, 0, 1, 5, 7, 0, 1, 2, 3};
+    const dat_mesh_data cube = {.positions = positions, .vertex_count = 8, .tets = tets, .tet_count = 7};
+    assert_int_equal(dat_mesh_file_write("cube.h5", &cube), 0);
+    write_scene(SCENE_OF("{" SOLID ", 'rotate': [10, 20, 30], 'pinned': [0]}"));
+    for (int solver = 0; solver < SOLVER_COUNT; ++solver) {
+        const dat_test_result *result = run_scene_with_solver(solver, "");
+        dat_assert_exit(result, 0, "bodies[0]: left out 1 tet too flat to simulate");
+        dat_assert_exit(result, 0, "8 vertices, 12 triangles, 6 tets");
+    }
 }
 
 static void meshes_are_found_beside_the_scene(void **state) {
@@ -251,6 +280,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DAT_TEST_IN_FOLDER(bad_scenes_exit_2_naming_file_and_key),
         DAT_TEST_IN_FOLDER(bad_meshes_exit_2_naming_file_and_line),
+        DAT_TEST_IN_FOLDER(utf16_with_a_mark_is_read),
+        DAT_TEST_IN_FOLDER(a_sliver_tet_is_left_out_with_a_warning),
         DAT_TEST_IN_FOLDER(meshes_are_found_beside_the_scene),
         DAT_TEST_IN_FOLDER(translate_velocity_and_pins_act_on_their_own_body),
         DAT_TEST_IN_FOLDER(an_unknown_parameter_or_method_suggests_the_nearest),
