@@ -32,7 +32,7 @@ static dat_status create_with_method(const dat_truncator_def *def, dat_truncator
 static dat_audit_result audit_way_to(const float *ends) {
     static const int32_t vertex_bodies[VERTICES];
     static const dat_body_info cloth = {.type = DAT_BODY_CLOTH};
-    const dat_mesh mesh = {VERTICES, TRIANGLES, 1, (const int32_t *)triangles, vertex_bodies, &cloth, 0, NULL};
+    const dat_mesh mesh = {VERTICES, TRIANGLES, 1, (const int32_t *)triangles, vertex_bodies, &cloth, .tet_count = 0};
     dat_audit_result result;
     if (!dat_audit_frame(&mesh, ends, &result)) abort();
     if (result.violations == 0 && !dat_audit_leg(&mesh, (const float *)x, ends, &result)) abort();

@@ -44,7 +44,8 @@ static int allocate(dat_sampler *sampler) {
 static void describe_mesh(dat_sampler *sampler) {
     static const dat_body_info cloth = {.type = DAT_BODY_CLOTH};
     const int32_t triangles = sampler->plan->triangles;
-    sampler->mesh = (dat_mesh){3 * triangles, triangles, 1, sampler->corners, sampler->vertex_bodies, &cloth, 0, NULL};
+    sampler->mesh =
+        (dat_mesh){3 * triangles, triangles, 1, sampler->corners, sampler->vertex_bodies, &cloth, .tet_count = 0};
     for (int32_t v = 0; v < sampler->mesh.vertex_count; v++) {
         sampler->corners[v] = v;
         sampler->vertex_triangles[v] = v / 3;

@@ -27,7 +27,7 @@ static dat_box box_of(const dat_triangle *triangle) {
 static bool meets_earlier(const dat_triangle *soup, const dat_box *boxes, int32_t last, bool *meets) {
     static const int32_t corners[] = {0, 1, 2, 3, 4, 5}, vertex_bodies[6] = {0};
     static const dat_body_info cloth = {.type = DAT_BODY_CLOTH};
-    static const dat_mesh two_triangles = {6, 2, 1, corners, vertex_bodies, &cloth, 0, NULL};
+    static const dat_mesh two_triangles = {6, 2, 1, corners, vertex_bodies, &cloth, .tet_count = 0};
     *meets = false;
     for (int32_t t = 0; t < last && !*meets; t++) {
         if (!dat_boxes_meet(&boxes[t], &boxes[last])) continue;

@@ -182,7 +182,7 @@ static void a_large_fan_takes_no_more_than_its_size(void **state) {
     assert_true(clock() - start < 5 * CLOCKS_PER_SEC);
 
     mesh.bodies = &(dat_body_info){.type = DAT_BODY_RIGID};
-    for (int k = 0; k < RIM / 10; k++) x[2 + k][0] *= -2, x[2 + k][1] *= -2, x[2 + k][2] = 0.5F;
+    for (int k = 0; k < RIM / 10; k++) x[2 + k][0] *= -1, x[2 + k][1] *= -1, x[2 + k][2] = 2;
     assert_true(dat_audit_rigid_shapes(&mesh, *x, &result) && result.violations > 0);
 }
 

@@ -20,7 +20,7 @@ void write_mixed_sample(const char *path) {
     static const int32_t vertex_bodies[MIXED_VERTICES] = {0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2};
     static const dat_body_info bodies[] = {
         {.type = DAT_BODY_CLOTH}, {.type = DAT_BODY_STATIC}, {.type = DAT_BODY_SOLID}};
-    const dat_mesh mesh = {MIXED_VERTICES, TRIANGLES, 3, *triangles, vertex_bodies, bodies, TETS, *tets};
+    const dat_mesh mesh = {MIXED_VERTICES, TRIANGLES, 3, *triangles, vertex_bodies, bodies, TETS, .tets = *tets};
     dat_run_header header = sample_header();
     header.mesh = &mesh;
     header.body_names = (const char *const[]){"sheet", "floor", "block"};
