@@ -160,7 +160,6 @@ static void an_unusable_mesh_is_refused_with_file_element_and_cause(void **state
 #endif
         {"text.vtk", "3 5 10 10", "3 5 10 24", "text.vtk: cell 3 is of type quadratic tet"},
         {"text.vtk", "3 1 2 5\n", "3 0 2 5\n", "text.vtk: triangle 0 is not a face of any tet"},
-        {"text.vtk", "4 1 3 4 5", "4 1 3 4 2", "text.vtk: tet 1 has no volume"},
         {"text.mesh", "Hexahedra\n0", "Prisms\n1\n1 2 3 4 5 6 0", "text.mesh:17: it has Prisms"},
         {"two.msh", "1 15 2 0 1 2", "1 7 2 0 1 2 3 4 5 6", "two.msh: element 1 is of type Pyramid 5"},
         {"two.msh", "2 4 5 6", "2 4 5 70", "two.msh is damaged: Wrong node index 70"},
@@ -191,6 +190,13 @@ static void faces_past_an_offs_count_are_kept(void **state) {
     (void)state;
     write_changed("colours.off", "6 5 0", "6 4 0");
     dat_assert_exit(dat_test_run("dat-import colours.off"), 0, "its header counts 4 faces, and it has 5; all are kept");
+}
+
+static void a_flat_tet_does_not_refuse_its_mesh(void **state) {
+    (void)state;
+    write_changed("text.vtk", "4 1 3 4 5", "4 1 3 4 2");
+    write_scene(SCENE_OF("{'type': 'solid', 'mesh': 'text.vtk', 'material': 'foam'}"));
+    dat_assert_exit(run_scene(""), 0, "left out 1 tet too flat to simulate");
 }
 
 static void a_frame_may_have_no_faces_or_one_that_crosses_itself(void **state) {
@@ -276,6 +282,7 @@ int main(void) {
         DAT_TEST_IN_FOLDER(an_unusable_mesh_is_refused_with_file_element_and_cause),
         DAT_TEST_IN_FOLDER(only_lines_that_are_lost_get_a_warning),
         DAT_TEST_IN_FOLDER(faces_past_an_offs_count_are_kept),
+        DAT_TEST_IN_FOLDER(a_flat_tet_does_not_refuse_its_mesh),
         DAT_TEST_IN_FOLDER(a_frame_may_have_no_faces_or_one_that_crosses_itself),
         DAT_TEST_IN_FOLDER(no_file_is_run_as_a_script),
         DAT_TEST_IN_FOLDER(the_output_loads_alike_and_replaces_only_its_own_kind),

@@ -31,24 +31,27 @@ static void a_fast_ball_pushes_the_sheet_and_its_lag_is_logged(void **state) {
     assert_near(dat_test_last("run.h5", "/steps/pin_lag"), -0.01 + 20 * 0.1 - tip[0], 1e-4);
 }
 
-static void write_plates(void) {
-    write_scene("{'format': 1, 'solver': 'vbd', 'dt': 0.001, 'steps': 100, 'save_every': 1, 'bodies': ["
-                "{'type': 'scripted', 'name': 'anvil', 'mesh': 'square.obj', 'velocity': [0, 0, 0.5]},"
-                "{'type': 'scripted', 'name': 'hammer', 'mesh': 'square.obj', 'translate': [0.01, 0.02, 0.02], "
-                "'velocity': [0, 0, -0.5]}]}");
-}
+#define PLATES(between)                                                                                            \
+    "{'format': 1, 'solver': 'vbd', 'dt': 0.001, 'steps': 100, 'save_every': 1, 'gravity': [0, 0, 0], 'bodies': [" \
+    "{'type': 'scripted', 'name': 'anvil', 'mesh': 'square.obj', 'velocity': [0, 0, 0.5]},"                        \
+    "{'type': 'scripted', 'name': 'hammer', 'mesh': 'square.obj', 'translate': [0.01, 0.02, 0.02], "               \
+    "'velocity': [0, 0, -0.5]}" between "]}"
+#define SHEET ", {" CLOTH ", 'name': 'sheet', 'scale': 0.5, 'translate': [0.03, 0.035, 0.01]}"
 
-static void plates_told_to_cross_stop_and_are_named(void **state) {
+static void plates_pass_through_each_other_unless_a_sheet_is_between(void **state) {
     (void)state;
-    write_plates();
-    const dat_test_result *result = run_scene("--method planar --audit-legs");
+    write_scene(PLATES(""));
+    dat_assert_exit(run_scene("--method planar --audit-legs"), 0, "clean: 101 frames and ");
+    assert_near(dat_test_last("run.h5", "/steps/pin_lag"), 0, 1e-6);
+    write_scene(PLATES(SHEET));
+    const dat_test_result *result = run_scene("--method planar --audit-legs --force");
     dat_assert_exit(result, 0, "clean: 101 frames and ");
-    // They meet in step 20, and 8 steps later each is over 3.75 mm behind.
+    // They meet it in step 20, and 8 steps later each is over 3.75 mm behind.
     dat_assert_exit(
         result, 0,
-        "in step 28 body 0 (anvil) lags its script by 0.004 m, more than query_radius: body 1 (hammer) holds it back");
+        "in step 28 body 0 (anvil) lags its script by 0.004 m, more than query_radius: body 2 (sheet) holds it back");
     dat_assert_exit(result, 0,
-                    "body 1 (hammer) lags its script by 0.004 m, more than query_radius: body 0 (anvil) holds it back");
+                    "body 1 (hammer) lags its script by 0.004 m, more than query_radius: body 2 (sheet) holds it back");
     assert_int_equal(dat_test_count(result->err, "lags its script"), 2);
     assert_near(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
     assert_null(strstr(run_scene("--method planar --steps 27 --force")->err, "lags its script"));
@@ -63,10 +66,10 @@ static void swept_lets_neither_script_through(void **state) {
         float middle[3];
         read_last_position(4, middle);
         assert_true(middle[0] > 0.02);
-        write_plates();
+        write_scene(PLATES(SHEET));
         const dat_test_result *result = run_scene(FLAGS[i]);
         dat_assert_exit(result, 0, "clean: 101 frames and ");
-        dat_assert_exit(result, 0, "body 1 (hammer) holds it back");
+        dat_assert_exit(result, 0, "body 2 (sheet) holds it back");
         assert_near(dat_test_last("run.h5", "/steps/pin_lag"), 0.04, 1e-4);
     }
 }
@@ -74,7 +77,7 @@ static void swept_lets_neither_script_through(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DAT_TEST_IN_FOLDER(a_fast_ball_pushes_the_sheet_and_its_lag_is_logged),
-        DAT_TEST_IN_FOLDER(plates_told_to_cross_stop_and_are_named),
+        DAT_TEST_IN_FOLDER(plates_pass_through_each_other_unless_a_sheet_is_between),
         DAT_TEST_IN_FOLDER(swept_lets_neither_script_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

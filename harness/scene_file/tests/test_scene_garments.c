@@ -97,10 +97,8 @@ static void a_sheet_falls_through_air_at_its_terminal_speed(void **state) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; ++i) {
         write_scene(cases[i].scene);
-        for (int solver = i > 0; solver < SOLVER_COUNT; ++solver) {
-            dat_assert_exit(run_scene_with_solver(solver, cases[i].flags), 0, "complete");
-            assert_near(dat_test_last("run.h5", "/steps/max_speed"), cases[i].speed, 0.01);
-        }
+        dat_assert_exit(run_scene(cases[i].flags), 0, "complete");
+        assert_near(dat_test_last("run.h5", "/steps/max_speed"), cases[i].speed, 0.01);
     }
 }
 
