@@ -51,8 +51,9 @@ def make_panels() -> None:
             drop = (slant - inner) * sqrt(1 - open_sine**2)
             bent.append((radius * sin(azimuth), inner * open_sine - 0.106 - radius * cos(azimuth), 1 - drop))
     numbering = "Vertex 21 i + j (from 0) is in row i from the waist, and column j."
-    write_obj("skirt-pattern.obj", f"A skirt's panel, flat. {numbering}", pattern, grid_faces(rows, columns))
-    write_obj("skirt-panel.obj", f"The same panel, in front of the dancer. {numbering}", bent, grid_faces(rows, columns))
+    faces = grid_faces(rows, columns)
+    write_obj("skirt-pattern.obj", f"A skirt's panel, flat. {numbering}", pattern, faces)
+    write_obj("skirt-panel.obj", f"The same panel, in front of the dancer. {numbering}", bent, faces)
 
 
 def add_tube(points: list[Point], faces: list[Face], x: float, sides: int, rings: list[Point]) -> None:

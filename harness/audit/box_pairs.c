@@ -118,7 +118,7 @@ typedef struct {
     int64_t first; // a << 32 | b
 } visitor;
 
-static bool may_pair(int32_t group, int32_t other) { return (group == 0) | (group != other); }
+static int may_pair(int32_t group, int32_t other) { return (group == 0) | (group != other); }
 
 static void visit_leaves(const dat_box_item *items, const node *near, const node *far, visitor *visit) {
     for (int32_t i = near->begin; i < near->end; i++) {

@@ -10,7 +10,7 @@ static bool has_type(const dat_scene *scene, dat_body_type type) {
     return false;
 }
 
-#define FIELD(type, field) offsetof(type, field), sizeof((type){0}.field) / sizeof(double)
+#define FIELD(type, field) offsetof(type, field), sizeof((type){0}.field)
 
 dat_body_log dat_body_log_plan(const dat_run_plan *plan) {
     dat_body_log log = {0};
@@ -21,7 +21,7 @@ dat_body_log dat_body_log_plan(const dat_run_plan *plan) {
     const struct {
         bool is_logged;
         const char *name, *units, *of;
-        size_t offset, width;
+        size_t offset, size;
     } all[] = {
         {true, "contact_force", "N", BODIES, FIELD(dat_body_stats, force)},
         {true, "contact_torque", "N m", BODIES, FIELD(dat_body_stats, torque)},
@@ -37,9 +37,10 @@ dat_body_log dat_body_log_plan(const dat_run_plan *plan) {
     for (size_t i = 0; i < sizeof all / sizeof *all; ++i) {
         if (!all[i].is_logged) continue;
         const int32_t count = all[i].of == BODIES ? dat_scene_body_count(scene) : dat_scene_joint_count(scene);
-        log.series[log.count] = (dat_run_series){all[i].name, all[i].units, all[i].of, count, (int)all[i].width};
+        const size_t width = all[i].size / sizeof(double);
+        log.series[log.count] = (dat_run_series){all[i].name, all[i].units, all[i].of, count, (int)width};
         log.offsets[log.count++] = all[i].offset;
-        log.width += (size_t)count * all[i].width;
+        log.width += (size_t)count * width;
     }
     return log;
 }

@@ -138,7 +138,10 @@ static void a_bookmark_leaves_out_a_long_series_and_still_restores_it(void **sta
     dat_run_writer *writer = dat_run_writer_create("long.h5", &header);
     assert_true(dat_run_writer_add_frame(writer, 0, 0, (float[3 * SAMPLE_VERTICES]){0}));
     for (int part = 0; part < 2; part++) {
-        for (int i = 0; i < ROWS; i++, row[3 * BODIES - 1]++) assert_true(dat_run_writer_add_row(writer, row));
+        for (int i = 0; i < ROWS; i++) {
+            row[3 * BODIES - 1] = part * ROWS + i;
+            assert_true(dat_run_writer_add_row(writer, row));
+        }
         dat_bytes bookmark;
         assert_true(dat_run_writer_bookmark(writer, &bookmark));
         assert_true(bookmark.size < ROWS * sizeof(float[3 * BODIES]) / 10);
