@@ -37,15 +37,16 @@ static void every_leg_is_clean_and_a_run_resumes_to_the_same_bits(void **state) 
     assert_same_run("whole.h5", "run.h5");
 }
 
-static void plates_told_to_pass_through_each_other_are_named(void **state) {
+static void a_plate_that_traps_a_sheet_lags_and_is_named(void **state) {
     (void)state;
     write_scene(CONVERGED "'steps': 10, 'bodies': [{'type': 'static', 'name': 'anvil', 'mesh': 'square.obj'}, "
                           "{'type': 'scripted', 'name': 'ram', 'mesh': 'square.obj', 'translate': [0.01, 0.02, 0.025], "
-                          "'velocity': [0, 0, -1]}]}");
+                          "'velocity': [0, 0, -1]}, "
+                          "{" CLOTH ", 'name': 'sheet', 'scale': 0.5, 'translate': [0.03, 0.035, 0.003]}]}");
     const dat_test_result *result = run_scene("--audit-legs");
     dat_assert_exit(result, 0, "clean: ");
     dat_assert_exit(result, 0, "in step 3 body 1 (ram) lags its script by ");
-    dat_assert_exit(result, 0, "body 0 (anvil) holds it back");
+    dat_assert_exit(result, 0, "body 2 (sheet) holds it back");
 }
 
 // Once the pins let go, no gap that floats can hold so far from the origin would bear the load.
@@ -74,7 +75,7 @@ static void a_step_with_no_solution_ends_the_run_at_the_last_good_one(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         DAT_TEST_IN_FOLDER(every_leg_is_clean_and_a_run_resumes_to_the_same_bits),
-        DAT_TEST_IN_FOLDER(plates_told_to_pass_through_each_other_are_named),
+        DAT_TEST_IN_FOLDER(a_plate_that_traps_a_sheet_lags_and_is_named),
         DAT_TEST_IN_FOLDER(a_step_with_no_solution_ends_the_run_at_the_last_good_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
