@@ -58,7 +58,8 @@ void dat_summary_print_steps(dat_summary *summary, int64_t planned_steps, bool h
     printf(LABEL "mean %.3f, least %.3f\n", "retention", summary->retention_sum / (double)steps,
            summary->least_retention);
     if (has_tets) printf(LABEL "%.3g of its rest volume\n", "flattest tet", summary->least_j);
-    if (summary->most_lag > 0) printf(LABEL "%.3g m\n", "largest script lag", summary->most_lag);
+    // Less is rounding.
+    if (summary->most_lag > 1e-9) printf(LABEL "%.3g m\n", "largest script lag", summary->most_lag);
 }
 
 void dat_summary_print_solver(const dat_summary *summary, const dat_world_def *world) {

@@ -2,15 +2,9 @@
 
 #define MOST_ITERATIONS 200
 #define MOST_JAMMED_ITERATIONS 8
-#define MOST_RETRIES 16
 #define LINEAR_ACCURACY 1e-2
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
-// Of the contact radius: a script that gets no farther than this in an iteration has stalled.
-#define LEAST_ADVANCE 0.01
-// An animated body yields until it takes a whole move under this share of the radius, or for this many iterations.
-#define SETTLED_YIELD 0.1
-#define MOST_YIELDS 30
 // The method is asked for its own shares where contact leaves an island less than this.
 #define POOR_SHARE 0.9
 // An island may stay over its least energy for this many iterations. It swings if the move after a climb is more than
@@ -29,7 +23,7 @@ dat_status dat_newton_create(dat_newton *newton, const dat_problem *problem) {
     DAT_TAKE(&model->pool, newton->progress, model->body_count);
     DAT_TAKE(&model->pool, newton->sums, model->body_count);
     DAT_TAKE(&model->pool, newton->island_debts, model->body_count);
-    DAT_TAKE(&model->pool, newton->has_yielded, model->body_count);
+    DAT_TRY(dat_driving_create(&newton->driving, model));
     return dat_line_search_create(&newton->search, problem);
 }
 
@@ -45,7 +39,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     const dat_world_def *def = &problem->system->def;
     const dat_equilibrium_sum *sum = &newton->sums[body];
     const dat_body_progress *progress = &newton->progress[body];
-    if (progress->yields) blame(verdict, DAT_UNARRIVED, body, 2);
+    if (newton->driving.of_body[body].yields) blame(verdict, DAT_UNARRIVED, body, 2);
     if (sum->mass == 0) return;
     double per_h_sq = problem->timing.per_h_sq, finest = DAT_FINEST_MOVE * sum->reach;
     double acceleration = dmax(vec_length(vec_at(def->gravity, 0)), sqrt(sum->acceleration_sq / sum->mass));
@@ -63,24 +57,12 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
 }
 
-static bool is_animated(const dat_system *system, int32_t body) {
-    return system->bodies[body].def.type == DAT_BODY_ANIMATED;
-}
-
 static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t iteration, dat_verdict *verdict) {
     const dat_system *system = problem->system;
     int32_t body_count = system->model.body_count;
     dat_timing timing = problem->timing;
-    timing.holds_friction = newton->holds_friction;
-    timing.iteration = iteration, timing.drives = false;
-    for (int32_t body = 0; body < body_count; body++) {
-        dat_script_state script = newton->progress[body].script;
-        dat_order *order = &newton->search.orders[body];
-        order->drives = script == DAT_SCRIPT_DRIVES || script == DAT_SCRIPT_RETRIES;
-        order->is_gentle = order->drives && is_animated(system, body) && newton->progress[body].retries == 0;
-        order->yields = newton->progress[body].yields > 0;
-        timing.drives |= order->drives;
-    }
+    timing.holds_friction = newton->holds_friction, timing.iteration = iteration;
+    timing.drives = dat_driving_order(&newton->driving, system, newton->search.orders);
     DAT_TRY(
         dat_upload(system->model.device, problem->nodes.orders, newton->search.orders, body_count, sizeof(dat_order)));
     DAT_TRY(dat_problem_set_timing(problem, timing));
@@ -92,72 +74,6 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
         judge_body(newton, problem, body, verdict);
     }
     return DAT_OK;
-}
-
-static bool follows_script(const dat_system *system, int32_t body) {
-    for (int32_t i = 0; i < system->pins.set_count; i++)
-        if (system->pins.defs[i].body == body) return true;
-    return system->bodies[body].def.type == DAT_BODY_SCRIPTED;
-}
-
-// Once the rest is solved. Returns whether any was waiting.
-static bool retry_scripts(dat_newton *newton, int32_t body_count) {
-    bool retries = false;
-    for (dat_body_progress *own = newton->progress; own < newton->progress + body_count; own++)
-        if (own->script == DAT_SCRIPT_WAITS) own->script = DAT_SCRIPT_RETRIES, retries = true;
-    return retries;
-}
-
-static bool advances(const dat_search_part *part, double share, double radius) {
-    return share * part->longest_driven > LEAST_ADVANCE * radius;
-}
-
-// A script goes as far as is safe, and on from there. If it stalls, the rest is solved for where it is; if it then
-// stalls again it is impossible, and lags.
-static void advance_script(dat_body_progress *progress, const dat_search_part *part, double share, double radius) {
-    if (progress->script == DAT_SCRIPT_WAITS || progress->script == DAT_SCRIPT_RESTS) return;
-    if (share == 1 || part->longest_driven == 0)
-        progress->script = DAT_SCRIPT_RESTS;
-    else if (advances(part, share, radius))
-        progress->script = DAT_SCRIPT_DRIVES;
-    else
-        progress->script = progress->script == DAT_SCRIPT_RETRIES || ++progress->retries > MOST_RETRIES
-                               ? DAT_SCRIPT_RESTS
-                               : DAT_SCRIPT_WAITS;
-}
-
-// An animated body that stalls yields until it has roughly found its place, and is then held there: with no mass, it
-// would not come to an exact rest however short the step. It tries once more unless it lags by a whole radius, when it
-// has surely trapped something. Returns whether it has just stalled.
-static bool advance_animation(dat_body_progress *progress, const dat_search_part *part, double share, double radius,
-                              double lag) {
-    if (progress->yields) {
-        progress->yields = share < 1 || part->longest > SETTLED_YIELD * radius ? progress->yields - 1 : 0;
-        if (!progress->yields && lag > radius) progress->script = DAT_SCRIPT_RESTS;
-        return false;
-    }
-    advance_script(progress, part, share, radius);
-    if (share == 1 || part->longest_driven == 0 || progress->script == DAT_SCRIPT_DRIVES) return false;
-    if (progress->retries > 1) progress->script = DAT_SCRIPT_RESTS;
-    progress->yields = MOST_YIELDS;
-    return true;
-}
-
-// An island has one share, so its other scripts are not to blame while an animated body can still yield.
-static void advance_scripts(dat_newton *newton, const dat_problem *problem) {
-    const dat_system *system = problem->system;
-    const dat_search_part *parts = newton->search.parts;
-    const int32_t *leaders = problem->islands.leaders;
-    memset(newton->has_yielded, 0, (size_t)system->model.body_count * sizeof *newton->has_yielded);
-    for (int32_t body = 0; body < system->model.body_count; body++)
-        if (is_animated(system, body))
-            newton->has_yielded[leaders[body]] |=
-                advance_animation(&newton->progress[body], &parts[body], parts[leaders[body]].share,
-                                  system->def.contact_radius, newton->sums[body].yielded);
-    for (int32_t body = 0; body < system->model.body_count; body++)
-        if (!is_animated(system, body) && !newton->has_yielded[leaders[body]])
-            advance_script(&newton->progress[body], &parts[body], parts[leaders[body]].share,
-                           system->def.contact_radius);
 }
 
 // As the search itself has counted it.
@@ -218,23 +134,6 @@ static dat_status try_own_shares(dat_newton *newton, dat_problem *problem, patie
     return dat_line_search_run(search, problem);
 }
 
-// What a script has crushed may be what stalls it as it draws back. So before it is given up, it moves alone.
-static dat_status try_scripts_alone(dat_newton *newton, dat_problem *problem) {
-    const dat_search_part *parts = newton->search.parts;
-    for (int32_t body = 0; body < problem->system->model.body_count; body++) {
-        double share = parts[problem->islands.leaders[body]].share;
-        if (newton->progress[body].script != DAT_SCRIPT_RETRIES || share == 1 ||
-            advances(&parts[body], share, problem->system->def.contact_radius))
-            continue;
-        DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM_HELD));
-        DAT_TRY(dat_line_search_run(&newton->search, problem));
-        if (parts[problem->islands.leaders[body]].share >= 0.5) return DAT_OK;
-        DAT_TRY(dat_problem_run(problem, DAT_TASK_AIM)); // It is still pressing.
-        return dat_line_search_run(&newton->search, problem);
-    }
-    return DAT_OK;
-}
-
 // A tet that has just reached its yield stress is still stiff for one solve, so a plastic body takes two short steps.
 static void note_step(dat_body_progress *progress, const dat_body_def *def, double longest) {
     bool yields = def->type == DAT_BODY_SOLID && isfinite(def->yield_stress);
@@ -251,7 +150,7 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
     for (int32_t body = 0; body < system->model.body_count; body++)
         note_step(&newton->progress[body], &system->bodies[body].def, search->parts[body].longest);
     DAT_TRY(try_own_shares(newton, problem, asking));
-    DAT_TRY(try_scripts_alone(newton, problem));
+    DAT_TRY(dat_driving_try_alone(&newton->driving, search, problem));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
     problem->has_near_pairs = true;
     *jammed = -1;
@@ -265,7 +164,7 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
         if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
         if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
     }
-    advance_scripts(newton, problem);
+    dat_driving_advance(&newton->driving, search->parts, newton->sums, problem);
     if (!system->of_legs.call) return DAT_OK;
     return system->of_legs.call(system->of_legs.context, (int64_t[4]){DAT_LEG_TAKEN});
 }
@@ -275,12 +174,10 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
     int32_t body_count = system->model.body_count, jams = 0, hold_at = FIRST_HOLD, rounds = 0, jammed = -1;
     patience asking = {0, 1};
     for (int32_t body = 0; body < body_count; body++) {
-        newton->progress[body] =
-            (dat_body_progress){.script = follows_script(system, body) ? DAT_SCRIPT_DRIVES : DAT_SCRIPT_RESTS,
-                                .longest = INFINITY,
-                                .before = INFINITY};
+        newton->progress[body] = (dat_body_progress){.longest = INFINITY, .before = INFINITY};
         newton->search.parts[body].licence = DAT_MAY_CLIMB;
     }
+    dat_driving_begin(&newton->driving, system);
     dat_linear_forget(&problem->linear);
     for (int32_t iteration = 0;; iteration++) {
         newton->holds_friction = iteration >= hold_at && system->has_friction;
@@ -292,7 +189,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
         if (system->of_iterations.call)
             DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
         if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
-            if (!retry_scripts(newton, body_count)) return DAT_OK;
+            if (!dat_driving_retry(&newton->driving, body_count)) return DAT_OK;
             DAT_TRY(evaluate(newton, problem, iteration, verdict));
         }
         if (jams == MOST_JAMMED_ITERATIONS) *verdict = (dat_verdict){DAT_JAMMED, jammed, INFINITY};
@@ -304,7 +201,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
         jams = jammed < 0 ? 0 : jams + 1;
     }
     for (int32_t body = 0; body < body_count && verdict->shortfall == DAT_SOLVED; body++)
-        if (newton->progress[body].script != DAT_SCRIPT_RESTS) *verdict = (dat_verdict){DAT_UNARRIVED, body, 1};
+        if (newton->driving.of_body[body].script != DAT_SCRIPT_RESTS) *verdict = (dat_verdict){DAT_UNARRIVED, body, 1};
     return DAT_OK;
 }
 

@@ -2,22 +2,12 @@
 #ifndef DAT_SOLVER_CONVERGED_NEWTON_H
 #define DAT_SOLVER_CONVERGED_NEWTON_H
 
-#include "solver/converged/line_search.h"
+#include "solver/converged/driving.h"
 
 // Of the coordinates: no move need be known more closely.
 #define DAT_FINEST_MOVE 1e-12
 
-// Where a body's script stands in this step.
-typedef enum {
-    DAT_SCRIPT_DRIVES,
-    DAT_SCRIPT_WAITS,   // For what is in its way to give.
-    DAT_SCRIPT_RETRIES, // Now that that has given all that it will.
-    DAT_SCRIPT_RESTS    // It has arrived, or cannot.
-} dat_script_state;
-
 typedef struct {
-    dat_script_state script;
-    int32_t retries;
     double longest;              // [m] of its last Newton step
     double before;               // [m] the same, for the next iteration
     double debt;                 // [J] its part in how far its island's energy is over the least so far
@@ -27,7 +17,6 @@ typedef struct {
     double fresh;                // [J] that new contacts took on in its last move
     double stored;               // [J] when the step began
     bool was_driven;             // In this step.
-    int32_t yields;              // For how many more iterations, if it is animated and has stalled.
 } dat_body_progress;
 
 // Why a step was not solved.
@@ -51,10 +40,10 @@ typedef struct {
 
 typedef struct {
     dat_line_search search;
+    dat_driving driving;
     dat_body_progress *progress; // By body, like the sums.
     dat_equilibrium_sum *sums;
     double *island_debts;
-    bool *has_yielded; // By island: some body did in the last move.
     bool holds_friction;
 } dat_newton;
 
