@@ -127,7 +127,8 @@ void rig_lay_out(rig *r) {
                          dat_scene_vertex_bodies(r->scene),
                          bodies,
                          dat_scene_tet_count(r->scene),
-                         dat_scene_tets(r->scene)};
+                         dat_scene_tets(r->scene),
+                         .joined_count = 0};
     r->x = rig_copy(r, dat_scene_positions(r->scene));
     r->scratch = calloc((size_t)r->vertex_count, sizeof(float[3]));
     r->legs = r->bad_legs = 0;
