@@ -115,6 +115,30 @@ static dat_status add_lid(dat_random *random, double height, dat_scene *scene) {
     return status == DAT_OK ? dat_scene_add_phase(scene, &phase) : status;
 }
 
+// Beside the sheet, level with it.
+static dat_status add_animated_ledge(dat_random *random, dat_scene *scene) {
+    grid mesh;
+    make_grid(random, SPACING, 0, LAYER_GAP, &mesh);
+    for (int32_t v = 0; v < VERTICES; ++v) mesh.positions[v][1] += (float)((SIDE - 1) * SPACING + LAYER_GAP);
+    dat_body_def ledge = body_of(DAT_BODY_ANIMATED, &mesh);
+    ledge.friction = 0.6f;
+    return dat_scene_add_body(scene, &ledge);
+}
+
+// The rigid tiles are bodies 1 and 2, and the sheet is sewn to itself.
+static dat_status add_hinge_and_stitch(const double low[3], dat_scene *scene) {
+    dat_joint_def hinge;
+    dat_joint_def_init(&hinge, sizeof hinge);
+    hinge.body = 1, hinge.other = 2, hinge.motor_speed = 5, hinge.motor_torque = 1e-5;
+    for (int axis = 0; axis < 3; ++axis)
+        hinge.anchor[axis] = low[axis] + (axis == 1) * 0.017, hinge.axis[axis] = axis == 0;
+    dat_stitch_def stitch;
+    dat_stitch_def_init(&stitch, sizeof stitch);
+    stitch.bodies[0] = stitch.bodies[1] = 0, stitch.vertices = (const int32_t[]){0, 1}, stitch.count = 1;
+    dat_status status = dat_scene_add_joint(scene, &hinge);
+    return status == DAT_OK ? dat_scene_add_stitches(scene, &stitch) : status;
+}
+
 // The rigid tiles jut out past the sheet, so that the wall touches them.
 static dat_status add_mixed_bodies(dat_random *random, dat_scene *scene) {
     const double low[3] = {-0.5 * (SIDE - 1) * SPACING - 0.001, -0.017, 2 * LAYER_GAP};
@@ -126,6 +150,8 @@ static dat_status add_mixed_bodies(dat_random *random, dat_scene *scene) {
     dat_status status = add_sheet(random, 0, scene);
     if (status == DAT_OK) status = dat_scene_add_load(scene, &load);
     if (status == DAT_OK) status = dat_check_bodies_add(random, low, scene);
+    if (status == DAT_OK) status = add_hinge_and_stitch(low, scene);
+    if (status == DAT_OK) status = add_animated_ledge(random, scene);
     return status == DAT_OK ? add_lid(random, low[2] + DAT_CHECK_TILE_HEIGHT + LAYER_GAP, scene) : status;
 }
 
@@ -155,5 +181,7 @@ dat_world_def dat_check_scene_world(void) {
     world.contact_stiffness = 20;
     world.contact_damping = 1e-4f;
     world.friction = 0.3f;
+    world.air_density = 1.2f;
+    world.wind[0] = 1;
     return world;
 }

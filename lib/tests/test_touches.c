@@ -28,7 +28,7 @@ static double height_of(shape kind, rig_random *random, double x, double y) {
 
 static void open_surface(surface *s, shape kind) {
     rig *r = &s->r;
-    *r = rig_make();
+    *s = (surface){.r = rig_make()};
     if (kind == BOX) {
         rig_add_block(r, 1, 1, 1, dvec_make(1, 1, 0.5), rig_at(0, 0, 0));
     } else if (kind == FINS) { // Three triangles share an edge, and a fourth has only a vertex of it.
