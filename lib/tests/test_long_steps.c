@@ -89,6 +89,19 @@ static void a_box_that_starts_a_micron_over_the_floor_can_hit_a_wall(void **stat
     rig_free(&r);
 }
 
+// The radius is a thousand times its clearance.
+static void a_box_in_a_tight_slot_is_not_squeezed(void **state) {
+    (void)state;
+    rig r = over_a_floor(DAT_INTEGRATOR_EULER, 0.01, 0.5f);
+    r.def.contact_radius = 0.1f, r.def.query_radius = 0.15f, r.def.gravity[2] = 0, r.body.velocity[0] = 1;
+    rig_add_block(&r, 1, 1, 1, dvec_make(1, 1, 1), rig_at(0, 0, 0.5001));
+    rig_add_plane(&r, dvec_make(0, 0, 1.0002), dvec_make(0, 0, -1));
+    rig_start(&r);
+    rig_step(&r, 5);
+    assert_near(rig_body_stats(&r, 1).velocity[0], 1, 1e-4);
+    rig_free(&r);
+}
+
 static void a_distant_body_of_another_size_changes_nothing(void **state) {
     (void)state;
     const double distances[] = {0, 2, 100, 1000}, sizes[] = {0.004, 0.1};
@@ -114,6 +127,7 @@ int main(void) {
         cmocka_unit_test(a_ball_gains_nothing_as_it_rolls_from_corner_to_corner),
         cmocka_unit_test(a_box_that_lands_flat_does_not_turn),
         cmocka_unit_test(a_box_that_starts_a_micron_over_the_floor_can_hit_a_wall),
+        cmocka_unit_test(a_box_in_a_tight_slot_is_not_squeezed),
         cmocka_unit_test(a_distant_body_of_another_size_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 // The converged solver: each step is solved to the tolerance, in halves if need be, or else it fails.
 #include "solver/converged/history.h"
 #include "solver/converged/review.h"
+#include "solver/converged/start_gaps.h"
 
 #define MOST_HALVINGS 6
 
@@ -49,32 +50,6 @@ static dat_status evaluate_in_place(converged *self) {
     return dat_problem_run(&self->problem, DAT_TASK_EVALUATE);
 }
 
-static dat_status keep_start_gaps(converged *self, dat_pool *scratch) {
-    dat_problem *problem = &self->problem;
-    const dat_contact_list *list = &problem->contacts.list;
-    const dat_model *model = &problem->system->model;
-    dat_buffer_size size;
-    dat_contact_point *contacts;
-    dat_int4 *corners;
-    dat_own_radius *gaps;
-    int32_t *bodies;
-    int64_t count = 0;
-    DAT_TRY(evaluate_in_place(self));
-    DAT_TRY(dat_buffer_read_size(&list->buffer, &size));
-    DAT_TAKE(scratch, contacts, size.length);
-    DAT_TAKE(scratch, corners, size.length);
-    DAT_TAKE(scratch, gaps, size.length);
-    DAT_TAKE(scratch, bodies, model->vertices.moving_count);
-    DAT_TRY(dat_download(model->device, contacts, list->at, size.length, sizeof *contacts));
-    DAT_TRY(dat_download(model->device, corners, list->incidence.corners, size.length, sizeof *corners));
-    DAT_TRY(dat_download(model->device, bodies, model->vertices.bodies, model->vertices.moving_count, sizeof *bodies));
-    for (int64_t i = 0; i < size.length; i++)
-        gaps[count++] = (dat_own_radius){bodies_of(bodies, model->vertices.moving_count, corners[i]),
-                                         contacts[i].touch.gap / contacts[i].barrier.radius};
-    problem->has_near_pairs = false;
-    return dat_surfaces_keep_gaps(&problem->near.surfaces, model->device, gaps, count);
-}
-
 static dat_status load(void *state, dat_system *system, const void *history) {
     (void)system;
     converged *self = state;
@@ -84,8 +59,9 @@ static dat_status load(void *state, dat_system *system, const void *history) {
     if (history) return dat_history_load(problem, history, &self->has_past);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ADOPT));
     if (self->knows_start_gaps) return DAT_OK;
+    DAT_TRY(evaluate_in_place(self));
     dat_pool scratch = {0};
-    dat_status status = keep_start_gaps(self, &scratch);
+    dat_status status = dat_keep_start_gaps(problem, &scratch);
     dat_pool_free(&scratch);
     self->knows_start_gaps = status == DAT_OK;
     return status;

@@ -2,8 +2,6 @@
 
 #include "scene/radius.h"
 
-#include <stdlib.h>
-
 // Of the radius: how far a body's weight may press it in.
 #define SAG 0.05
 // A rigid body may bear all its load on a small part of its area.
@@ -15,8 +13,6 @@
 // Times the stiffest barrier that an animated vertex could meet. It then lags by little except where it traps
 // something, and squeezes that to about a fifth of the radius.
 #define YIELDING_FIRMNESS 30
-// Of the radius: floats could not hold a barrier that is any thinner.
-#define LEAST_OWN_SHARE (1.0 / 256)
 
 typedef struct {
     double area, volume, vertex_count;
@@ -99,22 +95,4 @@ dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_sourc
     DAT_ALLOCATE_COPY(source->model->device, surfaces->areas, areas, mesh->vertex_count);
     DAT_ALLOCATE_COPY(source->model->device, surfaces->of_body, of_body, mesh->body_count);
     return add_springs(surfaces, source, areas, sizes, of_body);
-}
-
-static int compare(const void *one, const void *other) {
-    const dat_own_radius *a = one, *b = other;
-    if (a->bodies != b->bodies) return a->bodies < b->bodies ? -1 : 1;
-    return (a->share > b->share) - (a->share < b->share);
-}
-
-dat_status dat_surfaces_keep_gaps(dat_surfaces *surfaces, dat_device *device, dat_own_radius *gaps, int64_t count) {
-    int32_t kept = 0;
-    if (count == 0) return DAT_OK;
-    qsort(gaps, (size_t)count, sizeof *gaps, compare);
-    for (int64_t i = 0; i < count; i++)
-        if (kept == 0 || gaps[i].bodies != gaps[kept - 1].bodies) gaps[kept++] = gaps[i];
-    for (int32_t i = 0; i < kept; i++) gaps[i].share = dmax(gaps[i].share, LEAST_OWN_SHARE);
-    DAT_ALLOCATE_COPY(device, surfaces->own, gaps, kept);
-    surfaces->own_count = kept;
-    return DAT_OK;
 }

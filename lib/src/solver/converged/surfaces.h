@@ -84,7 +84,5 @@ DAT_FN dat_barrier barrier_between(const dat_surfaces *surfaces, dat_int4 corner
 }
 
 dat_status dat_surfaces_create(dat_surfaces *surfaces, const dat_potential_source *source, const dat_world_def *def);
-// From the gap of each contact at the start, in any order. It sorts them.
-dat_status dat_surfaces_keep_gaps(dat_surfaces *surfaces, dat_device *device, dat_own_radius *gaps, int64_t count);
 
 #endif

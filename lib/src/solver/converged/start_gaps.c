@@ -1,0 +1,91 @@
+#include "solver/converged/start_gaps.h"
+
+#include <stdlib.h>
+
+// Of the radius. Floats may not hold a thinner barrier at the next wall, so a body that starts nearer is lifted to
+// this, unless it is wedged: then it would be squeezed.
+#define LEAST_SHARE (1.0 / 256)
+
+// How the contacts that are about that near push a body. It is wedged if one of them opposes their sum.
+typedef struct {
+    dvec sum;
+    bool is_wedged;
+} surroundings;
+
+typedef struct {
+    dat_own_radius radius;
+    dvec normal;
+    int32_t sides[2]; // Their bodies, or -1 for what never moves.
+} start_gap;
+
+static dat_status read_gaps(const dat_problem *problem, dat_pool *scratch, int64_t count, start_gap *gaps) {
+    const dat_contact_list *list = &problem->contacts.list;
+    const dat_model *model = &problem->system->model;
+    int32_t moving_count = model->vertices.moving_count, *bodies;
+    dat_contact_point *contacts;
+    dat_int4 *corners;
+    DAT_TAKE(scratch, contacts, count);
+    DAT_TAKE(scratch, corners, count);
+    DAT_TAKE(scratch, bodies, moving_count);
+    DAT_TRY(dat_download(model->device, contacts, list->at, count, sizeof *contacts));
+    DAT_TRY(dat_download(model->device, corners, list->incidence.corners, count, sizeof *corners));
+    DAT_TRY(dat_download(model->device, bodies, model->vertices.bodies, moving_count, sizeof *bodies));
+    for (int64_t i = 0; i < count; i++) {
+        gaps[i].radius = (dat_own_radius){bodies_of(bodies, moving_count, corners[i]),
+                                          contacts[i].touch.gap / contacts[i].barrier.radius};
+        gaps[i].normal = contacts[i].touch.normal;
+        for (int side = 0; side < 2; side++) {
+            int32_t v = corners[i].at[side ? 3 : 0];
+            gaps[i].sides[side] = v < moving_count ? bodies[v] : -1;
+        }
+    }
+    return DAT_OK;
+}
+
+static void find_wedged(const start_gap *gaps, int64_t count, surroundings *bodies) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (const start_gap *gap = gaps; gap < gaps + count; gap++) {
+            for (int side = 0; side < 2 && gap->radius.share < 2 * LEAST_SHARE; side++) {
+                if (gap->sides[side] < 0) continue;
+                surroundings *body = &bodies[gap->sides[side]];
+                dvec push = dvec_scale(gap->normal, side ? -1 : 1);
+                if (pass == 0) body->sum = dvec_add(body->sum, push);
+                if (pass == 1) body->is_wedged |= dvec_dot(push, body->sum) < 0.5;
+            }
+        }
+    }
+}
+
+static int compare(const void *one, const void *other) {
+    const dat_own_radius *a = &((const start_gap *)one)->radius, *b = &((const start_gap *)other)->radius;
+    if (a->bodies != b->bodies) return a->bodies < b->bodies ? -1 : 1;
+    return (a->share > b->share) - (a->share < b->share);
+}
+
+dat_status dat_keep_start_gaps(dat_problem *problem, dat_pool *scratch) {
+    const dat_model *model = &problem->system->model;
+    dat_surfaces *surfaces = &problem->near.surfaces;
+    dat_buffer_size size;
+    start_gap *gaps;
+    surroundings *bodies;
+    dat_own_radius *radii;
+    int32_t count = 0;
+    problem->has_near_pairs = false;
+    DAT_TRY(dat_buffer_read_size(&problem->contacts.list.buffer, &size));
+    if (size.length == 0) return DAT_OK;
+    DAT_TAKE(scratch, gaps, size.length);
+    DAT_TAKE(scratch, radii, size.length);
+    DAT_TAKE(scratch, bodies, model->body_count);
+    DAT_TRY(read_gaps(problem, scratch, size.length, gaps));
+    find_wedged(gaps, size.length, bodies);
+    qsort(gaps, (size_t)size.length, sizeof *gaps, compare);
+    for (const start_gap *gap = gaps; gap < gaps + size.length; gap++) {
+        if (count > 0 && gap->radius.bodies == radii[count - 1].bodies) continue;
+        bool is_wedged = false;
+        for (int side = 0; side < 2; side++) is_wedged |= gap->sides[side] >= 0 && bodies[gap->sides[side]].is_wedged;
+        radii[count++] = (dat_own_radius){gap->radius.bodies, dmax(gap->radius.share, is_wedged ? 0 : LEAST_SHARE)};
+    }
+    DAT_ALLOCATE_COPY(model->device, surfaces->own, radii, count);
+    surfaces->own_count = count;
+    return DAT_OK;
+}
