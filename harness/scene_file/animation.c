@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/list.h"
+#include "base/vec3.h"
 #include "mesh/faces.h"
 #include "mesh/pose.h"
 #include "mesh/weld.h"
@@ -81,6 +82,22 @@ static int check_frame(dat_animation *animation, int32_t frame, const dat_mesh_d
     return DAT_EXIT_DONE;
 }
 
+// Its faces have no area at the start, so they would be left out, and the body would have a hole there for good.
+static int refuse_opening_edge(const dat_mesh_data *first, const dat_mesh_data *pose, int32_t frame, const char *path) {
+    const double rounding = dat_pose_rounding(first), wide = 100 * fmax(rounding, dat_pose_rounding(pose));
+    for (size_t i = 0; i < 3 * (size_t)first->triangle_count; ++i) {
+        const int32_t a = first->triangles[i], b = first->triangles[i - i % 3 + (i + 1) % 3];
+        if (distance(vec3_at(first->positions, a), vec3_at(first->positions, b)) <= rounding &&
+            distance(vec3_at(pose->positions, a), vec3_at(pose->positions, b)) > wide)
+            return DAT_FAIL(
+                DAT_EXIT_INPUT,
+                "%s: the edge between vertices %d and %d has no length in the first frame, but has in frame %d; "
+                "give it some from the start",
+                path, a, b, frame);
+    }
+    return DAT_EXIT_DONE;
+}
+
 // The mesh takes the positions of the first.
 static int check_frames(dat_animation *animation, dat_mesh_data *mesh, const char *mesh_path, int32_t *seams) {
     int status = DAT_EXIT_DONE;
@@ -89,6 +106,7 @@ static int check_frames(dat_animation *animation, dat_mesh_data *mesh, const cha
         status = check_frame(animation, frame, mesh, mesh_path, seams, &pose);
         if (!status && frame == 0)
             memcpy(mesh->positions, pose.positions, (size_t)mesh->vertex_count * sizeof(double[3]));
+        if (!status) status = refuse_opening_edge(mesh, &pose, frame, mesh_path);
         dat_mesh_free(&pose);
     }
     return status;

@@ -5,15 +5,18 @@
 
 #include <stdlib.h>
 
+static int check_numbering(const dat_body_list *list, int32_t body, const dat_json_node *node) {
+    if (!list->at[body].remeshed) return DAT_EXIT_DONE;
+    return dat_json_fail(node, "a surface gets new vertices when it is filled with tets; give the body as tets");
+}
+
 static int read_stitched_bodies(const dat_body_list *list, const dat_json_node *names, int32_t bodies[2]) {
     const size_t count = json_array_size(names->json);
     if (count != 1 && count != 2) return dat_json_fail_expected(names, "a list of one body or two");
     for (size_t side = 0; side < 2; ++side) {
         const dat_json_node name = dat_json_element(names, side % count);
         DAT_RETURN_IF_FAILED(dat_body_list_find(list, &name, &bodies[side]));
-        if (list->at[bodies[side]].remeshed)
-            return dat_json_fail(&name,
-                                 "a surface gets new vertices when it is filled with tets; give the body as tets");
+        DAT_RETURN_IF_FAILED(check_numbering(list, bodies[side], &name));
     }
     return DAT_EXIT_DONE;
 }
@@ -35,8 +38,34 @@ static int read_threads(const dat_body_list *list, const dat_json_node *pairs, d
     return DAT_EXIT_DONE;
 }
 
+// Two vertices in the numbering of the whole scene.
+static int add_lone_stitch(const dat_body_list *list, const dat_json_node *pair) {
+    const int32_t *bodies = dat_scene_vertex_bodies(list->scene), count = dat_scene_vertex_count(list->scene);
+    int32_t numbers[2], ends[2];
+    dat_stitch_def def;
+    dat_stitch_def_init(&def, sizeof def);
+    if (json_array_size(pair->json) != 2) return dat_json_fail_expected(pair, "a pair of vertex numbers");
+    for (size_t side = 0; side < 2; ++side) {
+        const dat_json_node number = dat_json_element(pair, side);
+        if (!dat_value_from_json(DAT_VALUE_INT32, number.json, &numbers[side]) || numbers[side] < 0 ||
+            numbers[side] >= count)
+            return dat_json_fail_expected(&number, "the number of one of the scene's vertices, counting from 0");
+        const int32_t body = def.bodies[side] = bodies[numbers[side]];
+        DAT_RETURN_IF_FAILED(check_numbering(list, body, &number));
+        ends[side] = numbers[side];
+        for (int32_t earlier = 0; earlier < body; ++earlier)
+            ends[side] -= dat_scene_body(list->scene, earlier)->vertex_count;
+        if (list->at[body].mesh.welded_to) ends[side] = list->at[body].mesh.welded_to[ends[side]];
+    }
+    if (def.bodies[0] == def.bodies[1] && ends[0] == ends[1] && numbers[0] != numbers[1])
+        return DAT_EXIT_DONE; // Welded.
+    def.vertices = ends, def.count = 1;
+    return dat_json_check_call(pair, dat_scene_add_stitches(list->scene, &def));
+}
+
 static int add_stitches(const void *context, const dat_json_node *seam) {
     const dat_body_list *list = context;
+    if (json_is_array(seam->json)) return add_lone_stitch(list, seam);
     dat_stitch_def def;
     dat_stitch_def_init(&def, sizeof def);
     const dat_json_field fields[] = {

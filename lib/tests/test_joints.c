@@ -196,6 +196,42 @@ static void bad_joints_are_refused(void **state) {
     rig_free(&r);
 }
 
+static void a_weak_motor_gives_all_its_torque(void **state) {
+    rig r = rig_make_for(state);
+    r.def.dt = 0.01, r.body.type = DAT_BODY_RIGID, r.body.density = 1000;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.2, 0.2, 0.02), rig_at(0, 0, 0));
+    dat_joint_def hinge = rig_hinge(0, DAT_NO_BODY, ORIGIN, dvec_make(0, 0, 1));
+    hinge.motor_speed = 50, hinge.motor_torque = 0.01;
+    rig_join(&r, hinge);
+    rig_start(&r);
+    rig_step(&r, 100);
+    assert_near(rig_joint_stats(&r, 0).speed / (0.01 / (0.8 * 0.08 / 12)), 1, 0.002);
+    rig_free(&r);
+}
+
+// It is told to go 40 mm through the floor, and back.
+static void a_script_that_jams_its_tool_lags_and_the_joint_holds(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.01;
+    r.body.type = DAT_BODY_SCRIPTED, r.body.velocity[2] = -0.5f;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.05, 0.05, 0.05), rig_at(0, 0, 0.15));
+    rig_script(&r, 0, 0.1, dvec_make(0, 0, 0.5), ORIGIN);
+    r.body.type = DAT_BODY_RIGID, r.body.density = 1000;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.02, 0.02, 0.1), rig_at(0, 0, 0.06));
+    rig_add_plane(&r, ORIGIN, dvec_make(0, 0, 1));
+    dat_joint_def weld = rig_hinge(1, 0, ORIGIN, Y);
+    weld.type = DAT_JOINT_FIXED;
+    rig_join(&r, weld);
+    rig_start(&r);
+    rig_step(&r, 10);
+    assert_between(rig_joint_stats(&r, 0).gap, 0, 1.5 * r.def.contact_radius);
+    assert_near(rig_stats(&r).pin_lag, 0.04, 1.5 * r.def.contact_radius);
+    rig_step(&r, 10);
+    assert_between(rig_stats(&r).pin_lag + rig_joint_stats(&r, 0).gap, 0, 1e-6);
+    rig_free(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNDER_BOTH_SOLVERS(a_bar_swings_with_its_period_inside_the_post_that_it_is_hinged_to),
@@ -205,6 +241,8 @@ int main(void) {
         UNDER_BOTH_SOLVERS(a_brake_holds_just_what_its_torque_can),
         UNDER_BOTH_SOLVERS(a_stalled_motor_presses_with_its_torque),
         UNDER_BOTH_SOLVERS(fixed_joints_make_one_body_which_a_script_carries),
+        UNDER_BOTH_SOLVERS(a_weak_motor_gives_all_its_torque),
+        cmocka_unit_test(a_script_that_jams_its_tool_lags_and_the_joint_holds),
         cmocka_unit_test(bad_joints_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

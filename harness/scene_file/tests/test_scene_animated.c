@@ -53,6 +53,14 @@ static void assert_last_position(int32_t vertex, double x, double y, double z, d
     assert_near(found[2], z, tolerance);
 }
 
+static void an_edge_that_opens_from_nothing_is_refused(void **state) {
+    (void)state;
+    write_frames();
+    dat_test_write("shut.obj", "v 0 0 0\nv .1 0 0\nv .1 .1 0\nv .1 .1 0\n");
+    write_scene(SCENE_OF(ANIMATED("['shut.obj', '1.obj']") "}"));
+    dat_assert_exit(run_scene(""), 2, "has no length in the first frame, but has in frame 1");
+}
+
 #define PLACED ", 'scale': 2, 'rotate': [0, 0, 90], 'translate': [1, 0, 0]}"
 
 static void frames_are_placed_and_blended_and_the_last_is_held(void **state) {
@@ -223,6 +231,7 @@ static void a_frame_that_changes_during_a_run_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        DAT_TEST_IN_FOLDER(an_edge_that_opens_from_nothing_is_refused),
         DAT_TEST_IN_FOLDER(frames_are_placed_and_blended_and_the_last_is_held),
         DAT_TEST_IN_FOLDER(every_frame_is_checked_before_the_first_step),
         DAT_TEST_IN_FOLDER(a_seam_is_welded_unless_a_frame_opens_it),

@@ -16,10 +16,20 @@ static double last_distance(int32_t one, int32_t other) {
     return distance(vec3_of_floats(a), vec3_of_floats(b));
 }
 
+static void a_pair_of_the_scenes_vertices_is_a_stitch(void **state) {
+    (void)state;
+    write_scene(SEWN("[[1, 4], [2, 7]]"));
+    dat_assert_exit(run_scene(""), 0, "clean");
+    assert_near(last_distance(1, 4), 0.0025, 0.0005);
+    assert_near(last_distance(2, 7), 0.0025, 0.0005);
+}
+
 static void bad_garments_are_refused_with_the_cause(void **state) {
     (void)state;
     static const char *const CASES[][2] = {
         {SEWN("{}"), "stitches is {}, expected a list of objects"},
+        {SEWN("[[1, 8]]"), "stitches[0][1] is 8, expected the number of one of the scene's vertices"},
+        {SEWN("[[1]]"), "stitches[0] is [1], expected a pair"},
         {SEWN("[{'vertices': []}]"), "stitches[0].bodies is missing"},
         {SEWN("[{'bodies': 'front', 'vertices': []}]"), "expected a list of one body or two"},
         {SEWN("[{'bodies': ['front', 'bak'], 'vertices': []}]"), "stitches[0].bodies[1] is \"bak\", expected"},
@@ -122,6 +132,7 @@ static void a_bodys_own_keys_overrule_its_material(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        DAT_TEST_IN_FOLDER(a_pair_of_the_scenes_vertices_is_a_stitch),
         DAT_TEST_IN_FOLDER(bad_garments_are_refused_with_the_cause),
         DAT_TEST_IN_FOLDER(stitches_draw_panels_together),
         DAT_TEST_IN_FOLDER(a_stitch_may_name_a_welded_vertex),

@@ -113,7 +113,8 @@ DAT_FN int find_face_touches(const dat_stars *stars, const dvec *x, dat_int4 cor
     return found + 1;
 }
 
-// Edges fade out below this squared sine of their angle.
+// Edges fade out below this squared sine of their angle, as its cube. Their crossing races along them as they turn
+// parallel, and with any slower fade the curvature of its fading at their ends would not vanish.
 #define DAT_FADING_SINE_SQ 0.01
 
 typedef struct {
@@ -148,7 +149,7 @@ DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const
     double skew = dmin(normal_sq / (DAT_FADING_SINE_SQ * aa * bb), 1);
     if (!(s > 0 && s < 1 && t > 0 && t < 1 && skew > 1e-12)) return 0;
     dat_fade on_a = fade_along(s, ends[0]), on_b = fade_along(t, ends[1]);
-    double crossed = skew * (2 - skew);
+    double crossed = skew * skew * skew * (4 - 3 * skew);
     dvec offset = dvec_scale(normal, height * per_normal_sq);
     *touch = touch_at(offset, on_a.value * on_b.value * crossed);
     touch->weights[0] = 1 - s, touch->weights[1] = s, touch->weights[2] = t - 1, touch->weights[3] = -t;
@@ -157,7 +158,7 @@ DAT_FN int find_edge_touch(const dvec *x, dat_int4 corners, double radius, const
     // The crossing moves so that the offset stays square to both edges.
     double by_s = on_a.slope * on_b.value * crossed, by_t = on_a.value * on_b.slope * crossed;
     double p = (bb * by_s + ab * by_t) * per_normal_sq, q = (ab * by_s + aa * by_t) * per_normal_sq;
-    double by_angle = on_a.value * on_b.value * (1 - skew) * -4 * ab / (DAT_FADING_SINE_SQ * aa * bb);
+    double by_angle = on_a.value * on_b.value * skew * skew * (1 - skew) * -24 * ab / (DAT_FADING_SINE_SQ * aa * bb);
     dvec by_offset = dvec_add_scaled(dvec_scale(b, q), a, -p);
     dvec by_a = dvec_add_scaled(dvec_scale(offset, -p), dvec_add_scaled(b, a, -ab / aa), by_angle);
     dvec by_b = dvec_add_scaled(dvec_scale(offset, q), dvec_add_scaled(a, b, -ab / bb), by_angle);

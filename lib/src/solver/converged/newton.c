@@ -169,9 +169,17 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
     return system->of_legs.call(system->of_legs.context, (int64_t[4]){DAT_LEG_TAKEN});
 }
 
+// The first solve gives a motor at its limit too little torque. That may be within the tolerance, but it would add up.
+static bool has_motor(const dat_joints *joints) {
+    for (int32_t joint = 0; joint < joints->count; joint++)
+        if (joints->host_motors[joint].torque > 0) return true;
+    return false;
+}
+
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *solves, dat_verdict *verdict) {
     const dat_system *system = problem->system;
     int32_t body_count = system->model.body_count, jams = 0, hold_at = FIRST_HOLD, rounds = 0, jammed = -1;
+    int32_t least_iterations = has_motor(&system->joints) ? 2 : 1;
     patience asking = {0, 1};
     for (int32_t body = 0; body < body_count; body++) {
         newton->progress[body] = (dat_body_progress){.longest = INFINITY, .before = INFINITY};
@@ -188,7 +196,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int64_t *s
         }
         if (system->of_iterations.call)
             DAT_TRY(system->of_iterations.call(system->of_iterations.context, (int64_t[4]){iteration}));
-        if (verdict->shortfall == DAT_SOLVED && iteration > 0 && !problem->timing.drives) {
+        if (verdict->shortfall == DAT_SOLVED && iteration >= least_iterations && !problem->timing.drives) {
             if (!dat_driving_retry(&newton->driving, body_count)) return DAT_OK;
             DAT_TRY(evaluate(newton, problem, iteration, verdict));
         }

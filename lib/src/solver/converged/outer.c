@@ -163,6 +163,22 @@ DAT_THREAD_KERNEL(remember_motors, DAT_STAGE_SOLVE, (dat_nodes, nodes), (dat_joi
     expect_torque(joints, i, sides[1] < 0 ? turn : dvec_sub(turn, nodes->steps[shift_node(nodes, sides[1]) + 1]));
 }
 
+// One element for each joint. A script that has jammed what it holds lags, and does not pull the joint apart.
+DAT_THREAD_KERNEL(limit_joints, DAT_STAGE_TRUNCATE, (dat_nodes, nodes), (dat_iterate, iterate), (dat_rigids, rigids),
+                  (dat_outer, outer)) {
+    if (!iterate->timing->drives) return;
+    const dat_joint_load *load = &outer->joints.loads[i];
+    const int32_t *sides = outer->joints.at[i].rigids;
+    dvec gap = dvec_scale(load->force, 1 / outer->joints.stiffness), end = gap;
+    for (int side = 0; side < 2 && sides[side] >= 0; side++) {
+        const dvec *steps = &nodes->steps[shift_node(nodes, sides[side])];
+        end = dvec_add_scaled(end, dvec_add(steps[0], dvec_cross(steps[1], load->arms[side])), side ? 1 : -1);
+    }
+    double now = dvec_length(gap), then = dvec_length(end);
+    if (then > dmax(now, outer->widest_joint))
+        limit_by_element(iterate, rigids->at[sides[0]].first_vertex, (outer->widest_joint - now) / (then - now));
+}
+
 // One element for each moving vertex.
 DAT_THREAD_KERNEL(try_pulls, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_nodes, nodes), (dat_iterate, iterate),
                   (dat_pins, pins), (dat_outer, outer)) {
@@ -225,7 +241,7 @@ dat_status dat_outer_create(dat_outer *outer, const dat_system *system, const da
     const dat_vertices *vertices = &system->model.vertices;
     outer->air = system->elements.air, outer->stitches = system->elements.stitches, outer->joints = system->joints;
     DAT_TRY(add_rigid_pulls(outer, system, source));
-    outer->springs = surfaces->springs;
+    outer->springs = surfaces->springs, outer->widest_joint = surfaces->radius;
     outer->coupling_count = 2 * outer->joints.count + outer->tie_count;
     if (outer->air.sails) outer->coupling_count += system->rigids.first_scripted - vertices->soft_count;
     if (outer->air.sails || outer->stitches.at || outer->tie_count > 0 || outer->springs)
@@ -248,6 +264,11 @@ void dat_outer_assemble(dat_program *program, const dat_outer *outer, const dat_
 
 void dat_outer_remember(dat_program *program, const dat_outer *outer, const dat_nodes *nodes) {
     launch_remember_motors(program, dat_times(outer->joints.count), nodes, &outer->joints);
+}
+
+void dat_outer_limit(dat_program *program, const dat_outer *outer, const dat_system *system, const dat_nodes *nodes,
+                     const dat_iterate *iterate) {
+    launch_limit_joints(program, dat_times(outer->joints.count), nodes, iterate, &system->rigids, outer);
 }
 
 void dat_outer_try(dat_program *program, const dat_outer *outer, const dat_system *system, const dat_nodes *nodes,

@@ -27,6 +27,7 @@ typedef struct {
     dat_stitches stitches;
     dat_joints joints;
     const double *springs; // As dat_surfaces has them.
+    double widest_joint;   // [m] that a script may open one
 
     int32_t tie_count, coupling_count;
     int32_t *ties;       // The carried pins, by rigid body.
@@ -42,6 +43,9 @@ void dat_outer_assemble(dat_program *program, const dat_outer *outer, const dat_
                         const dat_iterate *iterate, const dat_linear *linear);
 // Once the nodes have been aimed at the linear system's solution.
 void dat_outer_remember(dat_program *program, const dat_outer *outer, const dat_nodes *nodes);
+// Lowers the bodies' `by_elements`.
+void dat_outer_limit(dat_program *program, const dat_outer *outer, const dat_system *system, const dat_nodes *nodes,
+                     const dat_iterate *iterate);
 // Adds to the nodes' changes.
 void dat_outer_try(dat_program *program, const dat_outer *outer, const dat_system *system, const dat_nodes *nodes,
                    const dat_iterate *iterate);

@@ -30,6 +30,7 @@ void dat_problem_destroy(dat_problem *p, dat_device *device) {
 
 static void write_limits(dat_program *program, dat_problem *p) {
     dat_elasticity_limit(program, &p->elasticity, &p->iterate);
+    dat_outer_limit(program, &p->outer, p->system, &p->nodes, &p->iterate);
     dat_near_find(program, &p->near, &p->search, &p->nodes, &p->iterate);
     dat_islands_bound(program, &p->islands, &p->nodes, &p->iterate);
 }
