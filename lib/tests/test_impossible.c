@@ -179,14 +179,14 @@ static void jaws_close_on_a_sheet_whose_mesh_is_in_line_with_them(void **state) 
     (void)state;
     rig r = converged_rig();
     r.def.dt = 1 / 600.0, r.def.gravity[2] = -9.81f;
-    r.body.density = 0.15f, r.body.mu = 105, r.body.lambda = 67;
-    rig_add_sheet(&r, 9, 9, 0.025, rig_turned(rig_at(0, 0, -0.01), dvec_make(0, 1, 0), M_PI / 2));
+    r.body.density = 0.15f, r.body.mu = 105, r.body.lambda = 67, r.body.bending = 1e-4f;
+    rig_add_sheet(&r, 9, 9, 0.025, rig_turned(rig_at(0, 0, 0), dvec_make(0, 1, 0), M_PI / 2));
     for (int side = -1; side <= 1; side += 2) {
         r.body.type = DAT_BODY_SCRIPTED, r.body.velocity[0] = -0.5f * (float)side;
-        rig_add_block(&r, 1, 1, 1, dvec_make(0.1, 0.1, 0.1), rig_at(0.053 * side, 0, 0));
+        rig_add_block(&r, 1, 1, 1, dvec_make(0.1, 0.1, 0.1), rig_at(0.08 * side, 0, 0));
     }
     rig_start(&r);
-    rig_step(&r, 3);
+    rig_step(&r, 37);
     assert_between(rig_stats(&r).min_distance, 0, r.def.contact_radius / 4);
     assert_true(rig_is_clean(&r));
     rig_free(&r);
