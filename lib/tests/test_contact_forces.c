@@ -152,12 +152,29 @@ static void a_pose_places_a_rigid_body(void **state) {
     rig_free(&r);
 }
 
+static void a_hammock_feels_the_opposite_of_what_lands_in_it(void **state) {
+    rig r = rig_make_for(state);
+    r.body.mu = r.body.lambda = 500;
+    rig_add_sheet(&r, 6, 6, 0.03, rig_at(0, 0, 0));
+    rig_pin(&r, rig_still_pins(0), 0, 6);
+    rig_pin(&r, rig_still_pins(0), 30, 6);
+    r.body.type = DAT_BODY_RIGID, r.body.density = 100, r.body.velocity[2] = -0.3f;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.05, 0.05, 0.05), rig_at(0.002, 0.003, 0.028));
+    rig_start(&r);
+    rig_step(&r, 20);
+    double borne = rig_body_stats(&r, 1).force[2];
+    assert_true(borne > 0.05);
+    assert_near(rig_body_stats(&r, 0).force[2], -borne, 1e-3 * borne);
+    rig_free(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNDER_BOTH_SOLVERS(a_pair_slides_with_the_geometric_mean_of_its_frictions),
         UNDER_BOTH_SOLVERS(a_resting_block_bears_its_weight_and_the_floor_the_opposite),
         UNDER_BOTH_SOLVERS(each_wall_of_a_corner_has_its_own_force),
         UNDER_BOTH_SOLVERS(in_every_step_of_an_impact_the_forces_are_the_change_of_momentum),
+        UNDER_BOTH_SOLVERS(a_hammock_feels_the_opposite_of_what_lands_in_it),
         cmocka_unit_test(the_force_of_a_halved_step_is_its_mean),
         UNDER_BOTH_SOLVERS(a_pose_places_a_rigid_body),
     };

@@ -28,6 +28,12 @@ typedef struct {
     dvec force, torque; // About the origin.
 } dat_wrench;
 
+// By how much a body's pushes exceed what its motion shows to have acted.
+typedef struct {
+    dat_wrench wrench;
+    double held; // [N] the sizes of the forces of its pins, stitches, joints and air
+} dat_excess;
+
 // `state` is the solver's own, and starts as zeros.
 typedef struct {
     bool needs_colours; // No two soft vertices of an element may share one.
@@ -45,10 +51,10 @@ typedef struct {
     dat_status (*reckon)(void *state, dat_system *system, dat_reckoning *reckonings);
     // The next three come after `reckon`. The first fills the system's pushes.
     dat_status (*find_pushes)(void *state, dat_system *system);
-    // How far from its solution the step is; and by how much each body's pushes exceed what its motion shows to have
-    // acted. Both are null for a solver whose steps converge or fail.
+    // How far from its solution the step is; and each body's excess. Both are null for a solver whose steps converge or
+    // fail.
     dat_status (*find_imbalance)(void *state, dat_system *system, dat_imbalance *imbalance);
-    dat_status (*find_excess)(void *state, dat_system *system, dat_wrench *by_body);
+    dat_status (*find_excess)(void *state, dat_system *system, dat_excess *by_body);
 
     // For a solver that remembers more than the system's floats, as bytes of a snapshot; or else all null. `load`
     // comes once the system has its new positions, velocities and poses. With a null `history` it starts afresh from

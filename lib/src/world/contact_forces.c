@@ -20,15 +20,16 @@ static int32_t neighbour_of(const dat_model *model, dat_contact_source source, i
 typedef struct {
     dat_wrench excess;
     double support; // [N] of its vertices on bodies that are not simulated
+    double held;    // [N] as dat_excess has it
 } island;
 
 // A step that has not converged did not follow its contacts' forces: truncation held bodies too, and some push was
 // never taken up. What acted on a body that touches another is what its motion shows. What an island then lacks is laid
-// to the bodies that support it.
+// to the bodies that support it, or else to those of its own that something holds, so that the forces sum to zero.
 static dat_status make_up(dat_world *world, dat_pool *pool, dat_contact_source source, const vec *pushes,
                           dat_wrench *by_body) {
     const dat_model *model = &world->system.model;
-    dat_wrench *excess;
+    dat_excess *excess;
     island *islands;
     int32_t *leaders;
     bool *touches;
@@ -50,8 +51,15 @@ static dat_status make_up(dat_world *world, dat_pool *pool, dat_contact_source s
     for (int32_t body = 0; body < model->body_count; body++) {
         int32_t leader = dat_leader_of(leaders, body);
         if (!touches[body]) continue;
-        add_wrench(&by_body[body], excess[body], -1), add_wrench(&islands[leader].excess, excess[body], 1);
+        add_wrench(&by_body[body], excess[body].wrench, -1),
+            add_wrench(&islands[leader].excess, excess[body].wrench, 1);
+        islands[leader].held += excess[body].held;
         if (leader != body) islands[leader].support += islands[body].support;
+    }
+    for (int32_t body = 0; body < model->body_count; body++) {
+        const island *own = &islands[dat_leader_of(leaders, body)];
+        if (touches[body] && own->support == 0 && own->held > 0)
+            add_wrench(&by_body[body], own->excess, excess[body].held / own->held);
     }
     for (int32_t v = 0; v < model->vertices.moving_count; v++) {
         int32_t other = neighbour_of(model, source, v);

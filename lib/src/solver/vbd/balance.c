@@ -208,13 +208,13 @@ dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system
 }
 
 // Contact answers for what is out of balance, by its share of all that holds the body.
-dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *system, dat_wrench *by_body) {
+dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *system, dat_excess *by_body) {
     DAT_TRY(sum_bodies(balance, system));
     for (int32_t body = 0; body < system->model.body_count; body++) {
         const dat_balance_sums *sums = &balance->of_body[body];
         double share = sums->held > 0 ? sums->contact / (sums->contact + sums->held) : 1;
         if (system->model.bodies[body].is_driven) share = 0;
-        by_body[body] = (dat_wrench){dvec_scale(sums->force, share), dvec_scale(sums->torque, share)};
+        by_body[body] = (dat_excess){{dvec_scale(sums->force, share), dvec_scale(sums->torque, share)}, sums->held};
     }
     return DAT_OK;
 }

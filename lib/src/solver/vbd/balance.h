@@ -45,6 +45,6 @@ void dat_balance_destroy(dat_balance *balance, dat_device *device);
 // As the solver's `reckon`, `find_imbalance` and `find_excess`. `reckonings` is always the same array.
 dat_status dat_balance_reckon(dat_balance *balance, const dat_system *system, dat_reckoning *reckonings);
 dat_status dat_balance_find_worst(dat_balance *balance, const dat_system *system, dat_imbalance *worst);
-dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *system, dat_wrench *by_body);
+dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *system, dat_excess *by_body);
 
 #endif

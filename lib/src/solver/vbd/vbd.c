@@ -60,7 +60,7 @@ static dat_status find_pushes(void *state, dat_system *system) {
     return dat_pushes_find(&self->push_finder, system, self->balance.arrays.reckonings);
 }
 
-static dat_status find_excess(void *state, dat_system *system, dat_wrench *by_body) {
+static dat_status find_excess(void *state, dat_system *system, dat_excess *by_body) {
     return dat_balance_find_excess(&((vbd *)state)->balance, system, by_body);
 }
 
