@@ -213,7 +213,8 @@ dat_status dat_balance_find_excess(dat_balance *balance, const dat_system *syste
     for (int32_t body = 0; body < system->model.body_count; body++) {
         const dat_balance_sums *sums = &balance->of_body[body];
         double share = sums->held > 0 ? sums->contact / (sums->contact + sums->held) : 1;
-        if (system->model.bodies[body].is_driven) share = 0;
+        // One that nothing pushes, and that flies freely but for rounding, feels nothing.
+        if (system->model.bodies[body].is_driven || (sums->contact == 0 && imbalance_of(sums) == 0)) share = 0;
         by_body[body] = (dat_excess){{dvec_scale(sums->force, share), dvec_scale(sums->torque, share)}, sums->held};
     }
     return DAT_OK;
