@@ -87,3 +87,15 @@ dat_status dat_layout_build(dat_pool *pool, const dat_given_mesh *mesh, bool col
     DAT_TRY(number_triangles_and_edges(pool, layout));
     return mesh->tet_count > 0 ? number_tets(pool, layout) : DAT_OK;
 }
+
+int64_t dat_list_across(const dat_layout *layout, int32_t v, dat_couple *across) {
+    const dat_stencils *triangles = &layout->topology.triangles;
+    const int64_t *first = &triangles->first[layout->given_vertex[v]];
+    for (int64_t at = first[0]; at < first[1]; at++) {
+        const int32_t *corners = triangles->corners[item_element(triangles->items[at])].at;
+        int32_t corner = item_corner(triangles->items[at]);
+        *across++ = (dat_couple){layout->model_vertex[corners[(corner + 1) % 3]],
+                                 layout->model_vertex[corners[(corner + 2) % 3]]};
+    }
+    return first[1] - first[0];
+}

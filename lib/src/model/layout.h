@@ -43,4 +43,7 @@ static inline bool owns_corner(const dat_layout *layout, int32_t t, int k) {
 }
 static inline bool owns_edge(const dat_layout *layout, int32_t t, int k) { return owns_corner(layout, t, 3 + k); }
 
+// Writes the other two corners of each of a vertex's triangles, as they are wound, and returns how many.
+int64_t dat_list_across(const dat_layout *layout, int32_t v, dat_couple *across);
+
 #endif

@@ -20,7 +20,6 @@ DAT_THREAD_KERNEL(set_sails, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_air
 static dat_status create(void *self, const dat_element_source *source) {
     dat_air *air = self;
     const dat_layout *layout = source->layout;
-    const dat_stencils *triangles = &layout->topology.triangles;
     float drag = source->def->air_density * source->def->air_drag / 2, *drags;
     int64_t *first, count = 0;
     dat_couple *across;
@@ -30,16 +29,8 @@ static dat_status create(void *self, const dat_element_source *source) {
     DAT_TAKE(layout->scratch, across, 3 * (int64_t)layout->mesh->triangle_count);
     for (int32_t body = 0; body < source->scene->body_count; body++)
         drags[body] = source->scene->bodies[body].def.type == DAT_BODY_CLOTH ? drag : drag / 2;
-    for (int32_t v = 0; v < layout->moving_count; first[++v] = count) {
-        int32_t given = layout->given_vertex[v];
-        if (layout->mesh->bodies[body_at(layout, v)].is_driven) continue;
-        for (int64_t at = triangles->first[given]; at < triangles->first[given + 1]; at++) {
-            const int32_t *corners = triangles->corners[item_element(triangles->items[at])].at;
-            int32_t corner = item_corner(triangles->items[at]);
-            across[count++] = (dat_couple){layout->model_vertex[corners[(corner + 1) % 3]],
-                                           layout->model_vertex[corners[(corner + 2) % 3]]};
-        }
-    }
+    for (int32_t v = 0; v < layout->moving_count; first[++v] = count)
+        if (!layout->mesh->bodies[body_at(layout, v)].is_driven) count += dat_list_across(layout, v, across + count);
     if (count == 0) return DAT_OK;
     air->per_dt = source->per_dt, air->wind = vec_at(source->def->wind, 0);
     DAT_ALLOCATE_COPY(source->model->device, air->drags, drags, source->scene->body_count);
