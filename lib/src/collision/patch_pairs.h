@@ -11,7 +11,7 @@
 #define DAT_NO_ONE UINT32_MAX
 
 // Two items, or a slot with two bits for its corner, still fit 32 bits.
-#define DAT_LONGEST_LIST (((int64_t)1 << 30) - DAT_BIN)
+#define DAT_LONGEST_LIST (((int64_t)1 << 30) - 64)
 #define DAT_LIST_ADVICE "too many pairs are near, so lower query_radius"
 
 // Which primitives of two patches are near. A word has a byte for each of eight, with a bit for each of eight others.

@@ -7,10 +7,9 @@
 
 // Each thread has its own, a few cache lines apart; past 16 threads memory is the limit anyway.
 static inline int64_t dat_cursor_count(const dat_incidence *incidence, int32_t threads) {
-    return (DAT_TIERS * (int64_t)incidence->vertex_count + 32) * (threads < 16 ? threads : 16);
+    return ((int64_t)incidence->vertex_count + 32) * (threads < 16 ? threads : 16);
 }
 
-void dat_list_items(dat_team *team, int32_t threads, uint32_t *cursors, const dat_incidence *incidence,
-                    int64_t bin_count);
+void dat_list_items(dat_team *team, int32_t threads, uint32_t *cursors, const dat_incidence *incidence, int64_t count);
 
 #endif

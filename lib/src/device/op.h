@@ -65,7 +65,7 @@ typedef enum {
     DAT_OP_KERNEL,
     DAT_OP_SCAN,       // A dat_tally: offsets[i] = the sum of the counts before i, for i up to and including the count.
     DAT_OP_SORT,       // A dat_sorting, stably. The unsorted arrays may be changed.
-    DAT_OP_LIST_ITEMS, // A dat_incidence: fills `first` and `items`. The count is of bins.
+    DAT_OP_LIST_ITEMS, // A dat_incidence: fills `first` and `items`. The count is of stencils.
     DAT_OP_REPEAT, // Goes back to the place that is the fixed extent. All from there on have its gate; none repeats.
     DAT_OP_CALL    // The handler, whatever the gate. A back end is never given one.
 } dat_op_type;

@@ -43,8 +43,8 @@ void dat_program_sort(dat_program *program, dat_extent extent, const dat_sorting
     append(program, (dat_op){.type = DAT_OP_SORT, .extent = extent, .arguments = {sorting}});
 }
 
-void dat_program_list_items(dat_program *program, dat_extent bins, const dat_incidence *incidence) {
-    append(program, (dat_op){.type = DAT_OP_LIST_ITEMS, .extent = bins, .arguments = {incidence}});
+void dat_program_list_items(dat_program *program, dat_extent stencils, const dat_incidence *incidence) {
+    append(program, (dat_op){.type = DAT_OP_LIST_ITEMS, .extent = stencils, .arguments = {incidence}});
 }
 
 void dat_program_call(dat_program *program, dat_handler *handler, void *context, int64_t detail) {

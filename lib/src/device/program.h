@@ -43,7 +43,7 @@ void dat_program_launch(dat_program *program, const dat_kernel *kernel, dat_exte
                         const void *const arguments[DAT_MOST_ARGUMENTS]);
 void dat_program_scan(dat_program *program, dat_extent extent, const dat_tally *tally);
 void dat_program_sort(dat_program *program, dat_extent extent, const dat_sorting *sorting);
-void dat_program_list_items(dat_program *program, dat_extent bins, const dat_incidence *incidence);
+void dat_program_list_items(dat_program *program, dat_extent stencils, const dat_incidence *incidence);
 void dat_program_call(dat_program *program, dat_handler *handler, void *context, int64_t detail);
 // Goes back to the operation at place `first` while the present gate is open, which must be the gate of all since then.
 void dat_program_repeat(dat_program *program, int64_t first);

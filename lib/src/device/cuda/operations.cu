@@ -35,7 +35,7 @@ dat_status sort(workspace &work, const dat_sorting &sorting, int64_t count) {
 
 dat_status list_items(const card *self, workspace &work, const dat_op &op) {
     const dat_incidence &incidence = *(const dat_incidence *)op.arguments[0];
-    int64_t lists = DAT_TIERS * (int64_t)incidence.vertex_count, slots = DAT_BIN * dat_extent_limit(op.extent);
+    int64_t lists = incidence.vertex_count, slots = dat_extent_limit(op.extent);
     size_t taken = 0;
     auto take = [&](size_t bytes) {
         return taken += padded(bytes), work.scratch ? work.scratch + taken - padded(bytes) : nullptr;
@@ -51,12 +51,12 @@ dat_status list_items(const card *self, workspace &work, const dat_op &op) {
         return DAT_OK;
     }
     CUDA_TRY(cudaMemsetAsync(arrays.of_list.counts, 0, (lists + 1) * sizeof(int32_t), work.stream));
-    dat_grid bins = grid_of(self, op);
-    DAT_TRY(launch(self, work.stream, count_items, 4 * slots, bins, incidence, arrays));
+    dat_grid stencils = grid_of(self, op);
+    DAT_TRY(launch(self, work.stream, count_items, 4 * slots, stencils, incidence, arrays));
     DAT_TRY(scan(rest, arrays.of_list, lists));
-    DAT_TRY(launch(self, work.stream, deal_items, 4 * slots, bins, incidence, arrays));
-    DAT_TRY(launch(self, work.stream, order_runs, std::max(4 * slots, lists), bins, incidence, arrays));
-    return launch(self, work.stream, merge_runs, 4 * slots, bins, incidence, arrays);
+    DAT_TRY(launch(self, work.stream, deal_items, 4 * slots, stencils, incidence, arrays));
+    DAT_TRY(launch(self, work.stream, order_runs, std::max(4 * slots, lists), stencils, incidence, arrays));
+    return launch(self, work.stream, merge_runs, 4 * slots, stencils, incidence, arrays);
 }
 
 dat_status enqueue_with_scratch(const card *self, workspace &work, const dat_op &op) {

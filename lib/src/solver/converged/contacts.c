@@ -114,21 +114,12 @@ DAT_THREAD_KERNEL(size_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts
     int64_t count = near->pairs.touches.offsets[near->pairs.buffer.size->length] +
                     contacts->memories.ghosts.offsets[contacts->memories.buffer.size->length];
     contacts->listing->has_grown = contacts->listing->capacity != contacts->list.buffer.capacity;
-    if (fit_buffer(&contacts->list.buffer, stop, count))
-        contacts->list.incidence.of_bin.offsets[contacts->list.buffer.size->units] = count;
+    fit_buffer(&contacts->list.buffer, stop, count);
 }
 
 DAT_THREAD_KERNEL(size_couplings, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_couplings, couplings),
                   (dat_stop, stop)) {
     fit_buffer(&couplings->buffer, stop, contacts->list.buffer.size->length + contacts->later_couplings);
-}
-
-// One element for each bin.
-DAT_THREAD_KERNEL(bin_contacts, DAT_STAGE_DETECT, (dat_contact_points, contacts)) {
-    const dat_incidence *incidence = &contacts->list.incidence;
-    int64_t remaining = contacts->list.buffer.size->length - i * DAT_BIN;
-    incidence->of_bin.offsets[i] = i * DAT_BIN;
-    incidence->of_bin.counts[i] = incidence->front_counts[i] = (uint8_t)(remaining < DAT_BIN ? remaining : DAT_BIN);
 }
 
 // A contact of the same vertex with a face, if the item is one.
@@ -350,14 +341,12 @@ DAT_THREAD_KERNEL(try_contacts, DAT_STAGE_SOLVE, (dat_contact_points, contacts),
 
 static dat_status allocate_list(dat_buffer *buffer) {
     dat_contact_list *list = (dat_contact_list *)buffer;
-    int64_t bins = buffer->unit_capacity;
     DAT_ALLOCATE(buffer->device, list->at, buffer->capacity);
     DAT_ALLOCATE(buffer->device, list->shares, 4 * buffer->capacity);
     DAT_ALLOCATE(buffer->device, list->changes, buffer->capacity);
-    DAT_ALLOCATE(buffer->device, list->incidence.corners, DAT_BIN * bins);
-    DAT_ALLOCATE(buffer->device, list->incidence.front_counts, bins);
-    DAT_ALLOCATE(buffer->device, list->incidence.items, 4 * DAT_BIN * bins + DAT_ITEM_PADDING);
-    return dat_memory_allocate_tally(buffer->device, &list->incidence.of_bin, bins);
+    DAT_ALLOCATE(buffer->device, list->incidence.corners, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, list->incidence.items, 4 * buffer->capacity + DAT_ITEM_PADDING);
+    return DAT_OK;
 }
 
 static dat_status allocate_memories(dat_buffer *buffer) {
@@ -370,15 +359,15 @@ static dat_status allocate_memories(dat_buffer *buffer) {
 }
 
 dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system, int32_t later_couplings) {
-    static const dat_buffer_kind of_list = {DAT_BIN, DAT_LONGEST_LIST / 4, DAT_LIST_ADVICE, allocate_list},
+    static const dat_buffer_kind of_list = {1, DAT_LONGEST_LIST / 4, DAT_LIST_ADVICE, allocate_list},
                                  of_memories = {1, DAT_LONGEST_LIST / 4, DAT_LIST_ADVICE, allocate_memories};
     const dat_world_def *def = &system->def;
     dat_device *device = system->model.device;
     int32_t vertex_count = system->model.vertices.count;
-    int64_t capacity = def->list_capacity > 0 ? def->list_capacity : DAT_BIN;
+    int64_t capacity = def->list_capacity > 0 ? def->list_capacity : 64;
     contacts->later_couplings = later_couplings, contacts->damping = def->contact_damping;
     contacts->list.incidence.vertex_count = vertex_count;
-    DAT_ALLOCATE(device, contacts->list.incidence.first, DAT_TIERS * (int64_t)vertex_count + 1);
+    DAT_ALLOCATE(device, contacts->list.incidence.first, (int64_t)vertex_count + 1);
     DAT_ALLOCATE(device, contacts->list.is_pulled, vertex_count);
     DAT_ALLOCATE(device, contacts->memories.keys_of, vertex_count);
     DAT_ALLOCATE_CONTROL(device, contacts->listing, (dat_listing){0});
@@ -389,7 +378,7 @@ dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_sys
 void dat_contact_points_find(dat_program *program, dat_contact_points *contacts, const dat_near *near,
                              const dat_nodes *nodes, const dat_iterate *iterate, const dat_vertices *vertices,
                              dat_couplings *couplings) {
-    dat_extent pairs = dat_each_entry(&near->pairs.buffer), bins = dat_buffer_units(&contacts->list.buffer);
+    dat_extent pairs = dat_each_entry(&near->pairs.buffer);
     dat_extent memories = dat_each_entry(&contacts->memories.buffer);
     dat_program_scan(program, pairs, &near->pairs.touches);
     launch_clear_pulled(program, dat_times(vertices->count), contacts);
@@ -403,8 +392,7 @@ void dat_contact_points_find(dat_program *program, dat_contact_points *contacts,
     launch_list_touches(program, pairs, contacts, near, iterate);
     program->gate = NULL;
     launch_list_ghosts(program, memories, contacts, near);
-    launch_bin_contacts(program, bins, contacts);
-    dat_program_list_items(program, bins, &contacts->list.incidence);
+    dat_program_list_items(program, dat_each_entry(&contacts->list.buffer), &contacts->list.incidence);
     launch_couple_contacts(program, dat_each_entry(&contacts->list.buffer), vertices, &near->surfaces, contacts, nodes,
                            iterate, couplings);
 }
