@@ -89,6 +89,42 @@ static void a_refused_state_leaves_the_world_as_it_was(void **state) {
     rig_free(&r);
 }
 
+static rig sheet_beside_a_wall(dat_solver solver, double wall_x) {
+    rig r = rig_make();
+    r.def.solver = solver;
+    rig_add_sheet(&r, 4, 4, 0.02, rig_at(0, 0, 0));
+    const float x = (float)wall_x, wall[] = {x, -1, -1, x, 1, -1, x, 0, -0.005f};
+    r.body.type = DAT_BODY_STATIC;
+    rig_add_mesh(&r, wall, 3, (int32_t[]){0, 1, 2}, 1);
+    rig_start(&r);
+    return r;
+}
+
+static void a_state_that_crosses_a_static_body_is_refused(void **state) {
+    (void)state;
+    const dat_solver solvers[] = {DAT_SOLVER_VBD, DAT_SOLVER_CONVERGED};
+    for (int i = 0; i < 2; i++) {
+        rig unhindered = sheet_beside_a_wall(solvers[i], 1), r = sheet_beside_a_wall(solvers[i], 0.013);
+        size_t size = dat_world_snapshot_size(r.world);
+        while (unhindered.x[2] > -0.05) rig_step(&unhindered, 1);
+        assert_steps_move_it(&r, 2);
+        char *fallen = rig_snapshot(&unhindered), *own = rig_snapshot(&r);
+        rig_step(&r, 2);
+        char *next = rig_snapshot(&r);
+        assert_ok(dat_world_restore(r.world, own, size));
+
+        assert_refused(dat_world_restore(r.world, fallen, size), DAT_ERR_CONTACT, "of body 0 crosses the triangle");
+        rig_assert_state_is(&r, own);
+        assert_ok(dat_world_get_velocities(unhindered.world, unhindered.scratch));
+        assert_refused(dat_world_set_state(r.world, unhindered.x, unhindered.scratch, 9), DAT_ERR_CONTACT, "crosses");
+        rig_assert_state_is(&r, own);
+        rig_step(&r, 2);
+        rig_assert_state_is(&r, next);
+        free(fallen), free(own), free(next);
+        rig_free(&unhindered), rig_free(&r);
+    }
+}
+
 static rig medley_of(dat_solver solver) {
     rig r = rig_make();
     r.def.solver = solver;
@@ -200,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_world_goes_on_with_the_same_bits_on_any_back_end),
         cmocka_unit_test(a_refused_state_leaves_the_world_as_it_was),
+        cmocka_unit_test(a_state_that_crosses_a_static_body_is_refused),
         cmocka_unit_test(each_solver_reads_the_snapshots_of_the_other),
         cmocka_unit_test(neither_measuring_nor_a_refusal_changes_a_history),
         cmocka_unit_test(a_rigid_body_takes_the_pose_and_motion_of_its_vertices),

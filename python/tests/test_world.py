@@ -104,7 +104,7 @@ def test_a_snapshot_that_crosses_an_obstacle_is_refused():
     free, blocked = beside(1), beside(0.05)
     free.step(20)
     before = blocked.save()
-    with pytest.raises(ContactError, match="the snapshot is refused: triangle"):
+    with pytest.raises(ContactError, match=r"of body 0 crosses the triangle of vertices .* of body 1"):
         blocked.restore(free.save())
     assert blocked.save() == before and blocked.steps_taken == 0
     for unguarded in beside(0.05, method="none"), beside(0.05, method=np.add):

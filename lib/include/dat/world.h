@@ -255,14 +255,14 @@ dat_status dat_world_get_velocities(dat_world *world, float *velocities);
 dat_status dat_world_get_forces(dat_world *world, float *forces);
 
 // Under DAT_SOLVER_VBD these are the whole state of cloth and elastic solids: a world given them goes on with the same
-// bits. DAT_SOLVER_CONVERGED remembers more, and starts afresh from them. The positions must be free of crossings and
-// inversions. Static vertices keep their own; a scripted or rigid body takes the pose and motion that fit its vertices.
+// bits. DAT_SOLVER_CONVERGED remembers more, and starts afresh from them. Positions that cross or invert are refused.
+// Static vertices keep their own; a scripted or rigid body takes the pose and motion that fit its vertices.
 // Animated bodies and steered pins are due where they are put.
 dat_status dat_world_set_state(dat_world *world, const float *positions, const float *velocities, int64_t step);
 
 // A snapshot is the whole state, as bytes that later versions read too. A world of the same scene and settings that
 // restores it goes on with the same bits, on any back end. One with another solver goes on from the same state.
-// One that refuses it keeps its own state.
+// One that refuses it, as when it would cross a static body there, keeps its own state.
 size_t dat_world_snapshot_size(const dat_world *world);
 dat_status dat_world_snapshot(dat_world *world, void *snapshot);
 dat_status dat_world_restore(dat_world *world, const void *snapshot, size_t size);

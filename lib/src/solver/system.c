@@ -127,7 +127,9 @@ void dat_system_restart(dat_program *program, dat_system *system, bool at_rest) 
     dat_particles_clear_shortfalls(program, &system->particles, &system->model.vertices);
     dat_truncation_check_tets(program, t, at_rest);
     dat_truncation_detect(program, t, t->def.method);
-    if (at_rest) dat_truncation_check_crossings(program, t);
+    // Under VBD a custom method alone answers for the guarantee, so the world's own states may cross.
+    if (at_rest || !system->def.custom_method || system->def.solver != DAT_SOLVER_VBD)
+        dat_truncation_check_crossings(program, t);
     // Last, so that a refused state leaves no trace.
     dat_elements_write(program, &system->elements, &system->model.vertices, DAT_AT_RESTART);
 }
