@@ -31,7 +31,7 @@ def on_host(name: str, array: Any) -> NDArray[Any]:
         host: NDArray[Any] = np.from_dlpack(array) if is_foreign else np.asarray(array)
     except InputError:
         raise
-    except ValueError as error:
+    except (ValueError, TypeError, BufferError, RuntimeError) as error:  # The last two are DLPack's.
         raise InputError(f"{name} is not an array: {error}") from None
     if host.dtype.kind not in "iuf":
         raise InputError(f"{name} is {'None' if array is None else f'an array of {host.dtype}'}, expected numbers")

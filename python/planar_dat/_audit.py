@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array, Floats, Integers, floats, integers, on_host, pointer
-from ._library import InputError, allocated, choose, ffi, lib, text
+from ._library import InputError, allocated, ffi, lib, text
+from ._values import choose, flag, words
 
 
 @dataclass(frozen=True)
@@ -97,18 +98,18 @@ def audit_of(result: Any) -> Audit:
     return Audit(result.violations, text(result.first)) if result.violations else Audit()
 
 
-def read_frames(positions: Array, ends: Array | None) -> tuple[Floats, bool]:
+def read_frames(name: str, positions: Array, ends: Array | None) -> tuple[Floats, bool]:
     """As [F, V, 3], and whether that rounded them."""
-    given = on_host("positions", positions)
-    frames = floats("positions", given, *[None] * (2 if given.ndim == 3 else 1), 3)
+    given = on_host(name, positions)
+    frames = floats(name, given, *[None] * (2 if given.ndim == 3 else 1), 3)
     rounded = given.dtype != np.float32 and not np.array_equal(frames, given, equal_nan=True)
     if frames.ndim == 2:
         frames = frames[np.newaxis]
     if frames.size == 0:
-        raise InputError("positions is empty")
+        raise InputError(f"{name} is empty")
     if ends is None:
         return frames, rounded
-    last, last_rounded = read_frames(on_host("ends", ends), None)
+    last, last_rounded = read_frames("ends", ends, None)
     return np.concatenate([frames, floats("ends", last, 1, frames.shape[1], 3)]), rounded or last_rounded
 
 
@@ -139,7 +140,7 @@ def audit(
             "plane" here only takes up a number.
         planes: [P, 2, 3], a point and a normal for each. Simulated vertices must be on the normal's side.
     """
-    frames, rounded = read_frames(positions, ends)
+    frames, rounded = read_frames("positions", positions, ends)
     count = frames.shape[1]
     elements = [
         integers(name, given, 0, count, None, width)
@@ -147,17 +148,16 @@ def audit(
     ]
     if not any(map(len, elements)):
         raise InputError("there are no triangles, tets or segments to check")
+    types = words("body_types", body_types)
     bodies: list[dict[str, Any]] = [
-        {"type": choose("a body's type", name, lib.dat_body_type_name)} for name in body_types
+        {"type": choose(f"body_types[{i}]", name, lib.dat_body_type_name)} for i, name in enumerate(types)
     ]
     if vertex_bodies is None and len(bodies) != 1:
         raise InputError(f"there are {len(bodies)} body_types, and no vertex_bodies")
     owners = integers(
         "vertex_bodies", np.zeros(count, int) if vertex_bodies is None else vertex_bodies, 0, len(bodies), count
     )
-    if "plane" in np.array(body_types)[np.unique(owners)] or any(
-        np.ptp(owners[rows], axis=1).any() for rows in elements
-    ):
+    if "plane" in np.array(types)[np.unique(owners)] or any(np.ptp(owners[rows], axis=1).any() for rows in elements):
         raise InputError("vertex_bodies puts a vertex in a plane, or an element in two bodies")
     bodies = [{"type": lib.DAT_BODY_STATIC} if body["type"] == lib.DAT_BODY_PLANE else body for body in bodies]
     for point, normal in [] if planes is None else floats("planes", planes, None, 2, 3):
@@ -166,7 +166,7 @@ def audit(
         bodies.append({"type": lib.DAT_BODY_PLANE, "point": point.tolist(), "normal": normal.tolist()})
 
     mesh = AuditedMesh(with_surface(elements[0], elements[1]), elements[1], elements[2], owners, bodies)
-    checks_legs = ends is not None if legs is None else legs
+    checks_legs = ends is not None if legs is None else flag("legs", legs)
     for number, frame in enumerate(frames):
         found = mesh.check_frame(frame, frames[0])
         in_leg = found.clean and checks_legs and number > 0

@@ -93,12 +93,6 @@ def names(name_of: Callable[[int], Any]) -> tuple[str, ...]:
     return tuple(map(text, itertools.takewhile(bool, map(name_of, itertools.count()))))
 
 
-def choose(key: str, name: str, name_of: Callable[[int], Any]) -> int:
-    if name not in names(name_of):
-        raise InputError(f"{key} is {name!r}, expected one of {', '.join(names(name_of))}")
-    return names(name_of).index(name)
-
-
 def new_def(name: str) -> Any:
     """A struct with the library's defaults."""
     struct = ffi.new(f"{name} *")

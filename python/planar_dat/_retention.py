@@ -9,7 +9,8 @@ from typing import Any
 
 from ._arrays import Method, ask, pointer
 from ._audit import audit_of
-from ._library import InputError, allocated, check_binding, choose, ffi, lib
+from ._library import InputError, allocated, check_binding, ffi, lib
+from ._values import choose, expect, integer, words
 
 OURS = ("isotropic", "planar", "slide", "dap", "ccd", "swept")
 
@@ -92,12 +93,15 @@ def retention(
     Returns:
         The scores by name, best first: the safe methods by their progress, and then the others.
     """
-    entrants: dict[str, Method | int] = {name: choose("ours", name, lib.dat_soups_variant_name) for name in ours}
+    variants = [(name, choose("ours", name, lib.dat_soups_variant_name)) for name in words("ours", ours)]
+    entrants: dict[str, Method | int] = dict(variants)
+    expect("methods", methods, Mapping | None, "a mapping from names to functions")
+    seed = integer("seed", seed, "int64_t")
     for name, method in (methods or {}).items():
         if name in entrants or not callable(method):
             raise InputError(f"methods[{name!r}] must be a function, with a name that is not among `ours`")
         entrants[name] = method
-    if parameters.get("protocol", "linear") != "linear":
+    if str(parameters.get("protocol", "linear")) != "linear":
         raise InputError("only the linear protocol proposes displacements")
     keys = [ffi.new("char[]", key.encode()) for key in parameters]
     values = [ffi.new("char[]", str(value).encode()) for value in parameters.values()]

@@ -8,7 +8,8 @@ from _planar_dat.stats import LegStats
 from . import _dlpack
 from ._arrays import Array, Floats, SupportsDLPack, check_shape, floats, integers, pointer
 from ._audit import AuditedMesh, with_surface
-from ._library import ContactError, Handle, InputError, check, choose, ffi, fields_of, lib, new_def, text
+from ._library import ContactError, Handle, InputError, check, ffi, fields_of, lib, new_def, text
+from ._values import assign, choose, flag
 
 Out = TypeVar("Out", bound=SupportsDLPack)
 
@@ -67,13 +68,12 @@ class Truncator:
 
         definition = new_def("dat_truncator_def")
         known = [key for key in fields_of(definition[0]) if not key.endswith("_count")]
-        for key, value in settings.items():
+        for key in settings:
             if key not in known:
                 raise TypeError(f"unknown setting {key!r}, expected one of {', '.join(known)}")
-            setattr(definition, key, value)
+        assign(definition, query_radius=query_radius, **settings)
         definition.method = choose("method", method, lib.dat_method_name)
         definition.backend = choose("backend", backend, lib.dat_backend_name)
-        definition.query_radius = query_radius
         definition.positions, definition.vertex_count = pointer(start), count
         definition.vertex_rigids, definition.rigid_count = pointer(rigids), len(self.rigid_shares)
         for key, rows in arrays.items():
@@ -84,7 +84,7 @@ class Truncator:
         check(lib.dat_truncator_create(definition, made))
         self._handle = Handle(made[0], lib.dat_truncator_destroy)
         self.backend = text(lib.dat_backend_name(lib.dat_truncator_backend(made[0])))
-        if check_start and method != "none":
+        if flag("check_start", check_start) and method != "none":
             bodies = [{"type": lib.DAT_BODY_CLOTH}] + [{"type": lib.DAT_BODY_RIGID}] * len(self.rigid_shares)
             mesh = AuditedMesh(arrays["triangles"], arrays["tets"], arrays["segments"], rigids + 1, bodies)
             if not (found := mesh.check_frame(start, start)):
@@ -136,7 +136,7 @@ class Truncator:
         *,
         motions: Array | None = None,
         metrics: Array | None = None,
-        out: Any = None,
+        out: Any | None = None,
     ) -> Any:
         """Takes one leg, and returns its ends [V, 3]. The guarantee is for those very floats, so go on from them.
 

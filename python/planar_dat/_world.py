@@ -1,6 +1,5 @@
 """A scene in motion."""
 
-import operator
 import os
 import threading
 from collections.abc import Mapping
@@ -24,7 +23,6 @@ from ._library import (
     Trap,
     check,
     check_binding,
-    choose,
     ffi,
     fields_of,
     lib,
@@ -33,6 +31,7 @@ from ._library import (
 )
 from ._meshes import convert
 from ._scene import Tree, read_scene_file
+from ._values import assign, choose, expect, flag, integer, real
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +114,7 @@ class World:
         memory_limit: int = 0,
         **keys: Any,
     ) -> None:
+        expect("scene", scene, Mapping | str | os.PathLike, "a mapping, or the path of a scene file")
         if method is not None and not callable(method):
             keys["method"] = method
         if isinstance(scene, Mapping):
@@ -136,10 +136,10 @@ class World:
 
         settings = self._handle.call(lambda stepper: stepper.settings)
         settings.backend = choose("backend", backend, lib.dat_backend_name)
-        settings.threads, settings.memory_limit = threads, memory_limit
+        assign(ffi.addressof(settings), threads=threads, memory_limit=memory_limit)
         if callable(method):
             settings.custom_method = self._lend_method(method)
-        self._run(lib.dat_stepper_start, self._mesh.struct if audit_legs else ffi.NULL)
+        self._run(lib.dat_stepper_start, self._mesh.struct if flag("audit_legs", audit_legs) else ffi.NULL)
         self.backend = text(lib.dat_backend_name(self._call(lib.dat_world_backend)))
         custom = {"method": method} if callable(method) else {}
         self.settings: Mapping[str, Any] = MappingProxyType(fields_of(settings) | custom)
@@ -200,7 +200,7 @@ class World:
 
     def step(self, count: int = 1) -> None:
         """Advances by `count` steps of dt. Steps 1, 2, 4 and every eighth may give a `StepWarning`."""
-        if count < 0:
+        if (count := integer("count", count, "int64_t")) < 0:
             raise InputError(f"count is {count}, expected >= 0")
         poll = self._poll if threading.current_thread() is threading.main_thread() else ffi.NULL
         self._run(lib.dat_stepper_step, count, poll, warning=StepWarning)
@@ -272,7 +272,7 @@ class World:
 
     def body(self, body: int | str) -> Body:
         """By its number, or by a name that only it has."""
-        key = body if isinstance(body, str) else operator.index(body)
+        key = body if isinstance(body, str) else integer("body", body)
         found = [own for own in self.bodies if key in (own.number, own.name)]
         if len(found) != 1:
             raise InputError(
@@ -305,7 +305,9 @@ class World:
 
     def set_motor(self, joint: int, speed: float, torque: float) -> None:
         """Sets a hinge's `motor_speed` [rad/s] and `motor_torque` [N m]."""
-        check(self._call(lib.dat_world_set_motor, joint, speed, torque))
+        check(
+            self._call(lib.dat_world_set_motor, integer("joint", joint), real("speed", speed), real("torque", torque))
+        )
 
     def move(self, displacements: Array) -> None:
         """Takes one leg on your own proposal [V, 3]. Rigid bodies stay, and so do the time and the velocities."""
@@ -321,7 +323,9 @@ class World:
                 places[body.vertices] = self._start[body.vertices]
         if not (found := self._mesh.check_frame(places, self._start)):
             raise ContactError(f"the state is refused: {found}")
-        self._run(lib.dat_stepper_set_state, pointer(places), pointer(speeds), steps_taken)
+        self._run(
+            lib.dat_stepper_set_state, pointer(places), pointer(speeds), integer("steps_taken", steps_taken, "int64_t")
+        )
 
     def save(self) -> bytes:
         """The whole state, steering and motors included, as bytes that later versions read too."""
@@ -332,18 +336,9 @@ class World:
 
         One from a scene with other obstacles may cross these. It is refused, where the library gives the guarantee.
         """
-        given, method = ffi.from_buffer(snapshot), self.settings["method"]
-        may_cross = self.settings["solver"] == "vbd" if callable(method) else method == "none"
-
-        def restore(stepper: Any) -> None:
-            earlier, places = snapshot_of(stepper), np.empty_like(self._start)
-            check_binding(lib.dat_stepper_restore(stepper, given, len(given)))
-            check(lib.dat_world_get_positions(stepper.world, pointer(places)))
-            if not may_cross and not (found := self._mesh.check_frame(places, self._start)):
-                check_binding(lib.dat_stepper_restore(stepper, earlier, len(earlier)))
-                raise ContactError(f"the snapshot is refused: {found}")
-
-        self._handle.call(restore)
+        expect("snapshot", snapshot, bytes | bytearray | memoryview | np.ndarray, "the bytes that save gave")
+        given = bytes(snapshot)
+        self._run(lib.dat_stepper_restore, given, len(given))
 
     def close(self) -> None:
         """Frees its memory now."""
