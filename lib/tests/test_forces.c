@@ -363,6 +363,9 @@ static void lane_functions_match_the_maths_library(void **state) {
         assert_true(wfirst(wfma(wsplat(at.x), wsplat(at.y), wsplat(at.z))) == fmaf(at.x, at.y, at.z));
         assert_near(wfirst(wlog(wsplat(fabsf(at.z)))), log(fabs((double)at.z)), 5e-6);
     }
+    const float odd_subnormal = FLT_MIN / 2 + FLT_TRUE_MIN; // Likewise.
+    assert_true(wfirst(wfma(wsplat(ldexpf(1 - FLT_EPSILON, -75)), wsplat(ldexpf(1 + FLT_EPSILON, -75)),
+                            wsplat(odd_subnormal))) == odd_subnormal);
 }
 
 int main(void) {

@@ -180,15 +180,27 @@ DAT_FN wfloat wfma(wfloat a, wfloat b, wfloat c) {
 // Where the processor has no such instruction fmaf is very slow. The sum in double rounds to the same float, unless it
 // lands halfway between two, or among the subnormal ones.
 DAT_RARE_FN wfloat wfma(wfloat a, wfloat b, wfloat c) {
-    wfloat fused;
-    for (int i = 0; i < DAT_LANES; i++) {
-        double sum = (double)a[i] * b[i] + c[i];
-        uint64_t bits;
-        memcpy(&bits, &sum, sizeof sum);
-        bool doubtful = (bits & 0x1fffffff) == 0x10000000 || (fabs(sum) < FLT_MIN && sum != 0);
-        fused[i] = doubtful ? fmaf(a[i], b[i], c[i]) : (float)sum;
+    // By halves, since GCC takes a comparison apart if the vector is wider than the processor's.
+    typedef float floats __attribute__((vector_size(16)));
+    typedef int32_t ints __attribute__((vector_size(16)));
+    typedef double doubles __attribute__((vector_size(32)));
+    typedef int64_t longs __attribute__((vector_size(32)));
+    union {
+        wfloat whole;
+        floats half[2];
+    } x = {a}, y = {b}, z = {c}, fused;
+    ints doubts = {0};
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        doubles sum = __builtin_convertvector(x.half[i], doubles) * __builtin_convertvector(y.half[i], doubles) +
+                      __builtin_convertvector(z.half[i], doubles);
+        fused.half[i] = __builtin_convertvector(sum, floats);
+        doubts |= (__builtin_convertvector((longs)sum, ints) & 0x1fffffff) == 0x10000000;
+        doubts |= ((floats)((ints)fused.half[i] & INT32_MAX) <= FLT_MIN) & (x.half[i] != 0) & (y.half[i] != 0);
     }
-    return fused;
+    if (!(doubts[0] | doubts[1] | doubts[2] | doubts[3])) return fused.whole;
+    for (int i = 0; i < DAT_LANES; i++) a[i] = fmaf(a[i], b[i], c[i]);
+    return a;
 }
 #endif
 
