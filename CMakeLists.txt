@@ -7,6 +7,7 @@ option(DAT_TESTS "Build the tests, which need cmocka and a C++ compiler" OFF)
 option(DAT_BINDING "Build what the Python package stands on, which needs a Python with cffi" OFF)
 option(DAT_CUDA "Build the CUDA back end if there is an nvcc that can" ON)
 option(DAT_LOCAL "Build sooner, for this machine's processor and GPUs alone" OFF)
+option(DAT_UNITY "Compile the kernels a folder at a time: less work in all, but more after an edit" OFF)
 option(DAT_WERROR "Treat compiler warnings as errors" OFF)
 option(DAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, for this machine alone" OFF)
 

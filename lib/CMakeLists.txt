@@ -17,7 +17,7 @@ add_library(dat ${sources})
 target_link_libraries(dat PUBLIC dat_headers PRIVATE dat_private_headers OpenMP::OpenMP_C m)
 target_compile_definitions(dat PRIVATE DAT_VERSION="${PROJECT_VERSION}")
 
-# A file that includes device/kernel.h is compiled again for each other kind of processor. Any file may come to do so.
+# A file that includes device/kernel.h is compiled again for each kind of processor. Any file may come to do so.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 set(kernel_sources "")
 foreach(source IN LISTS sources)
@@ -39,8 +39,8 @@ function(dat_wrap_sources out extension)
   set(${out} "${wrappers}" PARENT_SCOPE)
 endfunction()
 
-# dat_wrap_kernels(OUT EXTENSION): likewise for the kernels, with one file for each folder or solver, since half of nvcc's
-# time would go to reading the same headers. A source keeps its names and macros to itself.
+# dat_wrap_kernels(OUT EXTENSION): likewise for the kernels, with one file for each folder or solver, so that the headers
+# that they share are compiled once. A source keeps its macros to itself, and in C++ its names too.
 function(dat_wrap_kernels out extension)
   set(folders "")
   foreach(source IN LISTS kernel_sources)
@@ -53,7 +53,11 @@ function(dat_wrap_kernels out extension)
     string(REGEX MATCHALL "\n#include [^ \n]+" includes "${text}")
     string(REGEX MATCHALL "\n#define [A-Za-z0-9_]+" macros "${text}")
     list(TRANSFORM macros REPLACE "#define" "#undef")
-    string(CONCAT text ${includes} "\nnamespace ${name} {\n#include \"${source}\"\n}" ${macros} "\n")
+    if(extension STREQUAL "c")
+      string(CONCAT text "#include \"${source}\"" ${macros} "\n")
+    else()
+      string(CONCAT text ${includes} "\nnamespace ${name} {\n#include \"${source}\"\n}" ${macros} "\n")
+    endif()
     string(APPEND text_of_${folder} "${text}")
     list(APPEND folders ${folder})
   endforeach()
@@ -82,6 +86,19 @@ function(dat_add_objects name)
   target_sources(dat PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
+# dat_add_kernels(NAME OPTIONS SOURCE...)
+function(dat_add_kernels name options)
+  dat_add_objects(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE ${options})
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # So that lint reads each file once.
+endfunction()
+
+dat_wrap_kernels(kernel_folders c)
+set(cpu_sources ${kernel_sources})
+if(DAT_UNITY)
+  set(cpu_sources ${kernel_folders})
+endif()
+
 set(avx2_instructions -mavx2 -mfma -mpopcnt -mtune=haswell)
 if((DAT_SANITIZE OR DAT_LOCAL) AND NOT CMAKE_CROSSCOMPILING)
   include(CheckCSourceRuns)
@@ -89,25 +106,23 @@ if((DAT_SANITIZE OR DAT_LOCAL) AND NOT CMAKE_CROSSCOMPILING)
                       DAT_BUILDER_HAS_AVX2)
 endif()
 
+set(portable_options -DDAT_FOR_PORTABLE)
 if(DAT_SANITIZE AND DAT_BUILDER_HAS_AVX2)
   # This build runs only where it is made, so one form of each kernel serves both `cpu` and `checked`.
-  target_compile_options(dat PRIVATE ${avx2_instructions})
+  list(APPEND portable_options ${avx2_instructions})
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  dat_add_objects(dat_avx2 ${kernel_sources})
   set(avx2_options -DDAT_FOR_AVX2 ${avx2_instructions})
-  target_compile_options(dat_avx2 PRIVATE ${avx2_options})
+  dat_add_kernels(dat_avx2 "${avx2_options}" ${cpu_sources})
   target_compile_definitions(dat PRIVATE DAT_HAS_AVX2)
   # Here the portable form is a fallback. At -O3 it takes twice as long to compile, and runs no faster.
   # With little inlined, GCC cannot see how many points a hull has.
-  set(fallback_options $<$<CONFIG:Release>:-O2> -DDAT_AS_FALLBACK $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+  list(APPEND portable_options $<$<CONFIG:Release>:-O2> -DDAT_AS_FALLBACK $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     $<$<C_COMPILER_ID:GNU>:-fno-inline-functions> $<$<C_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
   if(DAT_LOCAL AND DAT_BUILDER_HAS_AVX2)
-    list(APPEND fallback_options ${avx2_instructions}) # Splitting wide vectors is most of its time to compile.
+    list(APPEND portable_options ${avx2_instructions}) # Splitting wide vectors is most of its time to compile.
   endif()
-  list(TRANSFORM fallback_options REPLACE ".+" "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,dat>:\\0>")
-  set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "${fallback_options}")
-  set_target_properties(dat_avx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
+dat_add_kernels(dat_portable "${portable_options}" ${cpu_sources})
 
 if(CMAKE_CUDA_COMPILER_LOADED)
   dat_wrap_kernels(cuda_sources cu)
@@ -127,9 +142,7 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   target_link_libraries(dat PRIVATE CUDA::cudart_static stdc++)
 else()
   dat_add_objects(dat_no_cuda_device src/device/no_cuda.c)
-  dat_add_objects(dat_no_cuda ${kernel_sources})
-  target_compile_definitions(dat_no_cuda PRIVATE DAT_FOR_NO_CUDA)
-  set_target_properties(dat_no_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # So that lint reads each file once.
+  dat_add_kernels(dat_no_cuda -DDAT_FOR_NO_CUDA ${kernel_folders})
 endif()
 
 dat_add_library_forms()

@@ -6,8 +6,8 @@
 // reads none of the others', so their order cannot matter. What several share they only raise, lower, count up, or set
 // to one value. Under DAT_HOST_CODE the same file then has launch_shorten(program, extent, vertices, leg).
 //
-// The file is compiled once more for each other instruction set, and for CUDA, with its host code left out. No two
-// kernels of the library may have one name.
+// The file is compiled for its host code, and without that once for each instruction set and for CUDA. The files of a
+// folder may then be compiled as one, so outside their host code they must not share a name. Nor may any two kernels.
 #ifndef DAT_DEVICE_KERNEL_H
 #define DAT_DEVICE_KERNEL_H
 
@@ -110,6 +110,10 @@
 #define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...) \
     DAT_KERNEL_LOOP(dat_avx2_kernel_##name, name, tile, __VA_ARGS__)
 
+#elif defined(DAT_FOR_PORTABLE)
+#define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...) \
+    DAT_KERNEL_LOOP(dat_portable_kernel_##name, name, tile, __VA_ARGS__)
+
 #else
 #define DAT_HOST_CODE
 
@@ -119,8 +123,7 @@
 #define DAT_AVX2_LOOP(name) NULL
 #endif
 #define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...)                                            \
-    DAT_KERNEL_LOOP(dat_portable_kernel_##name, name, tile, __VA_ARGS__)                                        \
-    dat_loop dat_avx2_kernel_##name;                                                                            \
+    dat_loop dat_portable_kernel_##name, dat_avx2_kernel_##name;                                                \
     dat_grid_launcher dat_cuda_kernel_##name;                                                                   \
     static void launch_##name(dat_program *program, dat_extent extent, DAT_EACH(DAT_AS_POINTER, __VA_ARGS__)) { \
         static const dat_kernel kernel = {#name,                                                                \

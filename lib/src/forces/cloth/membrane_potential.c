@@ -65,7 +65,8 @@ DAT_FN dat_membrane_state membrane_at(const dat_membranes *self, const dat_membr
     return state;
 }
 
-DAT_FN const dat_membrane_material *material_of(const dat_membranes *self, const dat_iterate *iterate, int64_t i) {
+DAT_FN const dat_membrane_material *membrane_material_of(const dat_membranes *self, const dat_iterate *iterate,
+                                                         int64_t i) {
     return &self->materials[iterate->bodies[self->set.corners[i].at[0]]];
 }
 
@@ -95,7 +96,7 @@ DAT_HEAVY_KERNEL(assemble_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (da
                  (dat_assembly, assembly), (dat_range, colour)) {
     int64_t t = colour->first + i;
     fetch_blocks(&self->set, assembly, t, 3);
-    const dat_membrane_material *m = material_of(self, iterate, t);
+    const dat_membrane_material *m = membrane_material_of(self, iterate, t);
     dat_flat_shape shape = self->shapes[t];
     dat_membrane_state state = membrane_at(self, m, iterate, iterate->x, t);
     self->set.energies[t] = shape.area * state.energy;
@@ -150,7 +151,8 @@ DAT_HEAVY_KERNEL(assemble_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (da
 
 DAT_THREAD_KERNEL(try_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (dat_iterate, iterate)) {
     self->set.changes[i] =
-        self->shapes[i].area * membrane_at(self, material_of(self, iterate, i), iterate, iterate->trial, i).energy -
+        self->shapes[i].area *
+            membrane_at(self, membrane_material_of(self, iterate, i), iterate, iterate->trial, i).energy -
         self->set.energies[i];
 }
 
