@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define FRAME_PATIENCE 0.05 // [s] A flush takes about a millisecond, which is many steps of a small scene.
+
 #define FAIL(run, status, ...) (dat_progress_erase(&(run)->progress), DAT_FAIL(status, __VA_ARGS__))
 
 // Only the first failure to write is worth telling: the rest follow from it.
@@ -117,6 +119,8 @@ static int simulate(dat_run_state *run) {
     const dat_run_plan *plan = run->plan;
     run->progress = dat_progress_start(plan->steps, plan->options->quiet);
     run->progress.steps_before = run->step - plan->first_step;
+    // An animation may keep the run waiting for any time.
+    dat_run_writer_set_patience(run->writer, plan->animate ? 0 : FRAME_PATIENCE);
     int status = run->saved_step < 0 ? write_frame(run) : check_auditor(run);
     for (int64_t taken = run->progress.steps_before + 1; !status && taken <= plan->steps && !dat_interrupt(); ++taken) {
         status = animate_and_step(run);

@@ -12,11 +12,12 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/param.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     BUFFERED_ROWS = 1024,     // The most. Also the rows in a chunk of a column.
-    BUFFERED_BYTES = 1 << 22, // Fewer rows wait where they would take more than this.
+    BUFFERED_BYTES = 1 << 22, // Fewer rows or frames wait where they would take more than this.
     SERIES_CHUNK = 1 << 16,   // [bytes] the most in a chunk of a series, unless one row is more
     INDEX_ROOM = 1 << 14,     // [bytes] more than one append adds to a dataset's index, or a new dataset to its group
     CLOSING_ROOM = 1 << 17,   // [bytes] for the findings and the status
@@ -31,13 +32,22 @@ typedef struct {
     hsize_t chunk_rows, count, mapped_rows;
 } column;
 
+// They wait in memory, so that the file changes only in a flush.
+typedef struct {
+    size_t count, capacity;
+    float *positions, *strains; // The second is NULL unless the file is plastic.
+    int64_t steps[BUFFERED_ROWS];
+    double times[BUFFERED_ROWS];
+} waiting_frames;
+
 struct dat_run_writer {
     char *path;
     hid_t file, positions, strains, frame_steps, frame_times;
     int descriptor; // HDF5's own.
     size_t vertex_count, tet_count;
-    float *next_strains; // [tet_count]; NULL unless the file is plastic.
-    dat_frame_map map;   // Of the first mapped_frames.
+    waiting_frames waiting;
+    double patience, due; // [s]: how long frames may wait, and the clock's time from which one may not
+    dat_frame_map map;    // Of the first mapped_frames.
     hsize_t mapped_frames;
     size_t buffered_rows, row_capacity;
     int column_count;
@@ -147,9 +157,12 @@ static size_t room_for_rows(const dat_run_writer *writer) {
     return room;
 }
 
-static size_t room_for_frame(const dat_run_writer *writer) {
-    return room_for(writer->vertex_count * sizeof(float[3]), DAT_H5_CHUNK_LENGTH * sizeof(float[3])) +
-           room_for(writer->next_strains ? writer->tet_count * sizeof(float) : 0, DAT_H5_CHUNK_LENGTH * sizeof(float)) +
+static size_t strain_count(const dat_run_writer *writer) { return writer->waiting.strains ? writer->tet_count : 0; }
+
+// With the rows.
+static size_t room_for_frames(const dat_run_writer *writer, size_t count) {
+    return count * (room_for(writer->vertex_count * sizeof(float[3]), DAT_H5_CHUNK_LENGTH * sizeof(float[3])) +
+                    room_for(strain_count(writer) * sizeof(float), DAT_H5_CHUNK_LENGTH * sizeof(float))) +
            2 * room_for(sizeof(double[BUFFERED_ROWS]), SIZE_MAX) + room_for_rows(writer);
 }
 
@@ -208,7 +221,8 @@ static bool close_handles(const dat_run_writer *writer) {
 static void free_writer(dat_run_writer *writer) {
     for (int c = 0; c < writer->column_count; c++) free(writer->columns[c].rows);
     free(writer->map.extents);
-    free(writer->next_strains);
+    free(writer->waiting.positions);
+    free(writer->waiting.strains);
     free(writer->path);
     free(writer);
 }
@@ -221,8 +235,12 @@ static dat_run_writer *allocate_writer(const char *path, const dat_run_header *h
         writer->path = strdup(path);
         writer->vertex_count = header->mesh ? (size_t)header->mesh->vertex_count : 0;
         writer->tet_count = header->mesh ? (size_t)header->mesh->tet_count : 0;
-        if (header->plastic) writer->next_strains = calloc(writer->tet_count + 1, sizeof *writer->next_strains);
-        if (writer->path && (writer->next_strains || !header->plastic)) return writer;
+        waiting_frames *waiting = &writer->waiting;
+        const size_t strains = header->plastic ? writer->tet_count : 0;
+        waiting->capacity = rows_within(BUFFERED_BYTES, (3 * writer->vertex_count + strains) * sizeof(float));
+        waiting->positions = calloc(waiting->capacity * writer->vertex_count + 1, sizeof(float[3]));
+        if (header->plastic) waiting->strains = calloc(waiting->capacity * strains + 1, sizeof(float));
+        if (writer->path && waiting->positions && (waiting->strains || !header->plastic)) return writer;
         free_writer(writer);
     }
     dat_run_file_out_of_memory(path);
@@ -276,9 +294,23 @@ static bool write_rows(dat_run_writer *writer) {
     return true;
 }
 
+// The steps and times go in a flush of their own, so that they vouch for the frames and the rows before them.
+static bool write_waiting(dat_run_writer *writer) {
+    const waiting_frames *frames = &writer->waiting;
+    const hsize_t count = frames->count;
+    writer->waiting.count = 0;
+    if (count == 0) return write_rows(writer) && flush(writer);
+    return dat_h5_append(writer->positions, H5T_NATIVE_FLOAT, count, frames->positions) &&
+           (!frames->strains || dat_h5_append(writer->strains, H5T_NATIVE_FLOAT, count, frames->strains)) &&
+           write_rows(writer) && flush(writer) &&
+           dat_h5_append(writer->frame_steps, H5T_NATIVE_INT64, count, frames->steps) &&
+           dat_h5_append(writer->frame_times, H5T_NATIVE_DOUBLE, count, frames->times) && flush(writer);
+}
+
+// Frames that wait have claimed its room already.
 static bool flush_rows(dat_run_writer *writer) {
     return reserve(writer, room_for_rows(writer) + room_to_close(writer)) &&
-           ((write_rows(writer) && flush(writer)) || dat_run_file_fail(writer->path, "cannot write the steps"));
+           (write_waiting(writer) || dat_run_file_fail(writer->path, "cannot write the steps"));
 }
 
 // `length` is that of the dataset's second dimension, along which a frame is cut into chunks.
@@ -298,7 +330,7 @@ static bool map_new_frames(dat_run_writer *writer) {
     for (const hsize_t count = count_rows(writer->positions); writer->mapped_frames < count; writer->mapped_frames++) {
         const size_t whole = writer->map.count;
         if (map_chunks(writer, writer->positions, writer->mapped_frames, writer->vertex_count) &&
-            map_chunks(writer, writer->strains, writer->mapped_frames, writer->next_strains ? writer->tet_count : 0))
+            map_chunks(writer, writer->strains, writer->mapped_frames, strain_count(writer)))
             continue;
         writer->map.count = whole;
         return false;
@@ -328,19 +360,30 @@ bool dat_run_writer_bookmark(dat_run_writer *writer, dat_bytes *bookmark) {
            dat_run_file_fail_system(writer->path, "cannot take a bookmark");
 }
 
+void dat_run_writer_set_patience(dat_run_writer *writer, double seconds) { writer->patience = seconds; }
+
+static double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 bool dat_run_writer_add_frame(dat_run_writer *writer, int64_t step, double time, const float *positions) {
-    if (!reserve(writer, room_for_frame(writer) + room_to_close(writer))) return false;
-    // The step and time go in a flush of their own, so that they vouch for the frame and the rows before it.
-    return (dat_h5_append(writer->positions, H5T_NATIVE_FLOAT, 1, positions) &&
-            (!writer->next_strains || dat_h5_append(writer->strains, H5T_NATIVE_FLOAT, 1, writer->next_strains)) &&
-            write_rows(writer) && flush(writer) && dat_h5_append(writer->frame_steps, H5T_NATIVE_INT64, 1, &step) &&
-            dat_h5_append(writer->frame_times, H5T_NATIVE_DOUBLE, 1, &time) && flush(writer)) ||
-           dat_run_file_fail(writer->path, "cannot write the frame of step %lld", (long long)step);
+    waiting_frames *frames = &writer->waiting;
+    if (!reserve(writer, room_for_frames(writer, frames->count + 1) + room_to_close(writer))) return false;
+    memcpy(frames->positions + frames->count * 3 * writer->vertex_count, positions,
+           writer->vertex_count * sizeof(float[3]));
+    frames->steps[frames->count] = step, frames->times[frames->count++] = time;
+    if (frames->count < frames->capacity && clock_seconds() < writer->due) return true;
+    const bool written = write_waiting(writer);
+    writer->due = clock_seconds() + writer->patience;
+    return written || dat_run_file_fail(writer->path, "cannot write the frame of step %lld", (long long)step);
 }
 
 bool dat_run_writer_add_strains(dat_run_writer *writer, const float *strains) {
-    if (!writer->next_strains) return dat_run_file_fail(writer->path, "it holds no plastic strains");
-    memcpy(writer->next_strains, strains, writer->tet_count * sizeof *strains);
+    const waiting_frames *frames = &writer->waiting;
+    if (!frames->strains) return dat_run_file_fail(writer->path, "it holds no plastic strains");
+    memcpy(frames->strains + frames->count * writer->tet_count, strains, writer->tet_count * sizeof *strains);
     return true;
 }
 
@@ -364,6 +407,7 @@ bool dat_run_writer_add_table(dat_run_writer *writer, const char *path, const ch
                               const double *values) {
     const dat_h5_shape table = {width > 1 ? 2 : 1, {(hsize_t)rows, (hsize_t)width}, 0};
     const size_t row_bytes = (size_t)width * sizeof *values;
+    if (writer->waiting.count > 0 && !flush_rows(writer)) return false; // Or it would take their room.
     if (!reserve(writer, room_for((size_t)rows * row_bytes, DAT_H5_CHUNK_LENGTH * row_bytes) + room_to_close(writer)))
         return false;
     return dat_h5_write_dataset(writer->file, "/", path, units, H5T_NATIVE_DOUBLE, table, values) ||
@@ -376,7 +420,7 @@ bool dat_run_writer_close(dat_run_writer *writer, const char *status) {
     // The checkpoint of a long run is about to go, so that must hold through a power cut too.
     const bool was_bookmarked = writer->map.count > 0;
     hsize_t used;
-    bool finished = write_rows(writer) && flush(writer) && (!was_bookmarked || fsync(writer->descriptor) == 0) &&
+    bool finished = write_waiting(writer) && (!was_bookmarked || fsync(writer->descriptor) == 0) &&
                     dat_h5_write_text(writer->file, "status", status) && H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0 &&
                     H5Fget_filesize(writer->file, &used) >= 0 && ftruncate(writer->descriptor, (off_t)used) == 0 &&
                     (!was_bookmarked || fsync(writer->descriptor) == 0);

@@ -1,4 +1,4 @@
-// Writes a run file. After each frame the file on disk is complete, so a killed run can still be read. The room for
+// Writes a run file. After each flush the file on disk is complete, so a killed run can still be read. The room for
 // each write is claimed before it, so a full disk leaves a file that can be closed and read.
 #ifndef DAT_HARNESS_RUN_FILE_WRITER_H
 #define DAT_HARNESS_RUN_FILE_WRITER_H
@@ -24,7 +24,11 @@ bool dat_run_writer_note_resume(dat_run_writer *writer, int64_t step, const char
 // Once there is a frame: puts all so far on the disk itself, and takes a bookmark of it. Free bookmark->at.
 bool dat_run_writer_bookmark(dat_run_writer *writer, dat_bytes *bookmark);
 
-// Appends positions [vertex_count][3] [m] at `time` [s], writes the rows so far, and flushes.
+// A frame that comes within this time [s] of the last one that was flushed waits in memory, with its room claimed, for
+// the next flush. It starts as 0.
+void dat_run_writer_set_patience(dat_run_writer *writer, double seconds);
+
+// Appends positions [vertex_count][3] [m] at `time` [s], and unless it may wait, flushes it with the rows.
 bool dat_run_writer_add_frame(dat_run_writer *writer, int64_t step, double time, const float *positions);
 
 // For a `plastic` file, before each frame: its equivalent plastic strains [tet_count].

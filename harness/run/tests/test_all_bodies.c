@@ -76,6 +76,7 @@ static void measure(const dat_setup *setup, const dat_state *state, double *metr
     metrics[FRICTION_WORK] = state->bodies[LUMP].friction_work;
     metrics[TOUCHES] = state->bodies[DIE].contacts[DAT_BODY_SCRIPTED] > 0;
     metrics[LUMP_MASS] = state->bodies[LUMP].mass;
+    if (state->stats->step == step_to_raise_in - 2) usleep(60000); // A frame that took so long must not wait.
     if (state->stats->step == step_to_raise_in) raise(signal_to_raise);
 }
 

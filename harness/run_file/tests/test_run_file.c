@@ -198,8 +198,31 @@ static void a_killed_run_is_readable_up_to_its_last_frame(void **state) {
     assert_true(dat_test_last("killed.h5", "/frames/time") == 0.5);
 }
 
+static void a_kill_loses_only_the_frames_that_wait(void **state) {
+    (void)state;
+    for (int closes = 0; closes < 2; closes++) {
+        const pid_t child = fork();
+        if (child == 0) {
+            const dat_run_header header = sample_header();
+            dat_run_writer *writer = dat_run_writer_create("waiting.h5", &header);
+            dat_run_writer_set_patience(writer, 1e6);
+            for (int step = 0; step < 1030; step++) // The first goes at once, and the rest when there are 1,024.
+                dat_run_writer_add_frame(writer, step, step, (float[3 * SAMPLE_VERTICES]){(float)step});
+            if (closes) dat_run_writer_close(writer, "complete");
+            raise(SIGKILL);
+        }
+        assert_true(WIFSIGNALED(wait_for(child)));
+        dat_run_reader *reader = dat_run_reader_open("waiting.h5");
+        const int last = closes ? 1029 : 1024;
+        float positions[3 * SAMPLE_VERTICES];
+        assert_int_equal(dat_run_reader_geometry(reader)->frame_count, last + 1);
+        assert_true(dat_run_reader_frame(reader, last, positions) && positions[0] == (float)last);
+        dat_run_reader_close(reader);
+    }
+}
+
 // A limit on file size fails writes as a full disk does. Returns the frames written, or 255 for a wrong ending.
-static int run_out_of_room(rlim_t bytes) {
+static int run_out_of_room(rlim_t bytes, double patience) {
     enum { VERTICES = 5000, MOST_FRAMES = 200 };
     static const float positions[VERTICES][3];
     static const int32_t vertex_bodies[VERTICES];
@@ -208,6 +231,7 @@ static int run_out_of_room(rlim_t bytes) {
     dat_mesh mesh = *header.mesh;
     mesh.vertex_count = VERTICES, mesh.vertex_bodies = vertex_bodies, header.mesh = &mesh;
     dat_run_writer *writer = dat_run_writer_create("full.h5", &header);
+    if (writer) dat_run_writer_set_patience(writer, patience);
     int frames = 0;
     while (writer && frames < MOST_FRAMES && dat_run_writer_add_row(writer, (double[5]){0}) &&
            dat_run_writer_add_frame(writer, frames, 0, *positions))
@@ -218,11 +242,12 @@ static int run_out_of_room(rlim_t bytes) {
 
 static void a_full_disk_is_an_error_that_keeps_the_frames_so_far(void **state) {
     (void)state;
-    int frames = 0;
+    int frames = 0, runs = 0;
     for (rlim_t bytes = 10; bytes < 8000000; bytes = bytes * 3 / 2) {
+        const double patience = ++runs % 2 * 1e6;
         fflush(NULL);
         const pid_t child = fork();
-        if (child == 0) exit(run_out_of_room(bytes)); // exit, so that exit handlers run.
+        if (child == 0) exit(run_out_of_room(bytes, patience)); // exit, so that exit handlers run.
         const int status = wait_for(child);
         frames = WEXITSTATUS(status);
         assert_true(WIFEXITED(status) && frames != 255);
@@ -383,6 +408,7 @@ int main(void) {
         cmocka_unit_test(a_bookmark_leaves_out_a_long_series_and_still_restores_it),
         cmocka_unit_test(a_study_holds_tables_and_no_mesh),
         cmocka_unit_test(a_killed_run_is_readable_up_to_its_last_frame),
+        cmocka_unit_test(a_kill_loses_only_the_frames_that_wait),
         cmocka_unit_test(a_full_disk_is_an_error_that_keeps_the_frames_so_far),
         cmocka_unit_test(a_running_file_is_cut_to_its_last_whole_frame),
         cmocka_unit_test(a_missing_folder_is_named),
