@@ -5,7 +5,7 @@ add_library(dat_rig STATIC)
 target_link_libraries(dat_rig PUBLIC dat_rig_objects dat_internal)
 
 foreach(name arcs balance detection endurance fuzz guarantee impact interface model motion projection same_bits truncator
-    beams inversion linear long_steps plasticity rigid_bodies scripts settings snapshots solids swept team drift
+    beams inversion long_steps plasticity rigid_bodies scripts settings snapshots solids swept team drift
     barrier converged doubles impossible potentials touches)
   dat_add_test(test_${name} dat_rig)
 endforeach()
@@ -13,6 +13,10 @@ foreach(name adaptation animation colliders contact_forces custom_method feature
     rod_contact rod_elasticity)
   dat_add_test(test_${name} dat_rig)
 endforeach()
+add_library(dat_linear_problem STATIC linear_problem.c)
+target_link_libraries(dat_linear_problem PUBLIC dat_rig)
+dat_add_test(test_linear dat_linear_problem)
+dat_add_test(test_iterations dat_linear_problem)
 add_library(dat_stiffness STATIC stiffness.c)
 target_link_libraries(dat_stiffness PUBLIC dat_rig)
 foreach(target dat_stiffness test_drift) # The kernels that they call take long to optimise.

@@ -1,6 +1,6 @@
 // Where the converged solver's pairs push: the summed energy against its definition, with no jumps, and its gradient.
 #include "forces/contact/barrier.h"
-#include "forces/contact/touches.h"
+#include "forces/contact/edge_touches.h"
 #include "insides.h"
 #include "reference.h"
 
@@ -8,6 +8,9 @@
 
 // Edges are about 1 long, so that several faces are within it at once.
 static const dat_barrier BARRIER = {.radius = 0.75, .stiffness = 1};
+
+static double energy_at(double gap) { return pat(barrier_energy(pbarrier_splat(BARRIER), psplat(gap)), 0); }
+static double push_at(double gap) { return pat(barrier_push(pbarrier_splat(BARRIER), psplat(gap)), 0); }
 
 // A mesh, and far from it a triangle whose first vertex is the probe.
 typedef struct {
@@ -64,11 +67,10 @@ static double summed_energy(const surface *s, int32_t v, dvec *gradient) {
         dat_touch touches[DAT_MOST_TOUCHES];
         for (int n = find_face_touches(&s->stars, s->x, corners, BARRIER.radius, touches); n-- > 0;) {
             const dat_touch *touch = &touches[n];
-            energy += touch->count * barrier_energy(BARRIER, touch->gap);
+            energy += touch->count * energy_at(touch->gap);
             for (int k = 0; k < 4 && gradient; k++)
-                gradient[corners.at[k]] =
-                    dvec_add_scaled(gradient[corners.at[k]], touch->normal,
-                                    -touch->count * barrier_push(BARRIER, touch->gap) * touch->weights[k]);
+                gradient[corners.at[k]] = dvec_add_scaled(gradient[corners.at[k]], touch->normal,
+                                                          -touch->count * push_at(touch->gap) * touch->weights[k]);
         }
     }
     return energy;
@@ -78,7 +80,7 @@ static double summed_energy(const surface *s, int32_t v, dvec *gradient) {
 static double barrier_with(const surface *s, int32_t v, int32_t a, int32_t b, int32_t c, double *total) {
     if (v == a || v == b || v == c) return 0;
     double gap = reference_distance_between(DAT_PAIR_VERTEX_TRIANGLE, (dvec[]){s->x[v], s->x[a], s->x[b], s->x[c]});
-    double energy = gap < BARRIER.radius ? barrier_energy(BARRIER, gap) : 0;
+    double energy = gap < BARRIER.radius ? energy_at(gap) : 0;
     *total += energy;
     return energy;
 }
@@ -245,8 +247,8 @@ static void a_flat_mesh_pushes_once_and_only_along_its_normal(void **state) {
             if (trial % 3 == 2) foot = dvec_add_scaled(foot, frame.axes[0], rig_uniform(random, -0.5, 0.5));
             dvec normal = dvec_scale(frame.axes[2], trial % 5 ? 1 : -1), gradient[MOST_VERTICES] = {{0}};
             s.x[s.probe] = dvec_add_scaled(foot, normal, gap);
-            assert_near(summed_energy(&s, s.probe, gradient) / barrier_energy(BARRIER, gap), 1, 1e-12);
-            dvec push = dvec_scale(gradient[s.probe], -1 / barrier_push(BARRIER, gap));
+            assert_near(summed_energy(&s, s.probe, gradient) / energy_at(gap), 1, 1e-12);
+            dvec push = dvec_scale(gradient[s.probe], -1 / push_at(gap));
             assert_near(dvec_length(dvec_sub(push, normal)), 0, 1e-12);
         }
         close_surface(&s);
@@ -258,8 +260,12 @@ typedef struct {
     double x, y, gap, angle;
 } crossing;
 
-static const float FADES[2] = {0.2f, 0.5f};
-static const dat_int4 EDGES = {{0, 1, 2, 3}};
+static pedge_touch touch_of_edges(const dvec x[4]) {
+    dat_int4 corners[DAT_PACK];
+    FOR_EACH_PLACE(j) corners[j] = (dat_int4){{0, 1, 2, 3}};
+    pcrossing lines = crossing_of(x, corners);
+    return find_edge_touch(&lines, psplat(BARRIER.radius), (pdouble[]){psplat(0.2), psplat(0.5)});
+}
 
 static void place_edges(crossing c, dvec x[4]) {
     dvec middle = {c.x, c.y, c.gap}, half = {0.7 * cos(c.angle), 0.7 * sin(c.angle), 0};
@@ -268,9 +274,8 @@ static void place_edges(crossing c, dvec x[4]) {
 }
 
 static double edge_energy(const dvec x[4]) {
-    dat_touch touch;
-    if (!find_edge_touch(x, EDGES, BARRIER.radius, FADES, &touch, NULL)) return 0;
-    return touch.count * barrier_energy(BARRIER, touch.gap);
+    pedge_touch touch = touch_of_edges(x);
+    return touch.found ? pat(touch.count, 0) * energy_at(pat(touch.gap, 0)) : 0;
 }
 
 static double crossing_energy(void *context, double t) {
@@ -294,7 +299,7 @@ static void edges_fade_out_with_no_jump_at_their_ends_and_as_they_turn_parallel(
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) assert_no_jumps(crossing_energy, paths[i]);
     dvec x[4];
     place_edges((crossing){0, 0, 0.3, 1}, x);
-    assert_near(edge_energy(x), barrier_energy(BARRIER, 0.3), 1e-12);
+    assert_near(edge_energy(x), energy_at(0.3), 1e-12);
     place_edges((crossing){0, 0, 0.3, 0}, x);
     assert_true(edge_energy(x) == 0);
 }
@@ -306,19 +311,22 @@ static void crossing_edges_push_down_their_energys_gradient(void **state) {
     int faded = 0;
     for (int trial = 0; trial < 2000; trial++) {
         double angle = trial % 2 ? rig_uniform(&random, 0.02, M_PI - 0.02) : rig_uniform(&random, 0.02, 0.15);
-        dvec x[4], slopes[5], ahead[4], behind[4];
+        dvec x[4], ahead[4], behind[4];
         place_edges((crossing){rig_uniform(&random, -0.5, 0.5), rig_uniform(&random, -0.5, 0.5) * sin(angle),
                                rig_uniform(&random, 0.1, 0.7) * (trial % 3 ? 1 : -1), angle},
                     x);
-        dat_touch touch;
-        if (!find_edge_touch(x, EDGES, BARRIER.radius, FADES, &touch, slopes)) continue;
+        pedge_touch touches = touch_of_edges(x);
+        if (!touches.found) continue;
+        dat_touch touch = edge_touch_at(&touches, 0);
         assert_near(touch.gap, reference_distance_between(DAT_PAIR_EDGE_EDGE, x), 1e-12);
-        double slope = 0, energy = barrier_energy(BARRIER, touch.gap), push = barrier_push(BARRIER, touch.gap);
+        double slope = 0, energy = energy_at(touch.gap), push = push_at(touch.gap);
         for (int k = 0; k < 4; k++) {
             dvec way = rig_direction(&random);
+            dvec by_corner = dvec_add_scaled(dvec_scale(pvec_at(touches.by_offset, 0), touch.weights[k]),
+                                             pvec_at(touches.by_edges[k / 2], 0), k % 2 ? 1 : -1);
             ahead[k] = dvec_add_scaled(x[k], way, step), behind[k] = dvec_add_scaled(x[k], way, -step);
             slope +=
-                energy * dvec_dot(slopes[k], way) - touch.count * push * touch.weights[k] * dvec_dot(touch.normal, way);
+                energy * dvec_dot(by_corner, way) - touch.count * push * touch.weights[k] * dvec_dot(touch.normal, way);
         }
         assert_near((edge_energy(ahead) - edge_energy(behind)) / (2 * step), slope, 1e-5 * (push + fabs(slope)));
         faded += touch.count < 0.9;

@@ -130,17 +130,6 @@ DAT_FN void add_block(const dat_stencil_set *set, const dat_assembly *assembly, 
     *sum = dmat_add(*sum, row <= column ? block : dmat_transposed(block));
 }
 
-// A colour's stencils are far apart, so their blocks would each be waited for. This asks for those of a later one.
-DAT_FN void fetch_blocks(const dat_stencil_set *set, const dat_assembly *assembly, int64_t i, int corner_count) {
-    if (i + 3 >= set->count) return;
-    DAT_UNROLL
-    for (int k = 0; k < corner_count; k++)
-        prefetch_ahead(&assembly->blocks[set->corners[i + 3].at[k]], sizeof(dmat), 0);
-    DAT_UNROLL
-    for (int k = 0; k < corner_count * (corner_count - 1) / 2; k++)
-        prefetch_ahead(&assembly->blocks[set->links[i + 3].at[k]], sizeof(dmat), 0);
-}
-
 // Adds k mode mode^T, over four corners.
 DAT_FN void add_mode(const dat_stencil_set *set, const dat_assembly *assembly, int64_t i, const dvec mode[4],
                      double k) {

@@ -15,6 +15,8 @@ typedef struct {
     int32_t added_count;
     dat_coupled_nodes *nodes; // Of the couplings that the lists are for
     int64_t coupling_count;   // Or -1, if they are for none.
+    uint32_t *owns;           // These two are kept only since fresh memory is slow.
+    dat_term *terms;
 } dat_assembly;
 
 dat_status dat_assembly_create(dat_assembly *assembly, const dat_pattern *pattern);
@@ -24,7 +26,13 @@ void dat_assembly_destroy(dat_assembly *assembly);
 dat_status dat_assembly_update(dat_assembly *assembly, dat_device *device, const dat_couplings *couplings,
                                bool *is_changed);
 
+// What it may do besides.
+typedef struct {
+    bool rounds;  // Sets the floats.
+    dvec *forces; // By node, or null: gains J^T force of each coupling.
+} dat_assembly_extras;
+
 void dat_assembly_launch(dat_program *program, const dat_assembly *assembly, const dat_equations *equations,
-                         const dat_couplings *couplings);
+                         const dat_couplings *couplings, dat_assembly_extras extras);
 
 #endif

@@ -7,14 +7,15 @@
 
 #define DAT_COUPLING_NODES 5
 
-// It adds J^T stiffness J, where J x is the sum over its nodes of weight x[node] + x[node] cross arm. It may add K^T K
-// too, where K x is the sum of lever (axis . x[node]).
+// It adds J^T stiffness J, where J x is the sum over its nodes of weight x[node] + x[node] cross arm. It may add
+// K^T rocking K too, where K x is the sum of lever x[node]. Both matrices are symmetric, and positive semidefinite.
 typedef struct {
-    dmat stiffness; // Symmetric, and positive semidefinite.
+    dmat stiffness;
     double weights[DAT_COUPLING_NODES];
+    dvec force;                // Only for dat_linear_refine.
     bool has_levers, has_arms; // If not, those count as zeros, and are never read.
-    dvec axis;
-    double levers[DAT_COUPLING_NODES];
+    float levers[DAT_COUPLING_NODES];
+    dmat rocking;
     dvec arms[DAT_COUPLING_NODES];
 } dat_coupling;
 

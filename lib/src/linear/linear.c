@@ -3,6 +3,7 @@
 
 #include "linear/drift.h"
 #include "linear/gradients.h"
+#include "linear/relaxation.h"
 
 #include <stdlib.h>
 
@@ -27,19 +28,21 @@
 #define PLANNING_COST 60
 #define ADDED_LINK_COST 3e3 // About what a link between two meshes adds to a factor's
 
-// What a program does, in this order. RELAXED changes the two after it.
+// What a program does, in this order. The first changes ASSEMBLE and START, and RELAXED changes the two after it.
 enum {
-    ASSEMBLE = 1,
-    WEIGH = 2,
-    MEASURE = 4,
-    FACTOR = 8,
-    ACCEPT = 16,
-    RELAXED = 32,
-    START = 64,
-    ITERATE = 128,
-    FINISH = 256
+    REFINING = 1,
+    ASSEMBLE = 2,
+    WEIGH = 4,
+    MEASURE = 8,
+    FACTOR = 16,
+    ACCEPT = 32,
+    LIST = 64,
+    RELAXED = 128,
+    START = 256,
+    ITERATE = 512,
+    FINISH = 1024
 };
-#define MOST_PROGRAMS 12 // The sets of those that are ever run.
+#define MOST_PROGRAMS 15 // The sets of those that are ever run.
 
 typedef struct dat_linear_work {
     dat_device *device;
@@ -58,7 +61,7 @@ typedef struct dat_linear_work {
     uint8_t *held, *new_held, *is_cut;
     int32_t *part_of, *new_part_of, *queue;
     dat_sets parts;
-    dat_linear_control control;
+    dat_linear_control control, *device_control;
     dat_accuracy accuracy;
     double *stage_ms;
     dat_linear_report report;
@@ -98,7 +101,9 @@ static dat_status allocate(dat_linear_work *work, dat_equations *equations) {
     DAT_ALLOCATE_COPY(work->device, equations->held, work->held, n);
     DAT_ALLOCATE(work->device, work->drift.factored, n);
     DAT_TRY(dat_gradients_create(&work->gradients, work->device, n));
-    work->drift.most = &work->gradients.control->drift;
+    DAT_ALLOCATE(work->device, work->device_control, 1);
+    work->gradients.recurrence.control = work->relaxation.recurrence.control = work->device_control;
+    work->drift.most = &work->device_control->drift;
     return DAT_OK;
 }
 
@@ -155,8 +160,12 @@ static void write_program(dat_linear *linear, dat_program *program, int steps) {
     dat_linear_work *work = linear->work;
     const dat_matrix *matrix = &work->assembly.matrix;
     const dat_equations *equations = &linear->equations;
-    if (steps & ASSEMBLE) dat_assembly_launch(program, &work->assembly, equations, &linear->couplings);
-    if (steps & WEIGH) dat_relaxation_launch_weighing(program, matrix, equations, &work->gradients.control->ratios);
+    dvec *residual = work->gradients.residual;
+    if (steps & ASSEMBLE && steps & REFINING) dat_relaxation_launch_residual(program, &work->relaxation, residual);
+    if (steps & ASSEMBLE)
+        dat_assembly_launch(program, &work->assembly, equations, &linear->couplings,
+                            (dat_assembly_extras){steps & WEIGH, steps & REFINING ? residual : NULL});
+    if (steps & WEIGH) dat_relaxation_launch_weighing(program, matrix, equations, &work->device_control->ratios);
     if (steps & MEASURE) dat_drift_launch_measure(program, &work->drift, matrix, equations);
     if (steps & FACTOR) {
         work->preconditioner.cholesky.factor.blocks = matrix->blocks;
@@ -164,31 +173,32 @@ static void write_program(dat_linear *linear, dat_program *program, int steps) {
             dat_drift_launch_record(program, &work->drift, matrix, equations);
         dat_preconditioner_launch_factoring(program, &work->preconditioner, matrix);
     }
-    if (steps & (ACCEPT | START)) {
+    if (steps & (ACCEPT | START) && !(steps & REFINING)) {
         bool has_held = work->parts.first[work->parts.count] < equations->node_count;
         dat_gradients_launch_residual(program, &work->gradients, matrix, equations, has_held);
     }
+    if (steps & LIST) dat_relaxation_launch_listing(program, &work->relaxation, matrix);
     if (steps & RELAXED) {
-        if (steps & START) dat_gradients_launch_relaxed_start(program, &work->gradients, matrix, &work->relaxation);
-        dat_gradients_launch_relaxed_iteration(program, &work->gradients, equations, &work->relaxation);
+        if (steps & START) dat_relaxation_launch_start(program, &work->relaxation, matrix, residual);
+        dat_relaxation_launch_iteration(program, &work->relaxation);
         return;
     }
     if (steps & (ACCEPT | START)) dat_preconditioner_launch(program, &work->preconditioner);
     if (steps & ACCEPT) dat_gradients_launch_acceptance(program, &work->gradients, equations);
-    if (steps & START) dat_gradients_launch_start(program, &work->gradients);
+    if (steps & START) dat_gradients_launch_start(program, &work->gradients, equations);
     if (steps & ITERATE)
         dat_gradients_launch_iteration(program, &work->gradients, matrix, equations, &work->preconditioner);
-    if (steps & FINISH) dat_relaxation_launch_finish(program, &work->relaxation, equations->solution);
+    if (steps & FINISH) dat_relaxation_launch_adding(program, &work->relaxation, equations->solution);
 }
 
 // A program is written when it is first needed.
 static dat_status run(dat_linear *linear, int steps) {
     dat_linear_work *work = linear->work;
     dat_linear_control *control = &work->control;
-    if (steps & START && !work->has_gradients) {
+    if (steps & START && !(steps & RELAXED) && !work->has_gradients) {
         clear_programs(work);
-        DAT_TRY(dat_gradients_plan(&work->gradients, work->device, &work->parts, linear->equations.node_count,
-                                   work->is_cut));
+        DAT_TRY(dat_recurrence_plan(&work->gradients.recurrence, work->device, &work->parts,
+                                    linear->equations.node_count, work->is_cut));
         work->has_gradients = true;
     }
     int i = 0;
@@ -196,12 +206,12 @@ static dat_status run(dat_linear *linear, int steps) {
     dat_program *program = &work->programs[i].program;
     work->programs[i].steps = steps;
     if (program->ops.count == 0) write_program(linear, program, steps);
-    control->least_pivot = bits_of(1), control->drift = 0, control->shortfall = 0;
+    control->least_pivot = bits_of(1), control->drift = control->shortfall = control->added = control->longest = 0;
     control->ratios = (dat_stiffness_ratios){0, 0};
     if ((steps & ~RELAXED) != ITERATE) control->has_broken_down = false;
-    DAT_TRY(dat_upload(work->device, work->gradients.control, control, 1, sizeof *control));
+    DAT_TRY(dat_upload(work->device, work->device_control, control, 1, sizeof *control));
     DAT_TRY(dat_program_run(program, work->device, work->stage_ms));
-    return dat_download(work->device, control, work->gradients.control, 1, sizeof *control);
+    return dat_download(work->device, control, work->device_control, 1, sizeof *control);
 }
 
 // A factor outlasts a change of the graph that leaves the parts as they are.
@@ -238,7 +248,7 @@ static dat_status plan(dat_linear *linear) {
             !work->has_order,
             work->has_cutting_failed,
             linear->limits,
-            {gradients->residual, gradients->preconditioned, &gradients->control->least_pivot}};
+            {gradients->residual, gradients->preconditioned, &work->device_control->least_pivot}};
 
         clear_programs(work);
         work->has_gradients = false, work->is_plan_inherited = work->has_order;
@@ -255,7 +265,7 @@ static dat_status iterate(dat_linear *linear, int how, double most, bool may_giv
     const dat_linear_control *control = &work->control;
     double before = INFINITY;
     for (int32_t done = 1;; done++) {
-        DAT_TRY(run(linear, how | (done == 1 ? START : 0)));
+        DAT_TRY(run(linear, done == 1 ? how | START : how & ~REFINING));
         work->report.iterations++;
         if (control->shortfall == 0 || done >= most) break;
         if (!may_give_up || done < FIRST_REVIEW / 2 || (done & (done - 1)) != 0) continue;
@@ -329,22 +339,26 @@ static double affordable_relaxations(const dat_linear *linear) {
 }
 
 // The ratios stand for the condition number, and the iterations go with its root.
-static dat_status try_relaxing(dat_linear *linear, double most) {
+static dat_status try_relaxing(dat_linear *linear, int how, double most) {
     dat_linear_work *work = linear->work;
     dat_linear_control *control = &work->control;
-    DAT_TRY(run(linear, ASSEMBLE | WEIGH));
+    DAT_TRY(run(linear, how | ASSEMBLE | WEIGH));
     double whole = float_of(control->ratios.whole),
            doubt = fmax(float_of(control->ratios.fixed), COUPLED_SHARE * whole);
     if (whole > MOST_RATIO || sqrt(doubt) > most) return DAT_OK;
     if (!work->has_rows) {
         clear_programs(work);
-        DAT_TRY(dat_relaxation_plan(&work->relaxation, work->device, &work->assembly.graph, work->held));
+        DAT_TRY(dat_relaxation_plan(&work->relaxation, work->device, &work->assembly.graph, &work->parts));
+        DAT_TRY(run(linear, LIST));
         work->has_rows = true;
     }
-    control->doubt_if_whole = control->doubt_if_cut = doubt, control->accuracy = work->accuracy.relaxed;
-    DAT_TRY(iterate(linear, RELAXED | ITERATE, 2 * most, false));
+    control->doubt_if_whole = doubt, control->accuracy = work->accuracy.relaxed;
+    DAT_TRY(iterate(linear, how | RELAXED | ITERATE, 2 * most, false));
     work->report.is_relaxed = work->report.is_accurate, work->has_relaxing_failed = !work->report.is_accurate;
-    return work->report.is_accurate ? run(linear, FINISH) : DAT_OK;
+    if (!work->report.is_accurate) return DAT_OK;
+    DAT_TRY(run(linear, FINISH));
+    work->report.added = float_of(control->added), work->report.longest = float_of(control->longest);
+    return DAT_OK;
 }
 
 static dat_status solve(void *context) {
@@ -352,7 +366,7 @@ static dat_status solve(void *context) {
     dat_linear_work *work = linear->work;
     DAT_TRY(update_structure(linear));
     double most = affordable_relaxations(linear);
-    if (most > 0) DAT_TRY(try_relaxing(linear, most));
+    if (most > 0) DAT_TRY(try_relaxing(linear, 0, most));
     if (work->report.is_accurate) return DAT_OK;
     int first_steps = most > 0 ? 0 : ASSEMBLE;
     work->control.accuracy = work->accuracy.factored;
@@ -361,12 +375,23 @@ static dat_status solve(void *context) {
     return work->report.is_accurate ? DAT_OK : factor_and_solve(linear, 0);
 }
 
-dat_status dat_linear_solve(dat_linear *linear, dat_accuracy accuracy, double *stage_ms, dat_linear_report *report) {
+static dat_status refine(void *linear) { return try_relaxing(linear, REFINING, affordable_relaxations(linear)); }
+
+static dat_status undertake(dat_linear *linear, dat_errand *errand, dat_accuracy accuracy, double *stage_ms,
+                            dat_linear_report *report) {
     dat_linear_work *work = linear->work;
     work->accuracy = accuracy, work->stage_ms = stage_ms, work->report = (dat_linear_report){0};
-    dat_status status = dat_keep_threads(work->device, solve, linear);
+    dat_status status = dat_keep_threads(work->device, errand, linear);
     *report = work->report;
     return status;
+}
+
+dat_status dat_linear_solve(dat_linear *linear, dat_accuracy accuracy, double *stage_ms, dat_linear_report *report) {
+    return undertake(linear, solve, accuracy, stage_ms, report);
+}
+
+dat_status dat_linear_refine(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report) {
+    return undertake(linear, refine, (dat_accuracy){accuracy, accuracy}, stage_ms, report);
 }
 
 const dat_matrix *dat_linear_matrix(const dat_linear *linear) { return &linear->work->assembly.matrix; }

@@ -23,7 +23,8 @@ void dat_linear_forget(dat_linear *linear);
 typedef struct {
     int32_t iterations, factorings; // A factor that is exact needs no iterations.
     bool is_relaxed;
-    bool is_accurate; // If not, the solution is still a direction of descent, unless it is not finite.
+    double added, longest; // If so: the most that it added to a node's solution, and that one now has.
+    bool is_accurate;      // If not, the solution is still a direction of descent, unless it is not finite.
 } dat_linear_report;
 
 // Each bounds the error of the solution over its size, both in the matrix's norm, in each connected part. For a part
@@ -34,6 +35,10 @@ typedef struct {
 
 // Adds its times to stage_ms, unless that is null.
 dat_status dat_linear_solve(dat_linear *linear, dat_accuracy accuracy, double *stage_ms, dat_linear_report *report);
+// After a solve or a refinement that was relaxed, and with new stiffnesses in the same couplings: adds to the solution
+// the answer to what it has left of the right side, plus J^T force of each coupling. The accuracy is that of what it
+// adds. Unless the report says that it was relaxed, it adds nothing.
+dat_status dat_linear_refine(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report);
 
 // The whole matrix of the last solve. The struct stays where it is.
 const dat_matrix *dat_linear_matrix(const dat_linear *linear);

@@ -3,16 +3,12 @@
 #include "device/kernel.h"
 
 typedef struct {
-    dvec *at;
-} dat_vector;
-
-typedef struct {
     dat_stiffness_ratios *at;
 } dat_ratios_place;
 
 typedef struct {
-    int32_t first_group, triangle;
-} dat_colour_sweep;
+    int32_t first_group;
+} dat_colour;
 
 // One element for each node.
 DAT_THREAD_KERNEL(weigh_nodes, DAT_STAGE_SOLVE, (dat_matrix, matrix), (dat_equations, equations),
@@ -33,68 +29,63 @@ DAT_FN void store_root(dat_row_group *group, int lane, dmat m) {
     for (int k = 0; k < 6; k++) group->root[k][lane] = (float)root[k];
 }
 
-DAT_FN void store_block(dat_block_group *group, int lane, const dmat *block, bool transposes, int32_t column) {
-    const double *own = (const double *)block;
-    int32_t down = transposes ? 1 : 3, across = 4 - down;
-    DAT_UNROLL
-    for (int k = 0; k < 9; k++) group->at[k][lane] = (float)own[k / 3 * down + k % 3 * across];
-    group->columns[lane] = column;
+DAT_FN void store_lane(float three[3][DAT_LANES], int lane, dvec a) {
+    three[0][lane] = (float)a.x, three[1][lane] = (float)a.y, three[2][lane] = (float)a.z;
 }
 
-DAT_FN void pad_block(dat_block_group *group, int lane, int32_t spare_row) {
-    DAT_UNROLL
-    for (int k = 0; k < 9; k++) group->at[k][lane] = 0;
-    group->columns[lane] = spare_row;
+DAT_FN void set_column(const dat_rows *rows, int64_t block, int lane, int32_t column, int32_t code) {
+    rows->blocks[block].columns[lane] = column, rows->codes[DAT_LANES * block + lane] = code;
 }
 
-// Rows come in no order that the processor could foresee, and each of these needs the one before it.
-DAT_FN void fetch_row(const dat_rows *rows, const dat_matrix *matrix, int64_t row) {
-    const dat_graph *graph = &matrix->graph;
-    if (row + 6 >= rows->row_count) return;
-    int32_t far = rows->nodes[row + 6], near = rows->nodes[row + 2];
-    if (far < 0 || near < 0) return;
-    prefetch_ahead(graph->codes + graph->first[far], 128, 0), prefetch_ahead(graph->to + graph->first[far], 128, 0);
-    prefetch_ahead(&matrix->blocks[near], sizeof(dmat), 0);
-    for (int32_t e = graph->first[near], end = graph->first[near + 1]; e < end; e++)
-        prefetch_ahead(&matrix->blocks[graph->codes[e] >> 1], sizeof(dmat), 0);
-}
-
-// These four have an element for each row.
-DAT_KERNEL(fill_rows, DAT_STAGE_SOLVE, 1, 64, 1, (dat_rows, rows), (dat_matrix, matrix)) {
+// One element for each row.
+DAT_KERNEL(list_columns, DAT_STAGE_SOLVE, 1, 64, 1, (dat_rows, rows), (dat_matrix, matrix)) {
     const dat_graph *graph = &matrix->graph;
     int32_t node = rows->nodes[i], lane = (int32_t)(i % DAT_LANES), spare = rows->row_count;
-    int32_t lower = rows->first[DAT_LOWER][i / DAT_LANES], upper = rows->first[DAT_UPPER][i / DAT_LANES];
-    fetch_row(rows, matrix, i);
+    const int32_t *lowers = rows->first[DAT_LOWER] + i / DAT_LANES, *uppers = rows->first[DAT_UPPER] + i / DAT_LANES;
+    int32_t lower = lowers[0], upper = uppers[0], later = rows->nodes[i + 4 < spare ? i + 4 : i];
+    if (later >= 0) // Rows come in no order that the processor could foresee.
+        prefetch_ahead(graph->codes + graph->first[later], 192, 0),
+            prefetch_ahead(graph->to + graph->first[later], 192, 0);
     if (i == 0) rows->swept[spare] = row_of(vec_make(0, 0, 0), 0);
-    store_root(&rows->groups[i / DAT_LANES], lane, node < 0 ? dmat_isotropic(1) : matrix->blocks[node]);
     for (int32_t e = node < 0 ? 0 : graph->first[node], end = node < 0 ? 0 : graph->first[node + 1]; e < end; e++) {
-        int32_t column = rows->row_of[graph->to[e]], code = graph->codes[e], is_lower = column < i;
+        int32_t column = rows->row_of[graph->to[e]], is_lower = column < i;
         if (column == spare) continue;
-        store_block(&rows->blocks[is_lower ? lower : upper], lane, &matrix->blocks[code >> 1], code & 1, column);
+        set_column(rows, upper + ((lower - upper) & -is_lower), lane, column, graph->codes[e]);
         lower += is_lower, upper += !is_lower;
     }
-    while (lower < rows->first[DAT_LOWER][i / DAT_LANES + 1]) pad_block(&rows->blocks[lower++], lane, spare);
-    while (upper < rows->first[DAT_UPPER][i / DAT_LANES + 1]) pad_block(&rows->blocks[upper++], lane, spare);
+    while (lower < lowers[1]) set_column(rows, lower++, lane, spare, -1);
+    while (upper < uppers[1]) set_column(rows, upper++, lane, spare, -1);
 }
 
-DAT_THREAD_KERNEL(give_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_vector, from)) {
-    vec own = rows->nodes[i] < 0 ? vec_make(0, 0, 0) : vec_rounded(from->at[rows->nodes[i]]);
-    float(*given)[DAT_LANES] = rows->groups[i / DAT_LANES].given;
-    given[0][i % DAT_LANES] = own.x, given[1][i % DAT_LANES] = own.y, given[2][i % DAT_LANES] = own.z;
+DAT_FN void fill_block(const dat_rows *rows, const dat_matrix *matrix, int64_t block) {
+    wint codes = wload_int(rows->codes + DAT_LANES * block), is_used = codes >= 0, transposes = (codes & 1) != 0;
+    wint even = wselect_int(is_used, codes & ~1, wsplat_int(0));
+    wrow early = wgather(matrix->rounded, even), late = wgather(matrix->rounded + 1, even);
+    const wfloat own[9] = {
+        early.at[0], early.at[1], early.at[2],
+        early.at[3], late.at[0],  late.at[1],
+        late.at[2],  late.at[3],  wfrom_bits(wgather_int((const int32_t *)matrix->ninths, even >> 1))};
+    DAT_UNROLL
+    for (int k = 0; k < 9; k++)
+        wstore(rows->blocks[block].at[k],
+               wkeep(is_used, k % 4 == 0 ? own[k] : wselect(transposes, own[k % 3 * 3 + k / 3], own[k])));
 }
 
-DAT_THREAD_KERNEL(take_results, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_vector, to)) {
-    const dat_row_group *group = &rows->groups[i / DAT_LANES];
-    int32_t lane = (int32_t)(i % DAT_LANES);
-    if (rows->nodes[i] >= 0)
-        to->at[rows->nodes[i]] = dvec_make(group->result[0][lane], group->result[1][lane], group->result[2][lane]);
+// One element for each group.
+DAT_GROUP_KERNEL(fill_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_matrix, matrix), (dat_vector, right_side)) {
+    for (int triangle = 0; triangle < DAT_TRIANGLES; triangle++)
+        for (int32_t block = rows->first[triangle][i]; block < rows->first[triangle][i + 1]; block++) {
+            prefetch_ahead(&rows->blocks[block], sizeof *rows->blocks, 4);
+            fill_block(rows, matrix, block);
+        }
+    FOR_ALL_LANES(lane) {
+        int32_t node = rows->nodes[DAT_LANES * i + lane];
+        store_root(&rows->groups[i], lane, node < 0 ? dmat_isotropic(1) : matrix->blocks[node]);
+        store_lane(rows->groups[i].residual, lane, node < 0 ? dvec_make(0, 0, 0) : right_side->at[node]);
+    }
 }
 
-DAT_THREAD_KERNEL(take_swept, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_vector, to)) {
-    if (rows->nodes[i] >= 0) to->at[rows->nodes[i]] = dvec_of(vec_of(rows->swept[i]));
-}
-
-DAT_FN wvec load_three(const float three[3][DAT_LANES]) {
+DAT_FN wvec load_three(float three[3][DAT_LANES]) {
     return wvec_make(wload(three[0]), wload(three[1]), wload(three[2]));
 }
 
@@ -102,48 +93,119 @@ DAT_FN void store_three(float three[3][DAT_LANES], wvec a) {
     wstore(three[0], a.x), wstore(three[1], a.y), wstore(three[2], a.z);
 }
 
-DAT_FN wvec times_root(const dat_row_group *group, wvec a) {
+DAT_FN wvec times_root(dat_row_group *group, wvec a) {
     return wvec_make(wload(group->root[0]) * a.x, wfma(wload(group->root[2]), a.y, wload(group->root[1]) * a.x),
                      wvec_dot(load_three(group->root + 3), a));
 }
 
-DAT_FN wvec times_transposed_root(const dat_row_group *group, wvec a) {
+DAT_FN wvec times_transposed_root(dat_row_group *group, wvec a) {
     wvec first = wvec_make(wload(group->root[0]), wload(group->root[1]), wload(group->root[3]));
     return wvec_make(wvec_dot(first, a), wfma(wload(group->root[2]), a.y, wload(group->root[4]) * a.z),
                      wload(group->root[5]) * a.z);
 }
 
-// One element for each group.
-DAT_GROUP_KERNEL(scale_given, DAT_STAGE_SOLVE, (dat_rows, rows)) {
-    const dat_row_group *group = &rows->groups[i];
-    store_three(rows->groups[i].given, times_root(group, load_three(group->given)));
-    store_three(rows->groups[i].result, wvec_splat(vec_make(0, 0, 0)));
+DAT_FN wvec over_root(dat_row_group *group, wvec a) {
+    wfloat x = a.x / wload(group->root[0]), y = (a.y - wload(group->root[1]) * x) / wload(group->root[2]);
+    return wvec_make(x, y, (a.z - wload(group->root[3]) * x - wload(group->root[4]) * y) / wload(group->root[5]));
 }
 
-// One element for each group of a colour. Solves with I and a triangle. The upper one leaves what the lower one is to
-// be given, and the lower one adds to its result.
-DAT_GROUP_KERNEL(sweep_colour, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_colour_sweep, sweep)) {
-    int32_t number = sweep->first_group + (int32_t)i;
-    const int32_t *first = rows->first[sweep->triangle] + number;
-    const dat_row_group *group = &rows->groups[number];
+// A group's rows of a triangle, unscaled, times what has been swept.
+DAT_FN wvec times_swept(const dat_rows *rows, int triangle, int64_t group) {
+    const int32_t *first = rows->first[triangle] + group;
     wvec sum = wvec_splat(vec_make(0, 0, 0));
-    for (const dat_block_group *block = rows->blocks + first[0]; block < rows->blocks + first[1]; block++) {
+    for (dat_block_group *block = rows->blocks + first[0]; block < rows->blocks + first[1]; block++) {
         prefetch_ahead(block, sizeof *block, 8);
         wvec known = wgather_xyz(rows->swept, wload_int(block->columns));
         sum =
             wvec_add(sum, wvec_make(wvec_dot(load_three(block->at), known), wvec_dot(load_three(block->at + 3), known),
                                     wvec_dot(load_three(block->at + 6), known)));
     }
-    sum = times_root(group, sum);
-    wvec own = wvec_sub(load_three(group->given), sum);
-    wscatter(rows->swept + DAT_LANES * (int64_t)number, wlane(), wsplat_int(-1),
-             wrow_of(times_transposed_root(group, own), wsplat(0)));
-    if (sweep->triangle == DAT_UPPER) store_three(rows->groups[number].given, sum);
-    store_three(rows->groups[number].result,
-                sweep->triangle == DAT_UPPER ? own : wvec_add(load_three(group->result), own));
+    return sum;
+}
+
+DAT_FN void set_swept(const dat_rows *rows, int64_t group, wvec scaled) {
+    wscatter(rows->swept + DAT_LANES * group, wlane(), wsplat_int(-1),
+             wrow_of(times_transposed_root(&rows->groups[group], scaled), wsplat(0)));
+}
+
+// Solves with I and a triangle.
+DAT_FN wvec sweep(const dat_rows *rows, int triangle, int64_t group, wvec given) {
+    wvec own = wvec_sub(given, times_root(&rows->groups[group], times_swept(rows, triangle, group)));
+    set_swept(rows, group, own);
+    return own;
+}
+
+DAT_FN void set_product(const dat_recurrence *recurrence, int64_t group, wvec a, wvec b) {
+    float product = wsum(wvec_dot(a, b));
+    if (IS_FIRST_LANE) recurrence->products[group] = product;
+}
+
+// These three have an element for each group of a colour.
+DAT_GROUP_KERNEL(sweep_right_side, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence),
+                 (dat_colour, colour)) {
+    int64_t number = colour->first_group + i;
+    dat_row_group *group = &rows->groups[number];
+    wvec residual = sweep(rows, DAT_LOWER, number, times_root(group, load_three(group->residual)));
+    store_three(group->residual, residual), set_product(recurrence, number, residual, residual);
+    store_three(group->direction, wvec_splat(vec_make(0, 0, 0)));
+    store_three(group->solution, wvec_splat(vec_make(0, 0, 0)));
+}
+
+DAT_GROUP_KERNEL(sweep_upper, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence), (dat_colour, colour)) {
+    int64_t number = colour->first_group + i;
+    dat_row_group *group = &rows->groups[number];
+    const dat_part_state *state = active_state(recurrence, number);
+    if (!state) return;
+    wvec direction =
+        wvec_add_scaled(load_three(group->residual), load_three(group->direction), wsplat((float)state->turn));
+    store_three(group->direction, direction), store_three(group->way, sweep(rows, DAT_UPPER, number, direction));
+}
+
+DAT_GROUP_KERNEL(sweep_lower, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence), (dat_colour, colour)) {
+    int64_t number = colour->first_group + i;
+    dat_row_group *group = &rows->groups[number];
+    if (!active_state(recurrence, number)) return;
+    wvec direction = load_three(group->direction), way = load_three(group->way);
+    wvec image = wvec_add(way, sweep(rows, DAT_LOWER, number, wvec_sub(direction, way)));
+    store_three(group->image, image), set_product(recurrence, number, direction, image);
+}
+
+// The rest have one for each group.
+DAT_GROUP_KERNEL(step_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence)) {
+    dat_row_group *group = &rows->groups[i];
+    const dat_part_state *state = active_state(recurrence, i);
+    if (!state) return;
+    wfloat step = wsplat((float)state->step);
+    wvec residual = wvec_add_scaled(load_three(group->residual), load_three(group->image), -step);
+    store_three(group->solution, wvec_add_scaled(load_three(group->solution), load_three(group->way), step));
+    store_three(group->residual, residual), set_product(recurrence, i, residual, residual);
+}
+
+DAT_GROUP_KERNEL(add_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence), (dat_vector, solution)) {
+    dat_row_group *group = &rows->groups[i];
+    wvec own = times_transposed_root(group, load_three(group->solution));
+    wint nodes = wload_int(rows->nodes + DAT_LANES * i);
+    FOR_EACH_LANE(lane, nodes >= 0) {
+        dvec *sum = &solution->at[LANE(nodes, lane)];
+        *sum = dvec_add(*sum, dvec_of(WVEC_LANE(own, lane)));
+        atomic_raise(&recurrence->control->added, bits_of(vec_length(WVEC_LANE(own, lane))));
+        atomic_raise(&recurrence->control->longest, bits_of(vec_length(vec_rounded(*sum))));
+    }
+    set_swept(rows, i, load_three(group->residual));
+}
+
+DAT_GROUP_KERNEL(give_residual, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_vector, residual)) {
+    dat_row_group *group = &rows->groups[i];
+    wvec own = wvec_add(over_root(group, load_three(group->residual)), times_swept(rows, DAT_LOWER, i));
+    wint nodes = wload_int(rows->nodes + DAT_LANES * i);
+    FOR_EACH_LANE(lane, nodes >= 0) residual->at[LANE(nodes, lane)] = dvec_of(WVEC_LANE(own, lane));
 }
 
 #ifdef DAT_HOST_CODE
+
+void dat_relaxation_launch_listing(dat_program *program, const dat_relaxation *relaxation, const dat_matrix *matrix) {
+    launch_list_columns(program, dat_times(relaxation->rows.row_count), &relaxation->rows, matrix);
+}
 
 void dat_relaxation_launch_weighing(dat_program *program, const dat_matrix *matrix, const dat_equations *equations,
                                     dat_stiffness_ratios *ratios) {
@@ -151,40 +213,45 @@ void dat_relaxation_launch_weighing(dat_program *program, const dat_matrix *matr
                        DAT_KEEP(program, dat_ratios_place, ratios));
 }
 
-static void launch_sweep(dat_program *program, const dat_relaxation *relaxation, int32_t triangle) {
+typedef void sweep_launcher(dat_program *program, dat_extent extent, const dat_rows *rows,
+                            const dat_recurrence *recurrence, const dat_colour *colour);
+
+static void launch_colours(dat_program *program, const dat_relaxation *relaxation, int triangle,
+                           sweep_launcher *launch) {
     for (int32_t k = 0; k < relaxation->colour_count; k++) {
         const int32_t *first = &relaxation->first_group[triangle == DAT_LOWER ? k : relaxation->colour_count - 1 - k];
-        launch_sweep_colour(program, dat_times(first[1] - first[0]), &relaxation->rows,
-                            DAT_KEEP(program, dat_colour_sweep, first[0], triangle));
+        launch(program, dat_times(first[1] - first[0]), &relaxation->rows, &relaxation->recurrence,
+               DAT_KEEP(program, dat_colour, first[0]));
     }
 }
 
+static dat_extent each_group(const dat_relaxation *relaxation) {
+    return dat_times(relaxation->rows.row_count / DAT_LANES);
+}
+
 void dat_relaxation_launch_start(dat_program *program, const dat_relaxation *relaxation, const dat_matrix *matrix,
-                                 dvec *residual) {
-    const dat_rows *rows = &relaxation->rows;
-    const dat_vector *vector = DAT_KEEP(program, dat_vector, residual);
-    launch_fill_rows(program, dat_times(rows->row_count), rows, matrix);
-    launch_give_rows(program, dat_times(rows->row_count), rows, vector);
-    launch_scale_given(program, dat_times(rows->row_count / DAT_LANES), rows);
-    launch_sweep(program, relaxation, DAT_LOWER);
-    launch_take_results(program, dat_times(rows->row_count), rows, vector);
+                                 dvec *right_side) {
+    launch_fill_rows(program, each_group(relaxation), &relaxation->rows, matrix,
+                     DAT_KEEP(program, dat_vector, right_side));
+    launch_colours(program, relaxation, DAT_LOWER, launch_sweep_right_side);
+    dat_recurrence_launch_start(program, &relaxation->recurrence);
 }
 
-void dat_relaxation_launch_product(dat_program *program, const dat_relaxation *relaxation, dvec *direction,
-                                   dvec *image) {
-    const dat_rows *rows = &relaxation->rows;
-    launch_give_rows(program, dat_times(rows->row_count), rows, DAT_KEEP(program, dat_vector, direction));
-    launch_sweep(program, relaxation, DAT_UPPER);
-    launch_sweep(program, relaxation, DAT_LOWER);
-    launch_take_results(program, dat_times(rows->row_count), rows, DAT_KEEP(program, dat_vector, image));
+void dat_relaxation_launch_iteration(dat_program *program, const dat_relaxation *relaxation) {
+    launch_colours(program, relaxation, DAT_UPPER, launch_sweep_upper);
+    launch_colours(program, relaxation, DAT_LOWER, launch_sweep_lower);
+    dat_recurrence_launch_step(program, &relaxation->recurrence);
+    launch_step_rows(program, each_group(relaxation), &relaxation->rows, &relaxation->recurrence);
+    dat_recurrence_launch_turn(program, &relaxation->recurrence);
 }
 
-void dat_relaxation_launch_finish(dat_program *program, const dat_relaxation *relaxation, dvec *solution) {
-    const dat_rows *rows = &relaxation->rows;
-    const dat_vector *vector = DAT_KEEP(program, dat_vector, solution);
-    launch_give_rows(program, dat_times(rows->row_count), rows, vector);
-    launch_sweep(program, relaxation, DAT_UPPER);
-    launch_take_swept(program, dat_times(rows->row_count), rows, vector);
+void dat_relaxation_launch_adding(dat_program *program, const dat_relaxation *relaxation, dvec *solution) {
+    launch_add_rows(program, each_group(relaxation), &relaxation->rows, &relaxation->recurrence,
+                    DAT_KEEP(program, dat_vector, solution));
+}
+
+void dat_relaxation_launch_residual(dat_program *program, const dat_relaxation *relaxation, dvec *residual) {
+    launch_give_residual(program, each_group(relaxation), &relaxation->rows, DAT_KEEP(program, dat_vector, residual));
 }
 
 #endif

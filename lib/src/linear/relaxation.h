@@ -1,12 +1,14 @@
-// Symmetric Gauss-Seidel as a preconditioner, for a matrix that inertia keeps well conditioned. It needs no factor.
+// Conjugate gradients with symmetric Gauss-Seidel, for a matrix that inertia keeps well conditioned. It needs no
+// factor.
 //
 // Scaled to a diagonal of identities, the matrix is L + I + U. Conjugate gradients then solve with
 // (I + L)^-1 (L + I + U) (I + U)^-1, whose product takes only one sweep through each triangle (Eisenstat 1981). The
-// sweeps are bound by memory, so they are in floats. Rows are sorted by colour, and no two of a colour are linked.
+// sweeps are bound by memory, so all is in floats. Rows are sorted by colour, and no two of a colour are linked.
 #ifndef DAT_LINEAR_RELAXATION_H
 #define DAT_LINEAR_RELAXATION_H
 
 #include "linear/assembly.h"
+#include "linear/recurrence.h"
 
 enum { DAT_LOWER, DAT_UPPER, DAT_TRIANGLES };
 
@@ -16,9 +18,12 @@ typedef struct {
     int32_t columns[DAT_LANES];
 } dat_block_group;
 
+// They are of one colour and one part.
 typedef struct {
     float root[6][DAT_LANES]; // What scales a row: the inverse of its diagonal's Cholesky factor, row after row.
-    float given[3][DAT_LANES], result[3][DAT_LANES];
+    float residual[3][DAT_LANES], direction[3][DAT_LANES], image[3][DAT_LANES];
+    float way[3][DAT_LANES];      // (I + U)^-1 times the direction, which is the scaled matrix's own.
+    float solution[3][DAT_LANES]; // Likewise
 } dat_row_group;
 
 typedef struct {
@@ -28,35 +33,34 @@ typedef struct {
     dat_row_group *groups;
     int32_t *first[DAT_TRIANGLES]; // By group, and one more, into `blocks`
     dat_block_group *blocks;
+    int32_t *codes;    // By block and lane, as in dat_graph; -1 for padding.
     dat_float4 *swept; // By row: the latest sweep's result, unscaled.
 } dat_rows;
 
 // Starts as all zeros. Its owner frees the pool.
 typedef struct {
     dat_rows rows;
+    dat_recurrence recurrence; // Its members are groups of rows.
     dat_pool pool;
     int32_t colour_count, *first_group; // By colour, and one more, on the host
 } dat_relaxation;
 
-// The most that a node's diagonal is over its inertia, as the bits of floats: without the couplings, and with them.
-typedef struct {
-    uint32_t fixed, whole;
-} dat_stiffness_ratios;
-
 // It outdates the launches that were written before.
 dat_status dat_relaxation_plan(dat_relaxation *relaxation, dat_device *device, const dat_graph *graph,
-                               const uint8_t *held);
+                               const dat_sets *parts);
 
+// Completes that plan.
+void dat_relaxation_launch_listing(dat_program *program, const dat_relaxation *relaxation, const dat_matrix *matrix);
 // Raises the ratios, which are on the device. It needs no plan.
 void dat_relaxation_launch_weighing(dat_program *program, const dat_matrix *matrix, const dat_equations *equations,
                                     dat_stiffness_ratios *ratios);
 
-// Vectors are by node, and those of held nodes are left alone. The first takes in the matrix, and turns a residual into
-// that of the preconditioned system. The last turns that system's solution into the matrix's.
+// Vectors are by node, and those of held nodes are left alone. The first takes in the matrix and a right side.
 void dat_relaxation_launch_start(dat_program *program, const dat_relaxation *relaxation, const dat_matrix *matrix,
-                                 dvec *residual);
-void dat_relaxation_launch_product(dat_program *program, const dat_relaxation *relaxation, dvec *direction,
-                                   dvec *image);
-void dat_relaxation_launch_finish(dat_program *program, const dat_relaxation *relaxation, dvec *solution);
+                                 dvec *right_side);
+void dat_relaxation_launch_iteration(dat_program *program, const dat_relaxation *relaxation);
+void dat_relaxation_launch_adding(dat_program *program, const dat_relaxation *relaxation, dvec *solution);
+// After that: gives what the iterations have left of the right side.
+void dat_relaxation_launch_residual(dat_program *program, const dat_relaxation *relaxation, dvec *residual);
 
 #endif

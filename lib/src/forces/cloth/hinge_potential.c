@@ -1,6 +1,6 @@
 // The bending of bending.h, with its damping, for a Newton solver. The Hessian leaves out the angle's own curvature.
 #include "device/kernel.h"
-#include "forces/potential.h"
+#include "forces/cloth/stencil_pack.h"
 
 typedef struct {
     double stiffness, damping; // [N m], [s]
@@ -11,61 +11,78 @@ typedef struct {
 typedef struct {
     dat_stencil_set set;
     dat_hinge *at;
+    bool is_damped;
 } dat_hinges;
 
 typedef struct {
-    dvec edges[3], normals[2];
-    double length, angle;
-} dat_fold;
+    pvec edges[3], normals[2];
+    pdouble length, angle;
+} pfold;
 
-DAT_FN dat_fold fold_of(const dvec *x, dat_int4 corners) {
-    dat_fold fold;
-    load_edges(x, corners, 3, fold.edges);
-    fold.normals[0] = dvec_cross(fold.edges[0], fold.edges[1]);
-    fold.normals[1] = dvec_cross(fold.edges[2], fold.edges[0]);
-    fold.length = dvec_length(fold.edges[0]);
-    fold.angle =
-        datan2(fold.length * dvec_dot(fold.normals[0], fold.edges[2]), dvec_dot(fold.normals[0], fold.normals[1]));
+DAT_FN pfold fold_of(const dvec *x, const pstencils *stencils) {
+    pfold fold;
+    pack_edges(x, stencils, 3, fold.edges);
+    fold.normals[0] = pvec_cross(fold.edges[0], fold.edges[1]);
+    fold.normals[1] = pvec_cross(fold.edges[2], fold.edges[0]);
+    fold.length = pvec_length(fold.edges[0]);
+    pdouble sine = fold.length * pvec_dot(fold.normals[0], fold.edges[2]),
+            cosine = pvec_dot(fold.normals[0], fold.normals[1]);
+    PACK(fold.angle, j, datan2(pat(sine, j), pat(cosine, j)));
     return fold;
 }
 
-DAT_FN double hinge_energy(const dat_hinge *hinge, double rate, double angle) {
-    double bend = angle - hinge->rest_angle, turn = angle - hinge->start_angle;
-    return hinge->stiffness / 2 * (bend * bend + rate * turn * turn);
+typedef struct {
+    pdouble stored, energy, moment, stiffness;
+} pbending;
+
+DAT_FN pbending bending_of(const dat_hinges *self, const pstencils *stencils, const dat_timing *timing, pdouble angle) {
+    pdouble stiffness, rate, bend, turn;
+    PACK(stiffness, j, self->at[stencils->at[j]].stiffness);
+    PACK(rate, j, self->at[stencils->at[j]].damping);
+    PACK(bend, j, self->at[stencils->at[j]].rest_angle);
+    PACK(turn, j, self->at[stencils->at[j]].start_angle);
+    rate *= timing->per_dt, bend = angle - bend, turn = angle - turn;
+    pbending made = {stiffness / 2 * (bend * bend), stiffness / 2 * (bend * bend + rate * turn * turn),
+                     stiffness * (bend + rate * turn), stiffness * (1 + rate)};
+    return made;
 }
 
-DAT_THREAD_KERNEL(begin_hinges, DAT_STAGE_SOLVE, (dat_hinges, self), (dat_iterate, iterate)) {
-    if (self->at[i].damping > 0) self->at[i].start_angle = fold_of(iterate->start, self->set.corners[i]).angle;
+DAT_PACK_KERNEL(begin_hinges, DAT_STAGE_SOLVE, (dat_hinges, self), (dat_iterate, iterate)) {
+    pstencils stencils = pack_stencils(&self->set, i, tile_size);
+    pdouble angle = fold_of(iterate->start, &stencils).angle;
+    FOR_FILLED_PLACES(j, tile_size) self->at[i + j].start_angle = pat(angle, j);
 }
 
-DAT_HEAVY_KERNEL(assemble_hinges, DAT_STAGE_SOLVE, (dat_hinges, self), (dat_iterate, iterate), (dat_assembly, assembly),
-                 (dat_range, colour)) {
-    int64_t t = colour->first + i;
-    fetch_blocks(&self->set, assembly, t, 4);
-    const dat_hinge *hinge = &self->at[t];
-    dat_fold fold = fold_of(iterate->x, self->set.corners[t]);
-    double rate = hinge->damping * iterate->timing->per_dt, per_length_sq = 1 / (fold.length * fold.length);
-    self->set.energies[t] = hinge_energy(hinge, rate, fold.angle);
-    dvec turns[4] = {dvec_zero(), dvec_zero(), dvec_zero(), dvec_zero()};
+DAT_PACK_KERNEL(assemble_hinges, DAT_STAGE_SOLVE, (dat_hinges, self), (dat_iterate, iterate), (dat_assembly, assembly),
+                (dat_range, colour)) {
+    pstencils stencils = pack_stencils(&self->set, colour->first + i, tile_size);
+    fetch_links(&self->set, assembly, &stencils, 6);
+    pfold fold = fold_of(iterate->x, &stencils);
+    pbending bend = bending_of(self, &stencils, iterate->timing, fold.angle);
+    note_energies(&self->set, &stencils, bend.energy);
+    pdouble per_length_sq = 1 / (fold.length * fold.length);
+    pvec turns[4] = {pvec_zero(), pvec_zero(), pvec_zero(), pvec_zero()};
     DAT_UNROLL
     for (int wing = 0; wing < 2; wing++) {
-        double foot = dvec_dot(fold.edges[1 + wing], fold.edges[0]) * per_length_sq;
-        turns[2 + wing] = dvec_scale(fold.normals[wing], fold.length / dvec_length_sq(fold.normals[wing]));
-        turns[0] = dvec_add_scaled(turns[0], turns[2 + wing], foot - 1);
-        turns[1] = dvec_add_scaled(turns[1], turns[2 + wing], -foot);
+        pdouble foot = pvec_dot(fold.edges[1 + wing], fold.edges[0]) * per_length_sq;
+        turns[2 + wing] = pvec_scale(fold.normals[wing], fold.length / pvec_length_sq(fold.normals[wing]));
+        turns[0] = pvec_add_scaled(turns[0], turns[2 + wing], foot - 1);
+        turns[1] = pvec_add_scaled(turns[1], turns[2 + wing], -foot);
     }
-    double moment = hinge->stiffness * (fold.angle - hinge->rest_angle + rate * (fold.angle - hinge->start_angle));
     DAT_UNROLL
-    for (int k = 0; k < 4; k++)
-        add_gradient(assembly, self->set.corners[t].at[k], dvec_scale(turns[k], moment),
-                     hinge_energy(hinge, 0, fold.angle) / 4);
-    add_mode(&self->set, assembly, t, turns, hinge->stiffness * (1 + rate));
+    for (int b = 0; b < 4; b++) {
+        add_gradients(assembly, &stencils, b, pvec_scale(turns[b], bend.moment), bend.stored / 4);
+        DAT_UNROLL
+        for (int a = 0; a <= b; a++)
+            add_blocks(&self->set, assembly, &stencils, a, b,
+                       pmat_outer(turns[a], pvec_scale(turns[b], bend.stiffness)));
+    }
 }
 
-DAT_THREAD_KERNEL(try_hinges, DAT_STAGE_SOLVE, (dat_hinges, self), (dat_iterate, iterate)) {
-    self->set.changes[i] = hinge_energy(&self->at[i], self->at[i].damping * iterate->timing->per_dt,
-                                        fold_of(iterate->trial, self->set.corners[i]).angle) -
-                           self->set.energies[i];
+DAT_PACK_KERNEL(try_hinges, DAT_STAGE_SOLVE, (dat_hinges, self), (dat_iterate, iterate)) {
+    pstencils stencils = pack_stencils(&self->set, i, tile_size);
+    note_changes(&self->set, &stencils,
+                 bending_of(self, &stencils, iterate->timing, fold_of(iterate->trial, &stencils).angle).energy);
 }
 
 #ifdef DAT_HOST_CODE
@@ -88,15 +105,19 @@ static dat_status create(void *state, const dat_potential_source *source) {
     DAT_TAKE(layout->scratch, hinges, count);
     for (int32_t i = 0; i < count; i++) {
         const dat_body_def *def = &source->scene->bodies[body_at(layout, self->set.host_corners[i].at[0])].def;
-        dat_fold fold = fold_of(source->rest, self->set.host_corners[i]);
-        hinges[i] = (dat_hinge){def->bending * fold.length, def->bending_damping, fold.angle, fold.angle};
+        pstencils one;
+        FOR_EACH_PLACE(j) one.corners[j] = self->set.host_corners[i];
+        pfold fold = fold_of(source->rest, &one);
+        hinges[i] = (dat_hinge){def->bending * pat(fold.length, 0), def->bending_damping, pat(fold.angle, 0),
+                                pat(fold.angle, 0)};
+        self->is_damped |= def->bending_damping > 0;
     }
     DAT_ALLOCATE_COPY(source->model->device, self->at, hinges, count);
     return DAT_OK;
 }
 
 static void begin(dat_program *program, const void *self, const dat_iterate *iterate) {
-    launch_begin_hinges(program, dat_each_stencil(self), self, iterate);
+    if (((const dat_hinges *)self)->is_damped) launch_begin_hinges(program, dat_each_stencil(self), self, iterate);
 }
 
 static void assemble(dat_program *program, const void *self, const dat_iterate *iterate, const dat_assembly *assembly,

@@ -1,7 +1,7 @@
 // The membrane of membrane.h, with its damping, for a Newton solver. Like a tet, a triangle has a barrier against going
 // flat. Its Hessian is built along its principal stretches, where the eigenvalues are known and can be clamped.
 #include "device/kernel.h"
-#include "forces/potential.h"
+#include "forces/cloth/stencil_pack.h"
 #include "math/eigen.h"
 
 // In the plane of a triangle at rest its first edge lies along x. The gradients of the shape functions of corners 1 and
@@ -20,153 +20,180 @@ typedef struct {
     dat_membrane_material *materials; // By body.
 } dat_membranes;
 
+// Some triangles, with their shapes.
 typedef struct {
-    dvec f[2];         // The columns of the deformation gradient F.
-    double xx, yy, xy; // F^T F
-} dat_stretch;
+    pstencils stencils;
+    pdouble along, skew, across, area;
+} ptriangles;
 
-DAT_FN dat_stretch stretch_of(const dat_membranes *self, const dvec *x, int64_t i) {
-    const dat_flat_shape *shape = &self->shapes[i];
-    dvec edges[2];
-    load_edges(x, self->set.corners[i], 2, edges);
-    dat_stretch s;
-    s.f[0] = dvec_scale(edges[0], shape->along);
-    s.f[1] = dvec_add_scaled(dvec_scale(edges[0], shape->skew), edges[1], shape->across);
-    s.xx = dvec_length_sq(s.f[0]), s.yy = dvec_length_sq(s.f[1]), s.xy = dvec_dot(s.f[0], s.f[1]);
+DAT_FN ptriangles pack_triangles(const dat_membranes *self, int64_t first, int filled) {
+    ptriangles t;
+    t.stencils = pack_stencils(&self->set, first, filled);
+    PACK(t.along, j, self->shapes[t.stencils.at[j]].along);
+    PACK(t.skew, j, self->shapes[t.stencils.at[j]].skew);
+    PACK(t.across, j, self->shapes[t.stencils.at[j]].across);
+    PACK(t.area, j, self->shapes[t.stencils.at[j]].area);
+    return t;
+}
+
+typedef struct {
+    pvec f[2];          // The columns of the deformation gradient F.
+    pdouble xx, yy, xy; // F^T F
+} pstretch;
+
+DAT_FN pstretch stretch_of(const ptriangles *t, const dvec *x) {
+    pvec edges[2];
+    pack_edges(x, &t->stencils, 2, edges);
+    pstretch s;
+    s.f[0] = pvec_scale(edges[0], t->along);
+    s.f[1] = pvec_add_scaled(pvec_scale(edges[0], t->skew), edges[1], t->across);
+    s.xx = pvec_length_sq(s.f[0]), s.yy = pvec_length_sq(s.f[1]), s.xy = pvec_dot(s.f[0], s.f[1]);
     return s;
 }
 
 // For each area at rest.
 typedef struct {
-    dat_stretch stretch;
-    dvec normal; // j long.
-    double j, stored, energy;
-    dat_squeeze squeeze;
-    double viscous[3]; // The second Piola stress of damping: xx, yy, xy.
-} dat_membrane_state;
+    pdouble mu, lambda, rate, density;
+    pstretch stretch;
+    pdouble j, stored, energy;
+    pdouble pressure, bulk; // The slope and the curvature of the squeeze.
+    pdouble viscous[3];     // The second Piola stress of damping: xx, yy, xy.
+} pmembrane;
 
-DAT_FN dat_membrane_state membrane_at(const dat_membranes *self, const dat_membrane_material *m,
-                                      const dat_iterate *iterate, const dvec *x, int64_t i) {
-    dat_membrane_state state;
-    dat_stretch s = state.stretch = stretch_of(self, x, i);
-    state.normal = dvec_cross(s.f[0], s.f[1]), state.j = dvec_length(state.normal);
-    state.squeeze = squeeze_of(state.j, m->lambda + m->mu, m->barrier);
+DAT_FN pmembrane membrane_at(const dat_membranes *self, const ptriangles *t, const dat_iterate *iterate,
+                             const dvec *x) {
+    pmembrane m;
+    const dat_membrane_material *own[DAT_PACK];
+    dat_squeeze squeezes[DAT_PACK];
+    pstretch s = m.stretch = stretch_of(t, x);
+    m.j = pvec_length(pvec_cross(s.f[0], s.f[1]));
+    FOR_EACH_PLACE(k) {
+        own[k] = &self->materials[iterate->bodies[t->stencils.corners[k].at[0]]];
+        squeezes[k] = squeeze_of(pat(m.j, k), own[k]->lambda + own[k]->mu, own[k]->barrier);
+    }
+    PACK(m.mu, k, own[k]->mu);
+    PACK(m.lambda, k, own[k]->lambda);
+    PACK(m.rate, k, own[k]->damping * iterate->timing->per_dt);
+    PACK(m.density, k, own[k]->density);
+    PACK(m.stored, k, squeezes[k].energy);
+    PACK(m.pressure, k, squeezes[k].slope);
+    PACK(m.bulk, k, squeezes[k].curvature);
     // The square of the stretches' difference, in a form that keeps its digits at small strain.
-    double shear = ((s.xx - s.yy) * (s.xx - s.yy) + 4 * s.xy * s.xy) / (s.xx + s.yy + 2 * state.j);
-    state.energy = state.stored = m->mu / 2 * shear + state.squeeze.energy;
-    state.viscous[0] = state.viscous[1] = state.viscous[2] = 0;
-    if (m->damping == 0) return state;
-    dat_stretch was = stretch_of(self, iterate->start, i);
-    double xx = s.xx - was.xx, yy = s.yy - was.yy, xy = s.xy - was.xy, rate = m->damping * iterate->timing->per_dt;
-    double mean = m->lambda / 2 * (xx + yy);
-    state.viscous[0] = rate * (m->mu * xx + mean), state.viscous[1] = rate * (m->mu * yy + mean);
-    state.viscous[2] = rate * m->mu * xy;
-    state.energy += (state.viscous[0] * xx + state.viscous[1] * yy + 2 * state.viscous[2] * xy) / 4;
-    return state;
-}
-
-DAT_FN const dat_membrane_material *membrane_material_of(const dat_membranes *self, const dat_iterate *iterate,
-                                                         int64_t i) {
-    return &self->materials[iterate->bodies[self->set.corners[i].at[0]]];
+    pdouble shear = ((s.xx - s.yy) * (s.xx - s.yy) + 4 * s.xy * s.xy) / (s.xx + s.yy + 2 * m.j);
+    m.energy = m.stored += m.mu / 2 * shear;
+    m.viscous[0] = m.viscous[1] = m.viscous[2] = psplat(0);
+    if (!pballot(m.rate > 0)) return m;
+    pstretch was = stretch_of(t, iterate->start);
+    pdouble xx = pkeep(m.rate > 0, s.xx - was.xx), yy = pkeep(m.rate > 0, s.yy - was.yy),
+            xy = pkeep(m.rate > 0, s.xy - was.xy);
+    pdouble mean = m.lambda / 2 * (xx + yy);
+    m.viscous[0] = m.rate * (m.mu * xx + mean), m.viscous[1] = m.rate * (m.mu * yy + mean);
+    m.viscous[2] = m.rate * m.mu * xy;
+    m.energy += (m.viscous[0] * xx + m.viscous[1] * yy + 2 * m.viscous[2] * xy) / 4;
+    return m;
 }
 
 // By F in the principal axes: stretching along them, shearing across, and tilting out of the plane.
 typedef struct {
-    double along[2], coupled, across[2], swapped, tilt[2];
-} dat_membrane_stiffness;
+    pdouble along[2], coupled, across[2], swapped, tilt[2];
+} pmembrane_stiffness;
 
-DAT_FN dat_membrane_stiffness stiffness_of(const dat_membrane_state *state, const dat_membrane_material *m,
-                                           const double sigma[2], const double viscous[3], double rate, double least) {
-    double mu = m->mu, bulk = state->squeeze.curvature, tension = state->squeeze.slope - mu;
-    double twist = dmax(mu + tension, least), flip = dmax(mu - tension, least);
-    dat_membrane_stiffness k;
+DAT_FN pmembrane_stiffness stiffness_of(const pmembrane *m, const pdouble sigma[2], const pdouble viscous[3],
+                                        pdouble least) {
+    pdouble mu = m->mu, bulk = m->bulk, rate = m->rate, tension = m->pressure - mu;
+    pdouble twist = pmax(mu + tension, least), flip = pmax(mu - tension, least);
+    pmembrane_stiffness k;
     DAT_UNROLL
     for (int p = 0; p < 2; p++) {
         k.along[p] = mu + bulk * sigma[1 - p] * sigma[1 - p] + rate * (2 * mu + m->lambda) * sigma[p] * sigma[p];
         k.across[p] = (flip + twist) / 2 + rate * mu * sigma[p] * sigma[p];
-        k.tilt[p] = dmax(mu + tension * sigma[1 - p] / sigma[p] + viscous[p], least);
+        k.tilt[p] = pmax(mu + tension * sigma[1 - p] / sigma[p] + viscous[p], least);
     }
-    k.swapped = (flip - twist) / 2 + rate * mu * state->j;
-    double most = sqrt((k.along[0] - least) * (k.along[1] - least));
-    k.coupled = dmax(dmin((bulk + rate * m->lambda) * state->j + tension, most), -most);
+    k.swapped = (flip - twist) / 2 + rate * mu * m->j;
+    pdouble most = psqrt((k.along[0] - least) * (k.along[1] - least));
+    k.coupled = pmax(pmin((bulk + rate * m->lambda) * m->j + tension, most), -most);
     return k;
 }
 
-DAT_HEAVY_KERNEL(assemble_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (dat_iterate, iterate),
-                 (dat_assembly, assembly), (dat_range, colour)) {
-    int64_t t = colour->first + i;
-    fetch_blocks(&self->set, assembly, t, 3);
-    const dat_membrane_material *m = membrane_material_of(self, iterate, t);
-    dat_flat_shape shape = self->shapes[t];
-    dat_membrane_state state = membrane_at(self, m, iterate, iterate->x, t);
-    self->set.energies[t] = shape.area * state.energy;
+DAT_PACK_KERNEL(assemble_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (dat_iterate, iterate),
+                (dat_assembly, assembly), (dat_range, colour)) {
+    ptriangles t = pack_triangles(self, colour->first + i, tile_size);
+    fetch_links(&self->set, assembly, &t.stencils, 3);
+    pmembrane m = membrane_at(self, &t, iterate, iterate->x);
+    note_energies(&self->set, &t.stencils, t.area * m.energy);
 
-    dat_eigen2 axes = eigen2_of(state.stretch.xx, state.stretch.yy, state.stretch.xy);
-    double c = axes.cosine, s = axes.sine;
-    dvec u[2] = {dvec_add_scaled(dvec_scale(state.stretch.f[0], c), state.stretch.f[1], -s),
-                 dvec_add_scaled(dvec_scale(state.stretch.f[0], s), state.stretch.f[1], c)};
-    double sigma[2] = {dvec_length(u[0]), dvec_length(u[1])};
-    u[0] = dvec_scale(u[0], 1 / sigma[0]), u[1] = dvec_scale(u[1], 1 / sigma[1]);
-    dvec normal = dvec_cross(u[0], u[1]);
-    double g[3][2] = {{0, 0},
-                      {c * shape.along - s * shape.skew, s * shape.along + c * shape.skew},
-                      {-s * shape.across, c * shape.across}};
+    dat_eigen2 axes[DAT_PACK];
+    pdouble c, s;
+    FOR_EACH_PLACE(j) axes[j] = eigen2_of(pat(m.stretch.xx, j), pat(m.stretch.yy, j), pat(m.stretch.xy, j));
+    PACK(c, j, axes[j].cosine);
+    PACK(s, j, axes[j].sine);
+    pvec u[2] = {pvec_add_scaled(pvec_scale(m.stretch.f[0], c), m.stretch.f[1], -s),
+                 pvec_add_scaled(pvec_scale(m.stretch.f[0], s), m.stretch.f[1], c)};
+    pdouble sigma[2] = {pvec_length(u[0]), pvec_length(u[1])};
+    u[0] = pvec_scale(u[0], 1 / sigma[0]), u[1] = pvec_scale(u[1], 1 / sigma[1]);
+    pvec normal = pvec_cross(u[0], u[1]);
+    pdouble g[3][2] = {
+        {psplat(0), psplat(0)}, {c * t.along - s * t.skew, s * t.along + c * t.skew}, {-s * t.across, c * t.across}};
     g[0][0] = -g[1][0] - g[2][0], g[0][1] = -g[1][1] - g[2][1];
-    const double *v = state.viscous;
-    double viscous[3] = {c * c * v[0] + s * s * v[1] - 2 * c * s * v[2], s * s * v[0] + c * c * v[1] + 2 * c * s * v[2],
-                         c * s * (v[0] - v[1]) + (c * c - s * s) * v[2]};
+    const pdouble *v = m.viscous;
+    pdouble viscous[3] = {c * c * v[0] + s * s * v[1] - 2 * c * s * v[2],
+                          s * s * v[0] + c * c * v[1] + 2 * c * s * v[2],
+                          c * s * (v[0] - v[1]) + (c * c - s * s) * v[2]};
 
-    double steepness = 0, pull[2];
+    pdouble steepness = psplat(0), pull[2];
     DAT_UNROLL
     for (int p = 0; p < 2; p++)
-        pull[p] = m->mu * (sigma[p] - sigma[1 - p]) + state.squeeze.slope * sigma[1 - p] + viscous[p] * sigma[p];
+        pull[p] = m.mu * (sigma[p] - sigma[1 - p]) + m.pressure * sigma[1 - p] + viscous[p] * sigma[p];
     DAT_UNROLL
     for (int a = 0; a < 3; a++) {
-        dvec gradient = dvec_add_scaled(dvec_scale(u[0], pull[0] * g[a][0] + sigma[0] * viscous[2] * g[a][1]), u[1],
+        pvec gradient = pvec_add_scaled(pvec_scale(u[0], pull[0] * g[a][0] + sigma[0] * viscous[2] * g[a][1]), u[1],
                                         pull[1] * g[a][1] + sigma[1] * viscous[2] * g[a][0]);
-        add_gradient(assembly, self->set.corners[t].at[a], dvec_scale(gradient, shape.area),
-                     shape.area * state.stored * (1.0 / 3));
+        add_gradients(assembly, &t.stencils, a, pvec_scale(gradient, t.area), t.area * m.stored * (1.0 / 3));
         steepness += g[a][0] * g[a][0] + g[a][1] * g[a][1];
     }
 
-    double least = -DAT_SPARE_INERTIA / 3 * m->density * iterate->timing->per_h_sq / steepness;
-    dat_membrane_stiffness k = stiffness_of(&state, m, sigma, viscous, m->damping * iterate->timing->per_dt, least);
+    pdouble least = -DAT_SPARE_INERTIA / 3 * m.density * iterate->timing->per_h_sq / steepness;
+    pmembrane_stiffness k = stiffness_of(&m, sigma, viscous, least);
     DAT_UNROLL
     for (int b = 0; b < 3; b++) {
         DAT_UNROLL
         for (int a = 0; a <= b; a++) {
-            double xx = shape.area * g[a][0] * g[b][0], yy = shape.area * g[a][1] * g[b][1];
-            double xy = shape.area * g[a][0] * g[b][1], yx = shape.area * g[a][1] * g[b][0];
-            dmat block = dmat_add_outer(dmat_isotropic(0), normal, dvec_scale(normal, k.tilt[0] * xx + k.tilt[1] * yy));
-            block = dmat_add_outer(block, u[0],
-                                   dvec_add_scaled(dvec_scale(u[0], k.along[0] * xx + k.across[0] * yy), u[1],
+            pdouble xx = t.area * g[a][0] * g[b][0], yy = t.area * g[a][1] * g[b][1];
+            pdouble xy = t.area * g[a][0] * g[b][1], yx = t.area * g[a][1] * g[b][0];
+            pmat block = pmat_outer(normal, pvec_scale(normal, k.tilt[0] * xx + k.tilt[1] * yy));
+            block = pmat_add_outer(block, u[0],
+                                   pvec_add_scaled(pvec_scale(u[0], k.along[0] * xx + k.across[0] * yy), u[1],
                                                    k.coupled * xy + k.swapped * yx));
-            block = dmat_add_outer(block, u[1],
-                                   dvec_add_scaled(dvec_scale(u[1], k.along[1] * yy + k.across[1] * xx), u[0],
+            block = pmat_add_outer(block, u[1],
+                                   pvec_add_scaled(pvec_scale(u[1], k.along[1] * yy + k.across[1] * xx), u[0],
                                                    k.coupled * yx + k.swapped * xy));
-            add_block(&self->set, assembly, t, a, b, block);
+            add_blocks(&self->set, assembly, &t.stencils, a, b, block);
         }
     }
 }
 
-DAT_THREAD_KERNEL(try_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (dat_iterate, iterate)) {
-    self->set.changes[i] =
-        self->shapes[i].area *
-            membrane_at(self, membrane_material_of(self, iterate, i), iterate, iterate->trial, i).energy -
-        self->set.energies[i];
+DAT_PACK_KERNEL(try_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (dat_iterate, iterate)) {
+    ptriangles t = pack_triangles(self, i, tile_size);
+    note_changes(&self->set, &t.stencils, t.area * membrane_at(self, &t, iterate, iterate->trial).energy);
 }
 
 // Seen along its normal, a triangle's area is a quadratic in the share.
-DAT_THREAD_KERNEL(limit_membranes, DAT_STAGE_TRUNCATE, (dat_membranes, self), (dat_iterate, iterate)) {
-    dat_stretch now = stretch_of(self, iterate->x, i), change = stretch_of(self, iterate->move, i);
-    dvec normal = dvec_cross(now.f[0], now.f[1]);
-    double j_sq = dvec_length_sq(normal), size_sq = change.xx + change.yy;
-    if (size_sq * (now.xx + now.yy) < 0.25 * j_sq && size_sq < 0.25 && j_sq > 0.01) return;
-    double linear = dvec_dot(normal, dvec_add(dvec_cross(now.f[0], change.f[1]), dvec_cross(change.f[0], now.f[1])));
-    double room = (1 - DAT_LEAST_KEPT) * j_sq;
-    if (iterate->timing->drives) room = dmin(room, j_sq - DAT_TIGHTEST_J * sqrt(j_sq));
-    double share = safe_advance(room, -linear, 2 * dmax(-dvec_dot(normal, dvec_cross(change.f[0], change.f[1])), 0));
-    limit_by_element(iterate, self->set.corners[i].at[0], dmin(share, DAT_MOST_DEFORMATION / sqrt(size_sq)));
+DAT_PACK_KERNEL(limit_membranes, DAT_STAGE_TRUNCATE, (dat_membranes, self), (dat_iterate, iterate)) {
+    ptriangles t = pack_triangles(self, i, tile_size);
+    pstretch now = stretch_of(&t, iterate->x), change = stretch_of(&t, iterate->move);
+    pvec normal = pvec_cross(now.f[0], now.f[1]);
+    pdouble j_sq = pvec_length_sq(normal), size_sq = change.xx + change.yy;
+    uint32_t are_safe = pballot((size_sq * (now.xx + now.yy) < 0.25 * j_sq) & (size_sq < 0.25) & (j_sq > 0.01));
+    FOR_EACH_BIT(j, ~are_safe & ((1u << tile_size) - 1)) {
+        pdouble linear =
+            pvec_dot(normal, pvec_add(pvec_cross(now.f[0], change.f[1]), pvec_cross(change.f[0], now.f[1])));
+        pdouble curve = 2 * ppositive(-pvec_dot(normal, pvec_cross(change.f[0], change.f[1])));
+        pdouble room = (1 - DAT_LEAST_KEPT) * j_sq;
+        if (iterate->timing->drives) room = pmin(room, j_sq - DAT_TIGHTEST_J * psqrt(j_sq));
+        double share = safe_advance(pat(room, j), -pat(linear, j), pat(curve, j));
+        limit_by_element(iterate, self->set.corners[i + j].at[0],
+                         dmin(share, DAT_MOST_DEFORMATION / sqrt(pat(size_sq, j))));
+    }
 }
 
 #ifdef DAT_HOST_CODE

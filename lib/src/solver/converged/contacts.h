@@ -1,12 +1,12 @@
-// The contacts at the iterate: their forces, their couplings in the linear system, and their friction.
-//
-// Friction and damping are a potential only while the contacts' places, normals and loads stand still, so those are
-// fixed for one line search. Each contact hands the next iteration what the linear solve expects of its push and grip.
+// The list of the contacts at the iterate. Each hands the next iteration what the linear solve expects of its push and
+// grip.
 #ifndef DAT_SOLVER_CONVERGED_CONTACTS_H
 #define DAT_SOLVER_CONVERGED_CONTACTS_H
 
 #include "linear/linear.h"
 #include "solver/converged/near.h"
+
+#define DAT_NO_KIND 3
 
 // For a count of one.
 typedef struct {
@@ -17,25 +17,45 @@ typedef struct {
     double load, share, last_way;
 } dat_expectation;
 
+// Eight contacts, by lane, so that packs load them whole.
 typedef struct {
-    dat_touch touch;
-    int32_t kind, plane;
-    double friction;
-    dat_barrier barrier;
-    double push; // [N] for a count of one
-    dat_expectation expected;
-    double stored;     // [J]
-    dvec fading;       // Its square is about the stiffness that the fading of two edges gives, as they slide.
-    double rocking[2]; // Likewise as each edge's second end rises over its first, which makes their crossing race.
+    // As they are listed. A ghost has no barrier.
+    double weights[4][DAT_LANES], gap[DAT_LANES], count[DAT_LANES];
+    dat_vec_group normal;
+    double radius[DAT_LANES], firmness[DAT_LANES],
+        thickness[DAT_LANES];             // The barrier's radius, stiffness and thickness
+    dat_vec_group by_offset, by_edges[2]; // As in pedge_touch; only two edges have these.
+    int32_t kind[DAT_LANES], plane[DAT_LANES];
+    double friction[DAT_LANES];
+    struct {
+        double push[DAT_LANES], load[DAT_LANES], share[DAT_LANES], last_way[DAT_LANES];
+        dat_vec_group grip;
+    } expected;
 
-    double stiffness; // [N/m] along the normal, for a count of one
-    double load;      // [N] friction's full force
-    double viscosity; // [N/m] against `closing`
-    double closing;   // [m] of the gap in this step, inside the radius
-    dvec slip;
-    dvec gripped; // The slip that friction takes: at first, the one that the velocities foretell.
-    double stick; // [m] the slip up to which friction is a spring
-} dat_contact_point;
+    // What the linear system takes them to be.
+    dat_vec_group base;          // [m] the motion from the iterate about which that is so
+    dat_vec_group gripped;       // The slip there. At first it is the one that the velocities foretell.
+    double push[DAT_LANES];      // [N] there, for a count of one
+    double stiffness[DAT_LANES]; // [N/m] along the normal, likewise
+    double net_count[DAT_LANES]; // Less its part of its vertex's pulls.
+
+    // What their energy needs.
+    dat_vec_group slip;
+    double stick[DAT_LANES];     // [m] the slip up to which friction is a spring
+    double load[DAT_LANES];      // [N] friction's full force
+    double viscosity[DAT_LANES]; // [N/m] against `closing`
+    double closing[DAT_LANES];   // [m] of the gap in this step, inside the radius
+    double stored[DAT_LANES];    // [J]
+} dat_contact_group;
+
+DAT_FN dat_touch touch_of(const dat_contact_group *group, int lane) {
+    dat_touch touch = {
+        {group->weights[0][lane], group->weights[1][lane], group->weights[2][lane], group->weights[3][lane]},
+        vec_of_lane(&group->normal, lane),
+        group->gap[lane],
+        group->count[lane]};
+    return touch;
+}
 
 // What one corner has of a contact. Vertices gather these, so they are small, and apart from the rest.
 typedef struct {
@@ -45,9 +65,10 @@ typedef struct {
 } dat_corner_share;
 
 typedef struct {
-    dat_buffer buffer;       // A unit is a bin.
+    dat_buffer buffer;
     dat_incidence incidence; // Of all vertices.
-    dat_contact_point *at;
+    dat_contact_group *groups;
+    int64_t group_capacity;
     dat_corner_share *shares; // By item.
     dat_change *changes;
     uint8_t *is_pulled; // By vertex: one of its touches counts less than zero.
@@ -66,7 +87,7 @@ typedef struct {
 typedef struct {
     dat_buffer buffer;
     dat_memory *at;
-    uint8_t *kinds;    // A pull has none, and is never recalled.
+    uint8_t *kinds;    // A pull has DAT_NO_KIND, and is never recalled.
     uint8_t *is_taken; // By a contact of this iteration. If not, it lives on as one with no push, while it has a load.
     dat_tally ghosts;
     // To find them by their first corners. A key has the other three, after 4 times the memory's place plus its kind.
@@ -76,6 +97,7 @@ typedef struct {
 
 typedef struct {
     int64_t capacity; // Of the list, when its touches were written.
+    int64_t group_count;
     int32_t has_grown;
 } dat_listing;
 
@@ -120,22 +142,21 @@ DAT_FN double friction_work_at(const dat_contact_points *contacts, int32_t movin
     double work = 0;
     for (int64_t at = incidence->first[v]; at < incidence->first[v + 1]; at++) {
         uint32_t slot = (uint32_t)incidence->items[at] / 4;
-        const dat_contact_point *c = &contacts->list.at[slot];
-        work += c->load * dvec_dot(friction_grip(c->gripped, c->stick), c->slip) /
+        const dat_contact_group *group = &contacts->list.groups[slot / DAT_LANES];
+        int lane = slot % DAT_LANES;
+        pvec grip = friction_grip(pvec_splat(vec_of_lane(&group->gripped, lane)), psplat(group->stick[lane]));
+        work += group->load[lane] * dvec_dot(pvec_at(grip, 0), vec_of_lane(&group->slip, lane)) /
                 moving_corners(incidence->corners[slot], moving_count);
     }
     return work;
 }
 
 dat_status dat_contact_points_create(dat_contact_points *contacts, const dat_system *system, int32_t later_couplings);
-// From the near pairs, which must hold all that are within the radius.
+// From the near pairs, which must hold all that are within the radius. It sizes the couplings too.
 void dat_contact_points_find(dat_program *program, dat_contact_points *contacts, const dat_near *near,
-                             const dat_nodes *nodes, const dat_iterate *iterate, const dat_vertices *vertices,
-                             dat_couplings *couplings);
-// Once the nodes have been aimed at the linear system's solution.
-void dat_contact_points_remember(dat_program *program, dat_contact_points *contacts, const dat_vertices *vertices,
-                                 const dat_nodes *nodes, const dat_iterate *iterate, const dat_couplings *couplings);
-void dat_contact_points_try(dat_program *program, const dat_contact_points *contacts, const dat_near *near,
-                            const dat_iterate *iterate);
+                             const dat_iterate *iterate, const dat_vertices *vertices, dat_couplings *couplings);
+// The first comes before the memories are written, and the second after.
+void dat_memories_open(dat_program *program, dat_contact_points *contacts);
+void dat_memories_index(dat_program *program, const dat_contact_points *contacts);
 
 #endif

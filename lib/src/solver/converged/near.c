@@ -5,12 +5,10 @@
 #include "geometry/impact.h"
 
 // In contact radii: how much farther than one the broad phase looks, and how far each side may then leave its path.
-#define DAT_SEARCH_MARGIN 1.0f
+#define DAT_SEARCH_MARGIN 0.5f
 #define DAT_SEARCH_DRIFT (0.49f * DAT_SEARCH_MARGIN)
-// A move takes a pair from outside no deeper than this share of the radius, and leaves one inside this share of its
-// gap.
+// A move takes a pair from outside no deeper than this share of the radius.
 #define DAT_LANDING 0.5
-#define DAT_KEPT_GAP 0.25
 // Of the radius: a script squeezes no gap below the first, and a gentle one none of its own below the second.
 #define DAT_TIGHTEST_GAP (1.0 / 16)
 #define DAT_GENTLE_GAP 0.25
@@ -202,7 +200,7 @@ typedef struct {
 DAT_FN dat_kept distance_to_keep(const dat_iterate *iterate, dat_barrier barrier, double distance, double rounding,
                                  bool is_gentle) {
     double gap = distance - barrier.thickness;
-    if (gap < hardest_gap(barrier, gap)) {
+    if (barrier.thickness > 0 && gap < DAT_HARDEST_GAP * barrier.radius) {
         dat_kept bare = {0, gap_to_keep(iterate, INFINITY, distance, rounding, is_gentle)};
         return bare;
     }
@@ -308,31 +306,79 @@ DAT_FN bool is_fresh(const dat_near *near, const dat_iterate *iterate, const dat
     return most_sq >= room * room && exact_distance(near, pair, iterate->x) - barrier.thickness >= barrier.radius;
 }
 
-DAT_HEAVY_KERNEL(count_near, DAT_STAGE_DETECT, (dat_near, near), (dat_iterate, iterate)) {
-    const dat_near_pair *pair = &near->pairs.at[i];
-    dat_touch touches[DAT_MOST_TOUCHES];
-    near->pairs.touches.counts[i] =
-        may_touch(near, pair, iterate->x)
-            ? find_touches(near, pair, barrier_of(&near->surfaces, pair), iterate->x, touches, NULL)
-            : 0;
+// Infinite where the centre lines meet.
+DAT_FN pdouble touch_energy(pbarrier barrier, pdouble gap, pdouble count) {
+    return pchoose(gap + barrier.thickness > 0, count * barrier_energy(barrier, gap), psplat(INFINITY));
 }
 
-DAT_HEAVY_KERNEL(try_near, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_near, near), (dat_iterate, iterate)) {
-    const dat_near_pair *pair = &near->pairs.at[i];
-    dat_change change = {0, moving_body_of(&near->surfaces, pair->corners), false};
-    int count = 0;
-    if (may_touch(near, pair, iterate->trial)) {
-        dat_touch touches[DAT_MOST_TOUCHES];
-        dat_barrier barrier = barrier_of(&near->surfaces, pair);
-        count = find_touches(near, pair, barrier, iterate->trial, touches, NULL);
-        for (int k = count; k-- > 0;)
-            change.energy += touches[k].gap + barrier.thickness > 0
-                                 ? touches[k].count * barrier_energy(barrier, touches[k].gap)
-                                 : INFINITY;
-        change.is_fresh = count > 0 && is_fresh(near, iterate, pair, barrier, touches[0].gap);
+DAT_FN void note_touches(const dat_near *near, const dat_iterate *iterate, const dat_near_pair *pair, int count,
+                         double energy, dat_barrier barrier, double gap) {
+    dat_change *change = &near->pairs.changes[pair - near->pairs.at];
+    change->energy += energy, change->is_fresh = is_fresh(near, iterate, pair, barrier, gap);
+    near->pairs.touches.counts[pair - near->pairs.at] = count;
+}
+
+DAT_FN void try_vertex(const dat_near *near, const dat_iterate *iterate, const dat_near_pair *pair) {
+    dat_touch touches[DAT_MOST_TOUCHES];
+    dat_barrier barrier = barrier_of(&near->surfaces, pair);
+    int count = find_touches(near, pair, barrier, iterate->trial, touches);
+    double energy = 0;
+    for (int k = count; k-- > 0;)
+        energy += pat(touch_energy(pbarrier_splat(barrier), psplat(touches[k].gap), psplat(touches[k].count)), 0);
+    if (count > 0) note_touches(near, iterate, pair, count, energy, barrier, touches[0].gap);
+}
+
+// Leaves those that may touch.
+DAT_FN void keep_crossing(const dat_near *near, const dvec *x, dat_pair_choice *edges) {
+    int32_t kept = 0;
+    for (int32_t first = 0; first < edges->count; first += DAT_PACK) {
+        ppairs pairs = pack_pairs(edges, first);
+        pdouble thickness = psplat(0);
+        if (near->surfaces.strands) PACK(thickness, j, usual_thickness(&near->surfaces, pairs.corners[j]));
+        pcrossing crossing = crossing_of(x, pairs.corners);
+        uint32_t crosses =
+            pballot(crosses_within(&crossing, DAT_EDGE_RADIUS_SHARE * near->surfaces.radius + thickness));
+        FOR_FILLED_PLACES(j, pairs.filled) edges->at[DAT_PACK == 1 ? 0 : kept] = pairs.at[j], kept += crosses >> j & 1;
     }
-    if (pair->is_delicate && !is_clean_leg(vertices, near, iterate, pair)) change.energy = INFINITY;
-    near->pairs.changes[i] = change, near->pairs.touches.counts[i] = count;
+    edges->count = kept;
+}
+
+DAT_FN bool is_inner_crossing(const dat_near *near, const dvec *x, const dat_near_pair *pair, dat_touch touch) {
+    return is_inner_touch(&near->stars, x, &pair->corners, true, &touch);
+}
+
+DAT_FN void try_edges(const dat_near *near, const dat_iterate *iterate, const ppairs *pairs) {
+    pbarrier barrier;
+    pedge_touch touch = find_edge_touches(near, pairs, iterate->trial, &barrier);
+    pdouble energy = touch_energy(barrier, touch.gap, touch.count);
+    FOR_EACH_BIT(j, touch.found & ((1u << pairs->filled) - 1)) {
+        const dat_near_pair *pair = pairs->at[DAT_PACK == 1 ? 0 : j];
+        if (is_idle(&near->surfaces, pair) || (is_within_solid(&near->surfaces, pair->corners) &&
+                                               is_inner_crossing(near, iterate->trial, pair, edge_touch_at(&touch, j))))
+            continue;
+        note_touches(near, iterate, pair, 1, pat(energy, j), barrier_at(barrier, j), pat(touch.gap, j));
+    }
+}
+
+DAT_KERNEL(try_near, DAT_STAGE_SOLVE, 1, DAT_PAIR_TILE, DAT_PAIR_TILE, (dat_vertices, vertices), (dat_near, near),
+           (dat_iterate, iterate)) {
+    dat_pair_choice edges;
+    edges.count = 0;
+    for (int64_t at = i; at < i + tile_size; at++) {
+        const dat_near_pair *pair = &near->pairs.at[at];
+        dat_change change = {pair->is_delicate && !is_clean_leg(vertices, near, iterate, pair) ? INFINITY : 0,
+                             moving_body_of(&near->surfaces, pair->corners), false};
+        near->pairs.changes[at] = change, near->pairs.touches.counts[at] = 0;
+        if (pair->kind == DAT_PAIR_EDGE_EDGE)
+            edges.at[edges.count++] = pair;
+        else
+            try_vertex(near, iterate, pair);
+    }
+    keep_crossing(near, iterate->trial, &edges);
+    for (int32_t first = 0; first < edges.count; first += DAT_PACK) {
+        ppairs pairs = pack_pairs(&edges, first);
+        try_edges(near, iterate, &pairs);
+    }
 }
 
 #ifdef DAT_HOST_CODE
@@ -397,8 +443,11 @@ void dat_near_find(dat_program *program, dat_near *near, dat_collision *search, 
     launch_meet_near(program, dat_each_entry(&near->pairs.buffer), vertices, near, nodes, iterate);
 }
 
-void dat_near_count(dat_program *program, const dat_near *near, const dat_iterate *iterate) {
-    launch_count_near(program, dat_each_entry(&near->pairs.buffer), near, iterate);
+void dat_near_count(dat_program *program, const dat_near *near, const dat_vertices *vertices,
+                    const dat_iterate *iterate) {
+    dat_iterate still = *iterate;
+    still.trial = still.x;
+    dat_near_try(program, near, vertices, dat_program_keep(program, &still, sizeof still));
 }
 
 void dat_near_try(dat_program *program, const dat_near *near, const dat_vertices *vertices,

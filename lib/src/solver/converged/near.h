@@ -3,6 +3,7 @@
 #ifndef DAT_SOLVER_CONVERGED_NEAR_H
 #define DAT_SOLVER_CONVERGED_NEAR_H
 
+#include "forces/contact/edge_touches.h"
 #include "forces/contact/segment_touches.h"
 #include "forces/contact/sides.h"
 #include "solver/converged/nodes.h"
@@ -10,6 +11,8 @@
 
 enum { DAT_PAIR_VERTEX_PLANE = DAT_PAIR_KINDS };
 
+// A move leaves a pair that is inside the radius this share of its gap.
+#define DAT_KEPT_GAP 0.25
 // In radii: an edge fades out over this much of each end.
 #define DAT_FADING_LENGTH 4
 
@@ -91,48 +94,75 @@ DAT_FN dat_barrier barrier_of(const dat_surfaces *surfaces, const dat_near_pair 
     return barrier_between(surfaces, pair->corners, pair->kind == DAT_PAIR_EDGE_EDGE);
 }
 
-// Their gaps are between centre lines.
-DAT_FN int find_pair_touches(const dat_near *near, const dat_near_pair *pair, dat_barrier barrier, const dvec *x,
-                             dat_touch touches[DAT_MOST_TOUCHES], dvec *slopes) {
-    double radius = barrier.radius + barrier.thickness;
-    bool edges = pair->kind == DAT_PAIR_EDGE_EDGE;
-    if (is_idle(&near->surfaces, pair)) return 0;
-    if (!edges && pair->corners.at[2] == pair->corners.at[3])
-        return find_segment_touches(&near->stars.features, near->surfaces.strands, x, pair->corners, radius,
-                                    usual_reach(&near->surfaces, pair->corners), touches);
-    float fades[2] = {0, 0};
-    for (int side = 0; side < 2 && edges; side++) {
-        vec edge =
-            vec_sub(vec_of(near->rest[pair->corners.at[2 * side + 1]]), vec_of(near->rest[pair->corners.at[2 * side]]));
-        fades[side] = lesser(DAT_FADING_LENGTH * (float)barrier.radius / vec_length(edge), 0.5f);
+// Of any pair but two edges.
+DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, dat_barrier barrier, const dvec *x,
+                        dat_touch touches[DAT_MOST_TOUCHES]) {
+    if (pair->kind == DAT_PAIR_VERTEX_PLANE) {
+        const dat_plane *plane = &near->contacts.planes.at[pair->plane];
+        dat_touch touch = {
+            {1, 0, 0, 0}, unit_normal(plane), exact_height(plane, x[pair->corners.at[0]]) - barrier.thickness, 1};
+        touches[0] = touch;
+        return touch.gap < barrier.radius;
     }
-    int count = edges ? find_edge_touch(x, pair->corners, radius, fades, touches, slopes)
-                      : find_face_touches(&near->stars, x, pair->corners, radius, touches);
-    if (count == 0 || !is_within_solid(&near->surfaces, pair->corners)) return count;
-    for (int k = count; k-- > 0;)
-        if (is_inner_touch(&near->stars, x, &pair->corners, edges, &touches[k])) touches[k] = touches[--count];
+    if (is_idle(&near->surfaces, pair)) return 0;
+    double radius = barrier.radius + barrier.thickness;
+    bool is_segment = pair->corners.at[2] == pair->corners.at[3];
+    int count = is_segment ? find_segment_touches(&near->stars.features, near->surfaces.strands, x, pair->corners,
+                                                  radius, usual_reach(&near->surfaces, pair->corners), touches)
+                           : find_face_touches(&near->stars, x, pair->corners, radius, touches);
+    if (count > 0 && !is_segment && is_within_solid(&near->surfaces, pair->corners))
+        for (int k = count; k-- > 0;)
+            if (is_inner_touch(&near->stars, x, &pair->corners, false, &touches[k])) touches[k] = touches[--count];
+    for (int k = 0; k < count; k++) touches[k].gap -= barrier.thickness;
     return count;
 }
 
-// If not, it has none.
-DAT_FN bool may_touch(const dat_near *near, const dat_near_pair *pair, const dvec *x) {
-    return pair->kind != DAT_PAIR_EDGE_EDGE ||
-           may_cross(x, pair->corners, near->surfaces.radius + usual_thickness(&near->surfaces, pair->corners));
+// The near pairs that a kernel takes at once, so that the edges among them fill packs.
+#define DAT_PAIR_TILE (DAT_PACK == 1 ? 1 : 64)
+
+// Some of those.
+typedef struct {
+    int32_t count;
+    const dat_near_pair *at[DAT_PAIR_TILE];
+} dat_pair_choice;
+
+// A pack of the chosen pairs.
+typedef struct {
+    int filled;
+    const dat_near_pair *at[DAT_PACK];
+    dat_int4 corners[DAT_PACK];
+} ppairs;
+
+DAT_FN ppairs pack_pairs(const dat_pair_choice *choice, int32_t first) {
+    ppairs pairs;
+    pairs.filled = places_for(choice->count - first);
+    FOR_EACH_PLACE(j) {
+        pairs.at[j] = choice->at[DAT_PACK == 1 ? 0 : first + filled_place(j, pairs.filled)];
+        pairs.corners[j] = pairs.at[j]->corners;
+    }
+    return pairs;
 }
 
-// `slopes` is as find_edge_touch takes it.
-DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, dat_barrier barrier, const dvec *x,
-                        dat_touch touches[DAT_MOST_TOUCHES], dvec *slopes) {
-    if (pair->kind != DAT_PAIR_VERTEX_PLANE) {
-        int count = find_pair_touches(near, pair, barrier, x, touches, slopes);
-        for (int k = 0; k < count; k++) touches[k].gap -= barrier.thickness;
-        return count;
-    }
-    const dat_plane *plane = &near->contacts.planes.at[pair->plane];
-    dat_touch touch = {
-        {1, 0, 0, 0}, unit_normal(plane), exact_height(plane, x[pair->corners.at[0]]) - barrier.thickness, 1};
-    touches[0] = touch;
-    return touch.gap < barrier.radius;
+DAT_FN pdouble fading_share(const dat_near *near, const ppairs *pairs, int side, pdouble radius) {
+    pvec from, to;
+    PACK_VEC(from, j, near->rest[pairs->corners[j].at[2 * side]]);
+    PACK_VEC(to, j, near->rest[pairs->corners[j].at[2 * side + 1]]);
+    return pmin(DAT_FADING_LENGTH * radius / pvec_length(pvec_sub(to, from)), psplat(0.5));
+}
+
+// Sets their barriers too.
+DAT_FN pedge_touch find_edge_touches(const dat_near *near, const ppairs *pairs, const dvec *x, pbarrier *barrier) {
+    dat_barrier barriers[DAT_PACK];
+    FOR_EACH_PLACE(j) barriers[j] = barrier_between(&near->surfaces, pairs->corners[j], true);
+    PACK(barrier->radius, j, barriers[j].radius);
+    PACK(barrier->stiffness, j, barriers[j].stiffness);
+    PACK(barrier->thickness, j, barriers[j].thickness);
+    pcrossing crossing = crossing_of(x, pairs->corners);
+    const pdouble ends[2] = {fading_share(near, pairs, 0, barrier->radius),
+                             fading_share(near, pairs, 1, barrier->radius)};
+    pedge_touch touch = find_edge_touch(&crossing, barrier->radius + barrier->thickness, ends);
+    touch.gap -= barrier->thickness;
+    return touch;
 }
 
 static inline dat_extent dat_each_entry(const dat_buffer *buffer) {
@@ -149,7 +179,8 @@ void dat_near_forget(dat_program *program, const dat_near *near);
 void dat_near_find(dat_program *program, dat_near *near, dat_collision *search, const dat_nodes *nodes,
                    const dat_iterate *iterate);
 // Counts their touches at the iterate, for one that no trial has led to.
-void dat_near_count(dat_program *program, const dat_near *near, const dat_iterate *iterate);
+void dat_near_count(dat_program *program, const dat_near *near, const dat_vertices *vertices,
+                    const dat_iterate *iterate);
 void dat_near_try(dat_program *program, const dat_near *near, const dat_vertices *vertices, const dat_iterate *iterate);
 
 #endif

@@ -5,6 +5,10 @@
 // Relaxation is this rough while a body is that many times the tolerance off, and at most when moves are very short.
 #define FAR_OFF 3
 #define ROUGH_ACCURACY 0.3
+// Likewise for a solve that is refined, and for the refinement. That may end a step from the third times the tolerance.
+#define DRAFT_ACCURACY 1.0
+#define REFINING_ACCURACY 0.5
+#define WITHIN_REACH 30
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
 // The method is asked for its own shares where contact leaves an island less than this. That takes as long as two or
@@ -58,7 +62,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     blame(verdict, DAT_UNGRIPPED, body, NET_SHARE * sum->lag / force);
     // Inertia alone bounds the next step by `worst`, which may spare a solve.
     double last = dmax(progress->longest, sqrt(progress->fresh / (sum->mass * per_h_sq)));
-    newton->longest = dmax(newton->longest, last / length);
+    newton->longest = dmax(newton->longest, last / length), newton->tightest = dmin(newton->tightest, length);
     // A rough move counts only if its error is within what an accurate one of the full length may have.
     last = dmax(last, dmin(last * newton->roughness, 2 * length));
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
@@ -75,7 +79,7 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     DAT_TRY(dat_problem_set_timing(problem, timing));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_EVALUATE));
     DAT_TRY(dat_equilibrium_read(&problem->equilibrium, system, newton->sums));
-    *verdict = (dat_verdict){DAT_SOLVED, -1, 1}, newton->longest = 0;
+    *verdict = (dat_verdict){DAT_SOLVED, -1, 1}, newton->longest = 0, newton->tightest = INFINITY;
     for (int32_t body = 0; body < body_count; body++) {
         if (iteration == 0) newton->progress[body].stored = newton->sums[body].stored;
         judge_body(newton, problem, body, verdict);
@@ -161,7 +165,7 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
     DAT_TRY(dat_driving_try_alone(&newton->driving, search, problem));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
     problem->has_near_pairs = true;
-    *jammed = -1;
+    *jammed = -1, newton->was_shortened = false;
     settle_debts(newton, problem);
     for (int32_t body = 0; body < system->model.body_count; body++) {
         dat_search_part *part = &search->parts[body];
@@ -170,6 +174,7 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
         progress->was_driven |= part->longest_driven > 0;
         progress->fresh = dmax(part->fresh, 0);
         if (island->is_driven) progress->longest = dmax(progress->longest, part->longest_driven);
+        newton->was_shortened |= island->share < island->safe;
         if (island->share < 1e-9 && !island->is_driven && part->longest > 0) *jammed = body;
     }
     dat_driving_advance(&newton->driving, search->parts, newton->sums, problem);
@@ -184,14 +189,39 @@ static bool has_motor(const dat_joints *joints) {
     return false;
 }
 
-// The next move is taken to be at most twice as long as the last.
-static dat_status solve_for_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
-    double near = dmin(dmax(LINEAR_ACCURACY / (2 * newton->longest), LINEAR_ACCURACY), ROUGH_ACCURACY);
-    dat_accuracy accuracy = {LINEAR_ACCURACY, excess > FAR_OFF ? ROUGH_ACCURACY : near};
-    DAT_TRY(dat_linear_solve(&problem->linear, accuracy, problem->stage_ms, report));
-    newton->was_relaxed = report->is_relaxed;
-    newton->roughness = report->is_relaxed ? accuracy.relaxed / LINEAR_ACCURACY : 1;
+// For a move that may be the last, and is taken to be at most twice `longest` times what the tolerance allows.
+static double closing_accuracy(double longest) {
+    return dmin(dmax(LINEAR_ACCURACY / (2 * longest), LINEAR_ACCURACY), ROUGH_ACCURACY);
+}
+
+// Where contacts outnumber nodes, finding them is most of an iteration, and their laws are what is far from linear.
+static dat_status is_worth_refining(const dat_newton *newton, const dat_problem *problem, bool *is_worth) {
+    dat_buffer_size size;
+    DAT_TRY(dat_buffer_read_size(&problem->contacts.list.buffer, &size));
+    *is_worth = size.length >= problem->nodes.count && !newton->was_shortened && !newton->holds_friction;
     return DAT_OK;
+}
+
+// Solves again with the pushes and grips that the solution leads to. Its length now shows whether it may be the last.
+// The sum need not descend, so no move is refined after one that the line search has shortened.
+static dat_status refine_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
+    double longest = report->longest / newton->tightest;
+    double accuracy = excess > FAR_OFF ? REFINING_ACCURACY : closing_accuracy(newton->longest);
+    if (longest < 1 && excess < WITHIN_REACH) accuracy = closing_accuracy(longest);
+    DAT_TRY(dat_problem_run(problem, DAT_TASK_ADVANCE));
+    DAT_TRY(dat_linear_refine(&problem->linear, accuracy, problem->stage_ms, report));
+    if (report->is_relaxed) newton->roughness = accuracy / LINEAR_ACCURACY * dmax(report->added / report->longest, 1);
+    return DAT_OK;
+}
+
+static dat_status solve_for_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
+    bool refines;
+    DAT_TRY(is_worth_refining(newton, problem, &refines));
+    double relaxed = refines ? DRAFT_ACCURACY : excess > FAR_OFF ? ROUGH_ACCURACY : closing_accuracy(newton->longest);
+    DAT_TRY(dat_linear_solve(&problem->linear, (dat_accuracy){LINEAR_ACCURACY, relaxed}, problem->stage_ms, report));
+    newton->was_relaxed = report->is_relaxed;
+    newton->roughness = report->is_relaxed ? relaxed / LINEAR_ACCURACY : 1;
+    return refines && report->is_relaxed ? refine_move(newton, problem, excess, report) : DAT_OK;
 }
 
 dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int32_t most_iterations, int64_t *solves,
@@ -200,7 +230,7 @@ dat_status dat_newton_solve(dat_newton *newton, dat_problem *problem, int32_t mo
     int32_t body_count = system->model.body_count, jams = 0, hold_at = FIRST_HOLD, rounds = 0, jammed = -1;
     int32_t least_iterations = has_motor(&system->joints) ? 2 : 1;
     patience asking = {0, 1};
-    newton->roughness = 1;
+    newton->roughness = 1, newton->was_shortened = false;
     for (int32_t body = 0; body < body_count; body++) {
         newton->progress[body] = (dat_body_progress){.longest = INFINITY, .before = INFINITY};
         newton->search.parts[body].licence = DAT_MAY_CLIMB;

@@ -45,7 +45,9 @@ typedef struct {
     dat_equilibrium_sum *sums;
     double *island_debts;
     bool holds_friction;
-    double longest; // Of the bodies' last moves, over what the tolerance allows
+    double longest;     // Of the bodies' last moves, over what the tolerance allows
+    double tightest;    // [m] the least that it allows any
+    bool was_shortened; // The last move, by the line search
     // Of the last linear solve:
     bool was_relaxed;
     double roughness; // Its accuracy over the usual one

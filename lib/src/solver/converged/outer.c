@@ -13,7 +13,7 @@ DAT_FN int64_t coupling_slot(const dat_couplings *couplings, int64_t number) {
 
 DAT_FN void open_coupling(const dat_couplings *couplings, int64_t slot, dmat stiffness) {
     couplings->at[slot].stiffness = stiffness, couplings->at[slot].has_arms = true;
-    couplings->at[slot].has_levers = false;
+    couplings->at[slot].has_levers = false, couplings->at[slot].force = dvec_zero();
     for (int k = 0; k < DAT_COUPLING_NODES; k++)
         couplings->nodes[slot].at[k] = -1, couplings->at[slot].weights[k] = 0,
         couplings->at[slot].arms[k] = dvec_zero();

@@ -3,6 +3,7 @@
 #include "forces/rods/frames.h"
 #include "solver/converged/own_shares.h"
 #include "solver/converged/pushes.h"
+#include "solver/converged/responses.h"
 #include "solver/converged/spins.h"
 
 dat_status dat_problem_describe(dat_potential_source *source, dat_system *system, const dat_scene *scene,
@@ -73,7 +74,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         write_aim(program, &source, (dat_offer){NULL, NULL});
         dat_near_forget(program, &p->near);
         dat_near_find(program, &p->near, &p->search, nodes, iterate);
-        dat_near_count(program, &p->near, iterate);
+        dat_near_count(program, &p->near, vertices, iterate);
         break;
     case DAT_TASK_OPEN:
         dat_truncation_begin(program, &system->truncation);
@@ -89,11 +90,15 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         break;
     case DAT_TASK_EVALUATE:
         dat_elasticity_assemble(program, &p->elasticity, iterate, &p->linear.equations);
-        dat_contact_points_find(program, &p->contacts, &p->near, nodes, iterate, vertices, &p->linear.couplings);
+        dat_contact_points_find(program, &p->contacts, &p->near, iterate, vertices, &p->linear.couplings);
+        dat_responses_couple(program, &p->contacts, vertices, &p->near, nodes, iterate, &p->linear.couplings);
         dat_outer_assemble(program, &p->outer, system, nodes, iterate, &p->linear);
         dat_equilibrium_write(program, &p->equilibrium, &source);
         dat_spins_write(program, &p->equilibrium, &source);
         dat_frames_refuse_overwound(program, &system->elements.rods, &system->model);
+        break;
+    case DAT_TASK_ADVANCE:
+        dat_responses_advance(program, &p->contacts, vertices, iterate, &p->linear);
         break;
     case DAT_TASK_REMEMBER:
     case DAT_TASK_AIM:
@@ -102,7 +107,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
             program, &source,
             (dat_offer){p->linear.equations.solution, task == DAT_TASK_AIM_HELD ? p->linear.equations.held : NULL});
         if (task == DAT_TASK_REMEMBER) {
-            dat_contact_points_remember(program, &p->contacts, vertices, nodes, iterate, &p->linear.couplings);
+            dat_responses_remember(program, &p->contacts, vertices, nodes, iterate, &p->linear.couplings);
             dat_elasticity_remember(program, &p->elasticity, iterate);
             dat_outer_remember(program, &p->outer, nodes);
         }
@@ -119,7 +124,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         dat_outer_try(program, &p->outer, system, nodes, iterate);
         dat_elasticity_try(program, &p->elasticity, iterate);
         dat_near_try(program, &p->near, vertices, iterate);
-        dat_contact_points_try(program, &p->contacts, &p->near, iterate);
+        dat_responses_try(program, &p->contacts, &p->near, iterate);
         break;
     case DAT_TASK_ACCEPT:
         dat_nodes_accept(program, nodes, iterate, system);

@@ -12,6 +12,7 @@ typedef enum {
     DAT_TASK_BEGIN,
     DAT_TASK_EVALUATE,
     DAT_TASK_RENEW,    // The elements' shapes, after they have flowed.
+    DAT_TASK_ADVANCE,  // The contacts, to the solution, so that it can be refined.
     DAT_TASK_REMEMBER, // As AIM, for a new solution.
     DAT_TASK_AIM,      // At the solution; finds the limits, and bounds the islands.
     DAT_TASK_AIM_HELD, // At the held nodes' part of the solution alone.

@@ -17,7 +17,8 @@ DAT_THREAD_KERNEL(add_pushes, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_co
         vec force = vec_rounded(dvec_scale(contacts->list.shares[item].gradient, -iterate->timing->dt / *whole_dt));
         pushes->on_vertices[i] = vec_add(pushes->on_vertices[i], force);
         if (incidence->corners[item / 4].at[3] != DAT_NO_CORNER) continue;
-        vec *from_plane = &pushes->from_planes[contacts->list.at[item / 4].plane * (int64_t)vertices->moving_count + i];
+        int64_t plane = contacts->list.groups[item / 4 / DAT_LANES].plane[item / 4 % DAT_LANES];
+        vec *from_plane = &pushes->from_planes[plane * vertices->moving_count + i];
         *from_plane = vec_add(*from_plane, force);
     }
 }

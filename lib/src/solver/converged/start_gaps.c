@@ -19,12 +19,12 @@ typedef struct {
 } start_gap;
 
 // A vertex's barriers must all be alike. An edge that is no rod's may be long, so the rod gives way.
-static void thin_rods(const dat_problem *problem, const int32_t *bodies, const dat_contact_point *contact,
+static void thin_rods(const dat_problem *problem, const int32_t *bodies, const dat_contact_group *group, int lane,
                       dat_int4 corners, double *shares) {
     const dat_model *model = &problem->system->model;
-    bool edges = contact->kind == DAT_PAIR_EDGE_EDGE;
-    dat_barrier barrier = contact->barrier;
-    double share = dmax((contact->touch.gap + barrier.thickness) / (barrier.radius + barrier.thickness), LEAST_SHARE);
+    bool edges = group->kind[lane] == DAT_PAIR_EDGE_EDGE;
+    double thickness = group->thickness[lane];
+    double share = dmax((group->gap[lane] + thickness) / (group->radius[lane] + thickness), LEAST_SHARE);
     for (int k = 0; k < (edges ? 4 : 1); k++) {
         int32_t v = corners.at[k];
         if (!edges || (v < model->vertices.moving_count && model->bodies[bodies[v]].radius > 0))
@@ -39,25 +39,27 @@ static dat_status read_gaps(const dat_problem *problem, dat_pool *scratch, int64
     double *device_shares = problem->near.surfaces.thick_shares, *shares;
     int32_t moving_count = model->vertices.moving_count, share_count = device_shares ? model->vertices.count : 0,
             *bodies;
-    dat_contact_point *contacts;
+    dat_contact_group *groups;
     dat_int4 *corners;
-    DAT_TAKE(scratch, contacts, *count);
+    DAT_TAKE(scratch, groups, groups_for(*count));
     DAT_TAKE(scratch, corners, *count);
     DAT_TAKE(scratch, bodies, moving_count);
     DAT_TAKE(scratch, shares, share_count);
-    DAT_TRY(dat_download(model->device, contacts, list->at, *count, sizeof *contacts));
+    DAT_TRY(dat_download(model->device, groups, list->groups, groups_for(*count), sizeof *groups));
     DAT_TRY(dat_download(model->device, corners, list->incidence.corners, *count, sizeof *corners));
     DAT_TRY(dat_download(model->device, bodies, model->vertices.bodies, moving_count, sizeof *bodies));
     DAT_TRY(dat_download(model->device, shares, device_shares, share_count, sizeof *shares));
     start_gap *gap = gaps;
     for (int64_t i = 0; i < *count; i++) {
-        if (contacts[i].barrier.thickness > 0) {
-            thin_rods(problem, bodies, &contacts[i], corners[i], shares);
+        const dat_contact_group *group = &groups[i / DAT_LANES];
+        int lane = (int)(i % DAT_LANES);
+        if (group->thickness[lane] > 0) {
+            thin_rods(problem, bodies, group, lane, corners[i], shares);
             continue;
         }
-        gap->radius = (dat_own_radius){bodies_of(bodies, moving_count, corners[i]),
-                                       contacts[i].touch.gap / contacts[i].barrier.radius};
-        gap->normal = contacts[i].touch.normal;
+        gap->radius =
+            (dat_own_radius){bodies_of(bodies, moving_count, corners[i]), group->gap[lane] / group->radius[lane]};
+        gap->normal = vec_of_lane(&group->normal, lane);
         for (int side = 0; side < 2; side++) {
             int32_t v = corners[i].at[side ? 3 : 0];
             gap->sides[side] = v < moving_count ? bodies[v] : -1;

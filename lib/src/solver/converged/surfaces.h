@@ -74,16 +74,12 @@ DAT_FN double thick_share(const dat_surfaces *surfaces, dat_int4 corners, bool e
 }
 
 DAT_FN double own_share(const dat_surfaces *surfaces, dat_int4 corners) {
+    if (surfaces->own_count == 0) return 1;
     uint64_t bodies = bodies_of(surfaces->bodies, surfaces->moving_count, corners);
-    for (int32_t low = 0, high = surfaces->own_count; low < high;) {
-        int32_t middle = (low + high) / 2;
-        if (surfaces->own[middle].bodies == bodies) return surfaces->own[middle].share;
-        if (surfaces->own[middle].bodies < bodies)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return 1;
+    const dat_own_radius *own = surfaces->own;
+    for (uint32_t count = (uint32_t)surfaces->own_count; count > 1; count -= count / 2) // With no branch to mispredict.
+        own += count / 2 & -(uint32_t)(own[count / 2].bodies <= bodies);
+    return own->bodies == bodies ? own->share : 1;
 }
 
 // The softer surface sets the pressure, and the finer the area. All of a vertex's barriers with one body are alike, or
