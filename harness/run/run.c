@@ -119,8 +119,7 @@ static int simulate(dat_run_state *run) {
     const dat_run_plan *plan = run->plan;
     run->progress = dat_progress_start(plan->steps, plan->options->quiet);
     run->progress.steps_before = run->step - plan->first_step;
-    // An animation may keep the run waiting for any time.
-    dat_run_writer_set_patience(run->writer, plan->animate ? 0 : FRAME_PATIENCE);
+    dat_run_writer_set_patience(run->writer, FRAME_PATIENCE);
     int status = run->saved_step < 0 ? write_frame(run) : check_auditor(run);
     for (int64_t taken = run->progress.steps_before + 1; !status && taken <= plan->steps && !dat_interrupt(); ++taken) {
         status = animate_and_step(run);
