@@ -208,6 +208,7 @@ static dat_status run(dat_linear *linear, int steps) {
     if (program->ops.count == 0) write_program(linear, program, steps);
     control->least_pivot = bits_of(1), control->drift = control->shortfall = control->added = control->longest = 0;
     control->ratios = (dat_stiffness_ratios){0, 0};
+    control->refines = steps & REFINING;
     if ((steps & ~RELAXED) != ITERATE) control->has_broken_down = false;
     DAT_TRY(dat_upload(work->device, work->device_control, control, 1, sizeof *control));
     DAT_TRY(dat_program_run(program, work->device, work->stage_ms));

@@ -36,8 +36,8 @@ typedef struct {
 // Adds its times to stage_ms, unless that is null.
 dat_status dat_linear_solve(dat_linear *linear, dat_accuracy accuracy, double *stage_ms, dat_linear_report *report);
 // After a solve or a refinement that was relaxed, and with new stiffnesses in the same couplings: adds to the solution
-// the answer to what it has left of the right side, plus J^T force of each coupling. The accuracy is that of what it
-// adds. Unless the report says that it was relaxed, it adds nothing.
+// the answer to what it has left of the right side, plus J^T force of each coupling. The accuracy is over the root of
+// the sum of the parts' energies. Unless the report says that it was relaxed, it adds nothing.
 dat_status dat_linear_refine(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report);
 
 // The whole matrix of the last solve. The struct stays where it is.

@@ -20,7 +20,8 @@ DAT_FN double sum_of_part(const dat_recurrence *recurrence, int64_t part) {
 
 DAT_THREAD_KERNEL(start_parts, DAT_STAGE_SOLVE, (dat_recurrence, recurrence)) {
     double product = sum_of_part(recurrence, i);
-    dat_part_state state = {0, 0, product, 0, 1, 0, product == 0};
+    double energy = recurrence->control->refines ? recurrence->states[i].energy : 0;
+    dat_part_state state = {0, 0, product, energy, 1, 0, product == 0};
     recurrence->states[i] = state;
 }
 

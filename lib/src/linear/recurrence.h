@@ -19,6 +19,7 @@ typedef struct {
     uint32_t added, longest;     // Likewise: the most that relaxation has added to a node's solution, and that one has.
     dat_stiffness_ratios ratios;
     uint8_t has_broken_down;
+    uint8_t refines; // The last solution, whose energy then counts too.
 } dat_linear_control;
 
 // A run of a part's members, whose products one element sums.

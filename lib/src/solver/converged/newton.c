@@ -5,10 +5,10 @@
 // Relaxation is this rough while a body is that many times the tolerance off, and at most when moves are very short.
 #define FAR_OFF 3
 #define ROUGH_ACCURACY 0.3
-// Likewise for a solve that is refined, and for the refinement. That may end a step from the third times the tolerance.
+// Of a solve that is refined. The refinement may end the step if no body is more than the second times the tolerance
+// off.
 #define DRAFT_ACCURACY 1.0
-#define REFINING_ACCURACY 0.5
-#define WITHIN_REACH 30
+#define WITHIN_REACH 10
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
 // The method is asked for its own shares where contact leaves an island less than this. That takes as long as two or
@@ -194,6 +194,10 @@ static double closing_accuracy(double longest) {
     return dmin(dmax(LINEAR_ACCURACY / (2 * longest), LINEAR_ACCURACY), ROUGH_ACCURACY);
 }
 
+static double relaxed_accuracy(const dat_newton *newton, double excess) {
+    return excess > FAR_OFF ? ROUGH_ACCURACY : closing_accuracy(newton->longest);
+}
+
 // Where contacts outnumber nodes, finding them is most of an iteration, and their laws are what is far from linear.
 static dat_status is_worth_refining(const dat_newton *newton, const dat_problem *problem, bool *is_worth) {
     dat_buffer_size size;
@@ -205,19 +209,20 @@ static dat_status is_worth_refining(const dat_newton *newton, const dat_problem 
 // Solves again with the pushes and grips that the solution leads to. Its length now shows whether it may be the last.
 // The sum need not descend, so no move is refined after one that the line search has shortened.
 static dat_status refine_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
-    double longest = report->longest / newton->tightest;
-    double accuracy = excess > FAR_OFF ? REFINING_ACCURACY : closing_accuracy(newton->longest);
-    if (longest < 1 && excess < WITHIN_REACH) accuracy = closing_accuracy(longest);
+    double draft = report->longest, accuracy = relaxed_accuracy(newton, excess);
+    if (draft < newton->tightest && excess < WITHIN_REACH) accuracy = closing_accuracy(draft / newton->tightest);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ADVANCE));
     DAT_TRY(dat_linear_refine(&problem->linear, accuracy, problem->stage_ms, report));
-    if (report->is_relaxed) newton->roughness = accuracy / LINEAR_ACCURACY * dmax(report->added / report->longest, 1);
+    if (!report->is_relaxed) return DAT_OK;
+    // The error goes with the two parts, which may be longer than their sum.
+    newton->roughness = accuracy / LINEAR_ACCURACY * dmax(dmax(draft, report->added) / report->longest, 1);
     return DAT_OK;
 }
 
 static dat_status solve_for_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
     bool refines;
     DAT_TRY(is_worth_refining(newton, problem, &refines));
-    double relaxed = refines ? DRAFT_ACCURACY : excess > FAR_OFF ? ROUGH_ACCURACY : closing_accuracy(newton->longest);
+    double relaxed = refines ? DRAFT_ACCURACY : relaxed_accuracy(newton, excess);
     DAT_TRY(dat_linear_solve(&problem->linear, (dat_accuracy){LINEAR_ACCURACY, relaxed}, problem->stage_ms, report));
     newton->was_relaxed = report->is_relaxed;
     newton->roughness = report->is_relaxed ? relaxed / LINEAR_ACCURACY : 1;
