@@ -7,6 +7,8 @@
 #include "solver/converged/near.h"
 
 #define DAT_NO_KIND 3
+// Of the radius. A contact that is no deeper has no part in the first move, so a pile that falls freely does so exactly.
+#define DAT_GRAZING 1e-10
 
 // For a count of one.
 typedef struct {

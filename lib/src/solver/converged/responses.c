@@ -128,6 +128,7 @@ DAT_FN void couple_nodes(dat_coupled_nodes *coupled, dat_coupling *coupling, con
     DAT_UNROLL
     for (int k = 0; k < DAT_COUPLING_NODES; k++) coupled->at[k] = -1, coupling->weights[k] = 0;
     for (int k = 0; k < DAT_COUPLING_NODES && coupling->has_arms; k++) coupling->arms[k] = dvec_zero();
+    if (group->firmness[lane] == 0 && group->load[lane] == 0) return;
     for (int k = 0; k < 4; k++) {
         int32_t v = corners.at[k];
         if (k == 3 && v == corners.at[2]) continue; // A segment's second end.
@@ -181,6 +182,7 @@ DAT_FN void foretell(const pcontacts *c, const dat_vertices *vertices, const dat
 DAT_FN void load_contacts(const pcontacts *c, const dat_contact_points *contacts, const dat_vertices *vertices,
                           const dat_surfaces *surfaces, const dat_nodes *nodes, const dat_iterate *iterate) {
     const dat_timing *timing = iterate->timing;
+    if (timing->iteration == 0) SET(firmness, pkeep(OWN(gap) < (1 - DAT_GRAZING) * OWN(radius), OWN(firmness)));
     pbarrier barrier = barriers_of(c);
     pdouble gap = OWN(gap), count = net_counts(c, &contacts->list), radius;
     pvec motion = relative(c, vertices->moving_count, iterate->x, iterate->start), normal = OWN_VEC(normal);

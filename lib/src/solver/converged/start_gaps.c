@@ -5,6 +5,8 @@
 // Of the radius. Floats may not hold a thinner barrier at the next wall, so a body that starts nearer is lifted to
 // this, unless it is wedged: then it would be squeezed.
 #define LEAST_SHARE (1.0 / 256)
+// Times a gap. What starts at rest then grazes, and a pile is not found one layer in each iteration.
+#define JUST_OVER (1 + DAT_GRAZING / 2)
 
 // How the contacts that are about that near push a body. It is wedged if one of them opposes their sum.
 typedef struct {
@@ -58,7 +60,7 @@ static dat_status read_gaps(const dat_problem *problem, dat_pool *scratch, int64
             continue;
         }
         gap->radius =
-            (dat_own_radius){bodies_of(bodies, moving_count, corners[i]), group->gap[lane] / group->radius[lane]};
+            (dat_own_radius){bodies_of(bodies, moving_count, corners[i]), dmin(JUST_OVER * group->gap[lane] / group->radius[lane], 1)};
         gap->normal = vec_of_lane(&group->normal, lane);
         for (int side = 0; side < 2; side++) {
             int32_t v = corners[i].at[side ? 3 : 0];
