@@ -22,11 +22,11 @@ typedef struct {
 // Eight contacts, by lane, so that packs load them whole.
 typedef struct {
     // As they are listed. A ghost has no barrier.
+    dat_vec_group by_offset, by_edges[2]; // As in pedge_touch; only two edges have these.
     double weights[4][DAT_LANES], gap[DAT_LANES], count[DAT_LANES];
     dat_vec_group normal;
     double radius[DAT_LANES], firmness[DAT_LANES],
         thickness[DAT_LANES];             // The barrier's radius, stiffness and thickness
-    dat_vec_group by_offset, by_edges[2]; // As in pedge_touch; only two edges have these.
     int32_t kind[DAT_LANES], plane[DAT_LANES];
     double friction[DAT_LANES];
     struct {

@@ -24,6 +24,12 @@ DAT_FN bool open_pack(pcontacts *c, const dat_contact_list *list, int64_t group,
     return true;
 }
 
+// Each pack fetches its share of what comes after these bytes.
+DAT_FN void fetch_next_group(const pcontacts *c, uint32_t skipped) {
+    uint32_t share = ((uint32_t)sizeof *c->group - skipped) / DAT_LANES;
+    prefetch_ahead((const char *)(c->group + 1) + skipped + (size_t)c->lane * share, DAT_PACK * share, 0);
+}
+
 #define OWN(field) pload(c->group->field + c->lane)
 #define OWN_VEC(field) pvec_load(&c->group->field, c->lane)
 #define SET(field, value) pstore(c->group->field + c->lane, value)
@@ -236,7 +242,7 @@ DAT_GROUP_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         if (!open_pack(c, &contacts->list, i, lane)) return;
         dat_coupling *own = couplings->at + c->first;
         dat_corner_share *shares = contacts->list.shares + 4 * c->first;
-        prefetch_ahead((char *)(c->group + 1) + lane * sizeof *c->group / DAT_LANES, sizeof *c->group / 2, 0);
+        fetch_next_group(c, 0);
         load_contacts(c, contacts, vertices, surfaces, nodes, iterate);
         prefetch_ahead(shares, 4 * DAT_PACK * sizeof *shares, 2);
         pdouble energy = barrier_energy(barriers_of(c), OWN(gap)), root = psqrt(energy / (2 * pabs(OWN(count))));
@@ -315,7 +321,7 @@ DAT_GROUP_KERNEL(advance_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (d
         pcontacts pack, *c = &pack;
         if (!open_pack(c, &contacts->list, i, lane)) return;
         dat_coupling *own = couplings->at + c->first;
-        prefetch_ahead((char *)(c->group + 1) + lane * sizeof *c->group / DAT_LANES, sizeof *c->group / 2, 0);
+        fetch_next_group(c, offsetof(dat_contact_group, weights));
         FOR_EACH_PLACE(j) prefetch_ahead(own + DAT_LANES + j, offsetof(dat_coupling, levers), 0);
         pvec motion = linear_motion(c, vertices, couplings, equations->solution), normal = OWN_VEC(normal);
         pmat grip_slope = grip_slope_of(c), before = stiffness_of(c, grip_slope, psplat(0));
@@ -344,7 +350,7 @@ DAT_GROUP_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
         pcontacts pack, *c = &pack;
         if (!open_pack(c, &contacts->list, i, lane)) return;
         const dat_contact_group *group = c->group;
-        prefetch_ahead((char *)(c->group + 1) + lane * sizeof *c->group / DAT_LANES, sizeof *c->group / 2, 0);
+        fetch_next_group(c, offsetof(dat_contact_group, weights));
         prefetch_ahead(memories->at + c->first, DAT_PACK * sizeof(dat_memory), 2);
         pexpectation e =
             expectation_of(c, linear_motion(c, vertices, couplings, nodes->steps), grip_slope_of(c), iterate->timing);
@@ -364,7 +370,7 @@ DAT_GROUP_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
 DAT_GROUP_KERNEL(try_contacts, DAT_STAGE_SOLVE, (dat_surfaces, surfaces), (dat_contact_points, contacts),
                  (dat_iterate, iterate)) {
     const dat_contact_group *later = &contacts->list.groups[i] + 2;
-    prefetch_ahead(later, offsetof(dat_contact_group, radius), 0);
+    prefetch_ahead(later->weights, offsetof(dat_contact_group, radius) - offsetof(dat_contact_group, weights), 0);
     prefetch_ahead(&later->slip, sizeof *later - offsetof(dat_contact_group, slip), 0);
     FOR_EACH_PACK(lane) {
         pcontacts pack, *c = &pack;
