@@ -1,6 +1,7 @@
 // What must not change the converged solver's result: for its bits, threads, the back end, list sizes, being watched,
 // resumed or short of memory; and beyond its tolerance, the truncation method.
 #include "rig.h"
+#include "solver/converged/problem.h"
 #include "world/parts.h"
 
 #include <stdlib.h>
@@ -210,6 +211,47 @@ static void a_slide_that_starts_within_a_step_stops_at_a_wall(void **state) {
     rig_free(&r);
 }
 
+// Returns the solves. The solver's state begins with its problem.
+static int64_t slide_pile(rig *r, bool relaxes) {
+    int64_t solves = 0;
+    rig_start(r);
+    ((dat_problem *)r->world->solver_state)->linear.limits.least_relaxed = relaxes ? 0 : INT32_MAX;
+    for (int step = 0; step < 3; step++) rig_step(r, 1), solves += rig_stats(r).solves;
+    return solves;
+}
+
+// Damped sheets slide on each other under a rigid block, and one has a pin.
+static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.01, r.def.friction = 0.1f, r.def.contact_radius = 0.0025f;
+    r.def.query_radius = 0.00375f, r.def.contact_stiffness = 50, r.def.contact_damping = 1e-4f;
+    r.body.density = 0.2f, r.body.mu = r.body.lambda = 10, r.body.bending = 1e-4f, r.body.membrane_damping = 1e-3f;
+    for (int layer = 1; layer <= 4; layer++) {
+        r.body.velocity[0] = layer % 2 ? 0 : 0.05f;
+        rig_add_sheet(&r, 7, 7, 0.01, rig_turned(rig_at(0, 0, 0.00248 * layer), dvec_make(0, 0, 1), 0.07 * layer));
+    }
+    r.body.type = DAT_BODY_RIGID, r.body.density = 50;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.02, 0.02, 0.01), rig_at(0.003, 0.002, 5 * 0.00248 + 0.005));
+    rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
+    rig_pin(&r, rig_still_pins(0), 0, 1);
+    int64_t factored_solves = slide_pile(&r, false);
+    float *factored = rig_copy(&r, r.x);
+    assert_in_range(slide_pile(&r, true), 3, factored_solves - 3);
+    for (int32_t v = 0; v < r.vertex_count; v++)
+        assert_between(dvec_length(dvec_sub(rig_get(r.x, v), rig_get(factored, v))), 0,
+                       r.def.tolerance * 9.81 * r.def.dt * r.def.dt);
+    assert_between(rig_body_stats(&r, 4).friction_work, DBL_MIN, DBL_MAX);
+    char *relaxed = rig_snapshot(&r);
+    for (int is_checked = 0; is_checked < 2; is_checked++) {
+        r.def.backend = is_checked ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU, r.def.threads = is_checked ? 1 : 3;
+        slide_pile(&r, true);
+        rig_assert_state_is(&r, relaxed);
+    }
+    free(relaxed), free(factored);
+    rig_free(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_back_ends_lists_and_resuming_change_no_bit),
@@ -218,6 +260,7 @@ int main(void) {
         cmocka_unit_test(a_solid_does_not_push_on_itself_through_its_material),
         cmocka_unit_test(a_solid_pushes_on_itself_across_a_gap),
         cmocka_unit_test(a_slide_that_starts_within_a_step_stops_at_a_wall),
+        cmocka_unit_test(a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,8 @@
 #include "solver/converged/near.h"
 
 #define DAT_NO_KIND 3
-// Of the radius. A contact that is no deeper has no part in the first move, so a pile that falls freely does so exactly.
+// Of the radius. A contact that is no deeper has no part in the first move, so a pile that falls freely does so
+// exactly.
 #define DAT_GRAZING 1e-10
 
 // For a count of one.
@@ -26,7 +27,7 @@ typedef struct {
     double weights[4][DAT_LANES], gap[DAT_LANES], count[DAT_LANES];
     dat_vec_group normal;
     double radius[DAT_LANES], firmness[DAT_LANES],
-        thickness[DAT_LANES];             // The barrier's radius, stiffness and thickness
+        thickness[DAT_LANES]; // The barrier's radius, stiffness and thickness
     int32_t kind[DAT_LANES], plane[DAT_LANES];
     double friction[DAT_LANES];
     struct {

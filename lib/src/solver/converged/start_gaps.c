@@ -59,8 +59,8 @@ static dat_status read_gaps(const dat_problem *problem, dat_pool *scratch, int64
             thin_rods(problem, bodies, group, lane, corners[i], shares);
             continue;
         }
-        gap->radius =
-            (dat_own_radius){bodies_of(bodies, moving_count, corners[i]), dmin(JUST_OVER * group->gap[lane] / group->radius[lane], 1)};
+        gap->radius = (dat_own_radius){bodies_of(bodies, moving_count, corners[i]),
+                                       dmin(JUST_OVER * group->gap[lane] / group->radius[lane], 1)};
         gap->normal = vec_of_lane(&group->normal, lane);
         for (int side = 0; side < 2; side++) {
             int32_t v = corners[i].at[side ? 3 : 0];
