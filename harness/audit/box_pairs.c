@@ -120,29 +120,47 @@ typedef struct {
 
 static int may_pair(int32_t group, int32_t other) { return (group == 0) | (group != other); }
 
-static void visit_leaves(const dat_box_item *items, const node *near, const node *far, visitor *visit) {
-    for (int32_t i = near->begin; i < near->end; i++) {
-        if (!dat_boxes_meet(&items[i].box, &far->box)) continue;
-        // Listing first keeps an unpredictable branch out of the box tests.
-        int32_t met[LEAF_ITEMS] = {0}, met_count = 0;
-        for (int32_t j = near == far ? i + 1 : far->begin; j < far->end; j++) {
-            met[met_count] = items[j].id;
-            met_count += dat_boxes_meet(&items[i].box, &items[j].box) & may_pair(items[i].group, items[j].group);
-        }
-        for (int32_t m = 0; m < met_count; m++) {
-            const int32_t a = items[i].id < met[m] ? items[i].id : met[m];
-            const int32_t b = items[i].id < met[m] ? met[m] : items[i].id;
-            const int violations = visit->check(visit->context, a, b);
-            if (violations == 0) continue;
-            visit->violations += violations;
-            const int64_t pair = (int64_t)a << 32 | b;
-            if (pair < visit->first) visit->first = pair;
-        }
+// A leaf's items, laid out to be tested together.
+typedef struct {
+    dat_box_row boxes[LEAF_ITEMS / 4];
+    dat_four_ints groups[LEAF_ITEMS / 4], bits[LEAF_ITEMS / 4]; // A lane with no item has no bit.
+} leaf_rows;
+
+static void visit_pair(int32_t id, int32_t other, visitor *visit) {
+    const int32_t a = id < other ? id : other, b = id < other ? other : id;
+    const int violations = visit->check(visit->context, a, b);
+    if (violations == 0) return;
+    visit->violations += violations;
+    const int64_t pair = (int64_t)a << 32 | b;
+    if (pair < visit->first) visit->first = pair;
+}
+
+static void visit_leaves(const dat_box_item *items, const node *near, const leaf_rows *rows, const node *far,
+                         visitor *visit) {
+    // Listing first keeps an unpredictable branch out of the box tests. There is a byte for each far item.
+    uint64_t met = 0;
+    const dat_box_item *others = items + far->begin;
+    for (int j = 0, count = far->end - far->begin; j < count; j++) {
+        dat_four_ints bits = {0};
+        for (int r = 0; r < LEAF_ITEMS / 4; r++)
+            bits |= dat_row_meets(&rows->boxes[r], &others[j].box) & rows->bits[r] &
+                    ((rows->groups[r] == 0) | (rows->groups[r] != others[j].group));
+        met |= (uint64_t)(dat_bits_of_lanes(bits) & (near == far ? (1u << j) - 1 : ~0u)) << LEAF_ITEMS * j;
+    }
+    for (; met; met &= met - 1) {
+        const int bit = __builtin_ctzll(met);
+        visit_pair(items[near->begin + bit % LEAF_ITEMS].id, others[bit / LEAF_ITEMS].id, visit);
     }
 }
 
 // Pairs a leaf with itself and the leaves after it.
 static void visit_later_leaves(const tree *built, const node *leaf, visitor *visit) {
+    leaf_rows rows = {0};
+    for (int i = 0; i < leaf->end - leaf->begin; i++) {
+        const dat_box_item *item = &built->items[leaf->begin + i];
+        dat_row_put(&rows.boxes[i / 4], i % 4, &item->box);
+        rows.groups[i / 4][i % 4] = item->group, rows.bits[i / 4][i % 4] = 1 << i;
+    }
     int32_t waiting[MAX_DEPTH + 1];
     int waiting_count = 0;
     waiting[waiting_count++] = 0;
@@ -152,7 +170,7 @@ static void visit_later_leaves(const tree *built, const node *leaf, visitor *vis
             !dat_boxes_meet(&leaf->box, &other->box))
             continue;
         if (other->children == 0) {
-            visit_leaves(built->items, leaf, other, visit);
+            visit_leaves(built->items, leaf, &rows, other, visit);
         } else {
             waiting[waiting_count++] = other->children + 1;
             waiting[waiting_count++] = other->children;

@@ -2,31 +2,7 @@
 #ifndef DAT_HARNESS_AUDIT_BOX_PAIRS_H
 #define DAT_HARNESS_AUDIT_BOX_PAIRS_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef struct {
-    float low[3], high[3];
-} dat_box;
-
-static inline dat_box dat_box_of_point(const float *point) {
-    return (dat_box){{point[0], point[1], point[2]}, {point[0], point[1], point[2]}};
-}
-
-static inline dat_box dat_box_join(dat_box a, dat_box b) {
-    for (int axis = 0; axis < 3; axis++) {
-        a.low[axis] = a.low[axis] < b.low[axis] ? a.low[axis] : b.low[axis];
-        a.high[axis] = a.high[axis] > b.high[axis] ? a.high[axis] : b.high[axis];
-    }
-    return a;
-}
-
-static inline bool dat_boxes_meet(const dat_box *a, const dat_box *b) {
-    int meet = 1;
-    for (int axis = 0; axis < 3; axis++) meet &= (a->low[axis] <= b->high[axis]) & (b->low[axis] <= a->high[axis]);
-    return meet;
-}
+#include "audit/box.h"
 
 typedef struct {
     dat_box box;   // Finite.

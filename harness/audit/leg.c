@@ -16,17 +16,24 @@ typedef struct {
 
 typedef struct {
     int32_t vertices[2];
-    dat_box swept;
     int32_t earlier_edge; // The next in that list, or -1.
-    bool moves;
 } leg_edge;
 
+// Two elements, a first and a second, have 15 pairs of parts, and a set of those has a bit for each. Bit i is the
+// first's corner i with the second's face, and bit SECOND_CORNERS + i the reverse. Bit EDGE_PAIRS + 3 i + j is the
+// first's edge from corner i with the second's from corner j.
+enum { SECOND_CORNERS = 3, EDGE_PAIRS = 6 };
+
 typedef struct {
+    uint16_t as_first, as_second;
+} part_pairs;
+
+// A segment's third corner repeats its second.
+typedef struct {
+    dat_box_row corner_boxes;
+    dat_four_ints corners;
     dat_box swept;
-    int32_t first_edge;
-    int32_t vertices[3];
-    uint8_t edge_count, vertex_count; // Of those it owns.
-    bool moves;
+    part_pairs owned, moving; // The pairs in which its own part is so.
 } leg_element;
 
 typedef struct {
@@ -54,75 +61,105 @@ static bool add_edge(leg *move, int32_t from, int32_t to) {
     const int32_t low = from < to ? from : to, high = from < to ? to : from;
     const bool at_high = move->vertices[high].triangle_count < move->vertices[low].triangle_count;
     leg_vertex *a = &move->vertices[at_high ? high : low];
-    const leg_vertex *b = &move->vertices[at_high ? low : high];
     for (int32_t e = a->last_edge; e >= 0; e = move->edges[e].earlier_edge)
         if (move->edges[e].vertices[0] == low && move->edges[e].vertices[1] == high) return false;
-    move->edges[move->edge_count] =
-        (leg_edge){{low, high}, dat_box_join(a->swept, b->swept), a->last_edge, a->moves || b->moves};
+    move->edges[move->edge_count] = (leg_edge){{low, high}, a->last_edge};
     a->last_edge = move->edge_count++;
     return true;
 }
 
-static leg_element sweep_element(leg *move, int32_t element) {
-    const int32_t *corners = dat_corners(move->mesh, element);
-    const int count = dat_is_segment(move->mesh, element) ? 2 : 3;
-    leg_element swept = {.swept = move->vertices[corners[0]].swept, .first_edge = move->edge_count};
-    for (int i = 0; i < count; i++) {
+// Those that a corner, the edge from it or the face is in.
+static void add_parts(part_pairs *pairs, int corner, bool of_corner, bool of_edge, bool of_face) {
+    pairs->as_first |= of_corner << corner | of_face * 7 << SECOND_CORNERS | of_edge * 7 << (EDGE_PAIRS + 3 * corner);
+    pairs->as_second |= of_face * 7 | of_corner << (SECOND_CORNERS + corner) | of_edge * 0111 << (EDGE_PAIRS + corner);
+}
+
+static void sweep_element(leg *move, int32_t element, leg_element *swept) {
+    const int32_t *given = dat_corners(move->mesh, element);
+    // A vertex that meets a segment is the end of an edge that does.
+    const bool has_face = !dat_is_segment(move->mesh, element);
+    const int32_t corners[4] = {given[0], given[1], given[1 + has_face], given[0]};
+    *swept = (leg_element){.corners = {corners[0], corners[1], corners[2]}, .swept = move->vertices[given[0]].swept};
+    for (int i = 0; i < 3; i++) {
         leg_vertex *vertex = &move->vertices[corners[i]];
-        swept.swept = dat_box_join(swept.swept, vertex->swept);
-        swept.moves |= vertex->moves;
-        if (!vertex->owned) swept.vertices[swept.vertex_count++] = corners[i];
+        const bool owns_edge = (has_face || i == 0) && add_edge(move, corners[i], corners[i + 1]);
+        dat_row_put(&swept->corner_boxes, i, &vertex->swept);
+        swept->swept = dat_box_join(swept->swept, vertex->swept);
+        add_parts(&swept->owned, i, !vertex->owned, owns_edge, has_face);
+        add_parts(&swept->moving, i, vertex->moves, vertex->moves || move->vertices[corners[i + 1]].moves,
+                  vertex->moves);
         vertex->owned = true;
-        swept.edge_count += add_edge(move, corners[i], corners[(i + 1) % count]);
     }
-    return swept;
 }
 
-// In these three, `described` is NULL while counting, and takes the words for the first pair afterwards.
-static int check_vertices(const leg *move, int32_t owner, int32_t triangle, dat_audit_result *described) {
-    if (dat_is_segment(move->mesh, triangle)) return 0; // A vertex that meets it is the end of an edge that does.
-    const leg_element *face = &move->elements[triangle];
-    const int32_t *corners = dat_corners(move->mesh, triangle);
-    int violations = 0;
-    for (int i = 0; i < move->elements[owner].vertex_count; i++) {
-        const int32_t v = move->elements[owner].vertices[i];
-        const leg_vertex *vertex = &move->vertices[v];
-        if (!(vertex->moves || face->moves) || !dat_boxes_meet(&vertex->swept, &face->swept) ||
-            dat_has_corner(corners, v))
-            continue;
-        if (dat_vertex_stays_off_triangle(move->before, move->after, v, corners)) continue;
-        violations++;
-        if (described)
-            DAT_ADD_VIOLATIONS(described, 1, "%s meets %s on the way", dat_name_vertex(move->mesh, v).text,
-                               dat_name_element(move->mesh, triangle).text);
-    }
-    return violations;
+// In the lane of each corner, what the next has.
+static inline dat_four_ints of_next(dat_four_ints a) { return (dat_four_ints){a[1], a[2], a[0], a[3]}; }
+
+// A bit for each way in which a corner of `a` lies beyond one of `b`: along each axis, below it or above it.
+static inline dat_four_ints sides_beyond(const dat_box_row *a, const dat_box_row *b, int corner) {
+    dat_four_ints sides = {0};
+    for (int axis = 0; axis < 3; axis++)
+        sides |=
+            ((a->high[axis] < b->low[axis][corner]) & 1 << axis) | ((a->low[axis] > b->high[axis][corner]) & 8 << axis);
+    return sides;
 }
 
-static int check_edges(const leg *move, const leg_element *first, const leg_element *second,
+// The pairs of parts whose swept boxes meet, and which share no vertex. Two boxes are apart if in some one way each
+// corner of the one lies beyond each of the other.
+static uint32_t find_near_parts(const leg_element *a, const leg_element *b) {
+    dat_four_ints apart[3], shared[3]; // By corner of b, with a lane for each of a.
+    for (int j = 0; j < 3; j++)
+        apart[j] = sides_beyond(&a->corner_boxes, &b->corner_boxes, j), shared[j] = a->corners == b->corners[j];
+    dat_four_ints near =
+        ((apart[0] & apart[1] & apart[2]) == 0) & ~(shared[0] | shared[1] | shared[2]) & (dat_four_ints){1, 2, 4};
+    for (int j = 0; j < 3; j++) {
+        const dat_four_ints edge_apart = apart[j] & apart[(j + 1) % 3], edge_shared = shared[j] | shared[(j + 1) % 3];
+        near |= (((edge_apart & of_next(edge_apart)) | edge_shared | of_next(edge_shared)) == 0) &
+                (dat_four_ints){1, 8, 64} << (EDGE_PAIRS + j);
+    }
+    near |= dat_row_meets(&b->corner_boxes, &a->swept) & (b->corners != a->corners[0]) & (b->corners != a->corners[1]) &
+            (b->corners != a->corners[2]) & (dat_four_ints){1, 2, 4} << SECOND_CORNERS;
+    return dat_bits_of_lanes(near);
+}
+
+// Below, `described` is NULL while counting, and takes the words for the first pair afterwards.
+static int check_vertex(const leg *move, int32_t v, int32_t triangle, dat_audit_result *described) {
+    if (dat_vertex_stays_off_triangle(move->before, move->after, v, dat_corners(move->mesh, triangle))) return 0;
+    if (described)
+        DAT_ADD_VIOLATIONS(described, 1, "%s meets %s on the way", dat_name_vertex(move->mesh, v).text,
+                           dat_name_element(move->mesh, triangle).text);
+    return 1;
+}
+
+static void find_ends(const leg_element *element, int corner, int32_t ends[2]) {
+    const int32_t from = element->corners[corner], to = element->corners[(corner + 1) % 3];
+    ends[0] = from < to ? from : to, ends[1] = from < to ? to : from;
+}
+
+static int check_edges(const leg *move, const leg_element *a, const leg_element *b, int pair,
                        dat_audit_result *described) {
-    int violations = 0;
-    for (int i = 0; i < first->edge_count; i++) {
-        const leg_edge *a = &move->edges[first->first_edge + i];
-        for (int j = 0; j < second->edge_count; j++) {
-            const leg_edge *b = &move->edges[second->first_edge + j];
-            const int32_t *p = a->vertices, *q = b->vertices;
-            if (dat_share_an_end(p, q) || !(a->moves || b->moves) || !dat_boxes_meet(&a->swept, &b->swept)) continue;
-            if (dat_edges_stay_apart(move->before, move->after, p, q)) continue;
-            violations++;
-            if (described)
-                DAT_ADD_VIOLATIONS(described, 1, "%s meets %s on the way", dat_name_edge(move->mesh, p[0], p[1]).text,
-                                   dat_name_edge(move->mesh, q[0], q[1]).text);
-        }
-    }
-    return violations;
+    int32_t p[2], q[2];
+    find_ends(a, pair / 3, p), find_ends(b, pair % 3, q);
+    if (dat_edges_stay_apart(move->before, move->after, p, q)) return 0;
+    if (described)
+        DAT_ADD_VIOLATIONS(described, 1, "%s meets %s on the way", dat_name_edge(move->mesh, p[0], p[1]).text,
+                           dat_name_edge(move->mesh, q[0], q[1]).text);
+    return 1;
 }
 
-static int check_elements(const leg *move, int32_t a, int32_t b, dat_audit_result *described) {
-    if (dat_are_of_joined_bodies(move->mesh, a, b)) return 0;
-    int violations = check_vertices(move, a, b, described);
-    violations += check_vertices(move, b, a, described);
-    return violations + check_edges(move, &move->elements[a], &move->elements[b], described);
+static int check_elements(const leg *move, int32_t first, int32_t second, dat_audit_result *described) {
+    const leg_element *a = &move->elements[first], *b = &move->elements[second];
+    uint32_t pairs = a->owned.as_first & b->owned.as_second & (a->moving.as_first | b->moving.as_second);
+    pairs &= find_near_parts(a, b);
+    if (!pairs || dat_are_of_joined_bodies(move->mesh, first, second)) return 0;
+    int violations = 0;
+    for (; pairs; pairs &= pairs - 1) {
+        const int bit = __builtin_ctz(pairs);
+        violations += bit < SECOND_CORNERS ? check_vertex(move, a->corners[bit], second, described)
+                      : bit < EDGE_PAIRS   ? check_vertex(move, b->corners[bit - SECOND_CORNERS], first, described)
+                                           : check_edges(move, a, b, bit - EDGE_PAIRS, described);
+    }
+    return violations;
 }
 
 static int count_violations(const void *context, int32_t a, int32_t b) { return check_elements(context, a, b, NULL); }
@@ -130,8 +167,8 @@ static int count_violations(const void *context, int32_t a, int32_t b) { return 
 static bool check_pairs(leg *move, dat_box_item *items, dat_audit_result *result) {
     sweep_vertices(move);
     for (int32_t e = 0; e < dat_element_count(move->mesh); e++) {
-        move->elements[e] = sweep_element(move, e);
-        items[e] = (dat_box_item){move->elements[e].swept, e, !move->elements[e].moves,
+        sweep_element(move, e, &move->elements[e]);
+        items[e] = (dat_box_item){move->elements[e].swept, e, !move->elements[e].moving.as_first,
                                   dat_group_of_body(move->mesh, dat_body_of_element(move->mesh, e))};
     }
     dat_pair_tally tally;
