@@ -44,4 +44,9 @@ int dat_parse_count_flag(const char *flag, const char *text, int64_t least, int6
                     least, most);
 }
 
+int dat_parse_out_flag(const char *text, const char **path) {
+    *path = text;
+    return *text ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "--out is empty, expected a file name");
+}
+
 void dat_print_version(void) { printf("planar-dat %s (commit %s)\n", dat_version(), dat_git_commit); }

@@ -10,6 +10,8 @@ char *dat_quote_command(int argc, char **argv);
 // The value of --FLAG, as a whole number in a range.
 int dat_parse_count_flag(const char *flag, const char *text, int64_t least, int64_t most, int64_t *count);
 
+int dat_parse_out_flag(const char *text, const char **path);
+
 void dat_print_version(void);
 
 #endif

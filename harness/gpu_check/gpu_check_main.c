@@ -47,15 +47,12 @@ static int parse_flags(int argc, char **argv, check_options *options) {
     };
     for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
         if (flag == '?') return DAT_FAIL(DAT_EXIT_INPUT, "--help lists the flags");
-        if (flag == 'b' && !dat_value_from_text(DAT_VALUE_BACKEND, optarg, &options->backend))
-            return DAT_FAIL(DAT_EXIT_INPUT, "--backend is '%s', expected %s", optarg,
-                            dat_value_expected(DAT_VALUE_BACKEND).text);
-        if (flag == 'm' && !dat_value_from_text(DAT_VALUE_METHOD, optarg, &options->method))
-            return DAT_FAIL(DAT_EXIT_INPUT, "--method is '%s', expected %s", optarg,
-                            dat_value_expected(DAT_VALUE_METHOD).text);
-        if (flag == 'o' && !dat_value_from_text(DAT_VALUE_SOLVER, optarg, &options->solver))
-            return DAT_FAIL(DAT_EXIT_INPUT, "--solver is '%s', expected %s", optarg,
-                            dat_value_expected(DAT_VALUE_SOLVER).text);
+        if (flag == 'b')
+            DAT_RETURN_IF_FAILED(dat_value_from_flag("backend", optarg, DAT_VALUE_BACKEND, &options->backend));
+        if (flag == 'm')
+            DAT_RETURN_IF_FAILED(dat_value_from_flag("method", optarg, DAT_VALUE_METHOD, &options->method));
+        if (flag == 'o')
+            DAT_RETURN_IF_FAILED(dat_value_from_flag("solver", optarg, DAT_VALUE_SOLVER, &options->solver));
         if (flag == 't')
             DAT_RETURN_IF_FAILED(dat_parse_count_flag("threads", optarg, 0, DAT_MAX_THREADS, &options->threads));
         if (flag == 'n') DAT_RETURN_IF_FAILED(dat_parse_count_flag("steps", optarg, 1, DAT_MAX_STEPS, &options->steps));

@@ -53,8 +53,7 @@ typedef struct {
 static int take_flag(int flag, const char *text, import_request *request) {
     switch (flag) {
     case OUT:
-        request->out = text;
-        return *text ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "--out is empty, expected a file name");
+        return dat_parse_out_flag(text, &request->out);
     case ELEMENT_SIZE:
         request->solid = true;
         if (dat_parse_reals(text, &request->element_size, 1) && request->element_size >= 0) return DAT_EXIT_DONE;

@@ -77,8 +77,7 @@ static int add_setting(dat_options *options, const char *key, size_t key_length,
 static int take_flag(int flag, const char *name, const char *value, bool takes_scene, dat_options *options) {
     switch (flag) {
     case OUT:
-        options->out = value;
-        return *value ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "--out is empty, expected a file name");
+        return dat_parse_out_flag(value, &options->out);
     case SIZE:
         if (takes_scene) return DAT_FAIL(DAT_EXIT_INPUT, "--size is for experiments; a scene file has one size");
         return parse_size(value, &options->size);

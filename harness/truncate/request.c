@@ -25,29 +25,23 @@ static const struct option FLAGS[] = {
     {0},
 };
 
-static int take_value(const char *name, const char *text, dat_value_type type, void *value) {
-    if (dat_value_from_text(type, text, value)) return DAT_EXIT_DONE;
-    return DAT_FAIL(DAT_EXIT_INPUT, "--%s is '%s', expected %s", name, text, dat_value_expected_for(type, text).text);
-}
-
 static int take_flag(int flag, const char *name, const char *text, dat_request *request) {
     switch (flag) {
     case OUT:
-        request->out = text;
-        return *text ? DAT_EXIT_DONE : DAT_FAIL(DAT_EXIT_INPUT, "--out is empty, expected a file name");
+        return dat_parse_out_flag(text, &request->out);
     case FORCE:
         request->force = true;
         return DAT_EXIT_DONE;
     case METHOD:
-        return take_value(name, text, DAT_VALUE_METHOD, &request->def.method);
+        return dat_value_from_flag(name, text, DAT_VALUE_METHOD, &request->def.method);
     case QUERY_RADIUS:
-        return take_value(name, text, DAT_VALUE_FLOAT, &request->def.query_radius);
+        return dat_value_from_flag(name, text, DAT_VALUE_FLOAT, &request->def.query_radius);
     case GAMMA:
-        return take_value(name, text, DAT_VALUE_FLOAT, &request->def.gamma);
+        return dat_value_from_flag(name, text, DAT_VALUE_FLOAT, &request->def.gamma);
     case BACKEND:
-        return take_value(name, text, DAT_VALUE_BACKEND, &request->def.backend);
+        return dat_value_from_flag(name, text, DAT_VALUE_BACKEND, &request->def.backend);
     case THREADS:
-        return take_value(name, text, DAT_VALUE_INT32, &request->def.threads);
+        return dat_value_from_flag(name, text, DAT_VALUE_INT32, &request->def.threads);
     case QUIET:
     case HELP:
     case VERSION:

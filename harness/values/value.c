@@ -1,5 +1,6 @@
 #include "values/value.h"
 
+#include "base/failure.h"
 #include "base/number.h"
 #include "base/suggestion.h"
 #include "dat/world.h"
@@ -163,4 +164,9 @@ dat_phrase dat_value_expected_for(dat_value_type type, const char *given) {
         dat_suggestion_offer(&nearest, choice_name(type, choice));
     append(&phrase, "", nearest.text);
     return phrase;
+}
+
+int dat_value_from_flag(const char *flag, const char *text, dat_value_type type, void *value) {
+    if (dat_value_from_text(type, text, value)) return DAT_EXIT_DONE;
+    return DAT_FAIL(DAT_EXIT_INPUT, "--%s is '%s', expected %s", flag, text, dat_value_expected_for(type, text).text);
 }

@@ -28,6 +28,8 @@ typedef struct {
 // Both return false, and change nothing, unless the input is of the type and fits it.
 bool dat_value_from_text(dat_value_type type, const char *text, void *value);
 bool dat_value_from_json(dat_value_type type, const json_t *json, void *value);
+// The value of --FLAG. Returns an exit status.
+int dat_value_from_flag(const char *flag, const char *text, dat_value_type type, void *value);
 
 json_t *dat_value_to_json(dat_value_type type, const void *value);
 dat_phrase dat_value_to_text(dat_value_type type, const void *value); // Rounded, for people.
