@@ -35,13 +35,20 @@ __attribute__((noinline)) void jump(jmp_buf from, jmp_buf to) {
     if (!_setjmp(from)) _longjmp(to, 1);
 }
 
+unsigned in_order(unsigned i, unsigned count) { return stand_in.runs_backward ? count - 1 - i : i; }
+
+// The next lane runs, or after the last the scheduler.
 void wait(wait_kind kind) {
-    waits[threadIdx.x % LANES] = kind;
-    jump(present->threads[threadIdx.x % LANES], scheduler);
+    unsigned lane = threadIdx.x % LANES, next = in_order(lane, LANES) + 1;
+    waits[lane] = kind;
+    if (next == LANES) return jump(present->threads[lane], scheduler);
+    threadIdx.x += in_order(next, LANES) - lane;
+    jump(present->threads[lane], present->threads[threadIdx.x % LANES]);
 }
 
 void serve() {
-    for (;;) wait(ENDED), kernel->call();
+    jump(present->threads[threadIdx.x % LANES], scheduler);
+    for (;;) kernel->call(), wait(ENDED);
 }
 
 __attribute__((noinline)) void start_thread() {
@@ -72,17 +79,13 @@ const unsigned *exchange(unsigned mask, unsigned value, wait_kind kind) {
     return values;
 }
 
-unsigned in_order(unsigned i, unsigned count) { return stand_in.runs_backward ? count - 1 - i : i; }
-
 // Until it ends, or comes to a barrier.
 wait_kind run_group(unsigned number) {
     present = &groups[kernel->is_cooperative ? number : 0];
     blockIdx.x = number * LANES / blockDim.x;
     for (;; turn++, stand_in.exchanges++) {
-        for (unsigned i = 0; i < LANES; i++) {
-            threadIdx.x = number * LANES % blockDim.x + in_order(i, LANES);
-            jump(scheduler, present->threads[threadIdx.x % LANES]);
-        }
+        threadIdx.x = number * LANES % blockDim.x + in_order(0, LANES);
+        jump(scheduler, present->threads[threadIdx.x % LANES]);
         stand_in_require(std::count(waits, waits + LANES, waits[0]) == LANES, "lanes have parted ways");
         if (waits[0] == ENDED || waits[0] == BARRIER) return waits[0];
     }
