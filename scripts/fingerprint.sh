@@ -20,7 +20,7 @@ program_bytes() {
     local library
     [[ -x $1 ]] || return 0
     code_of "$1"
-    grep -qF libdat.so -- "$1" || return 0
+    grep -qaF libdat.so -- "$1" || return 0
     library=$(ldd -- "$1" | sed -n 's/^\slibdat\.so.* => \(.*\) (0x.*/\1/p')
     [[ -z $library ]] || code_of "$library"
 }
@@ -40,12 +40,12 @@ fingerprint() {
     models) model_bytes ;;
     /*) [[ ! -f $1 ]] || cat -- "$1" ;;
     *) program_bytes "$DAT_BIN/$1" ;;
-    esac | sha256sum | cut -d ' ' -f 1
+    esac | b2sum -l 256 | cut -d ' ' -f 1
 }
 
 # inputs_of PROGRAM: prints its name, and what else it reads unasked. Its own text tells, so a new experiment needs no entry.
 inputs_of() {
     echo "$1"
-    if grep -qsF dat-import -- "$DAT_BIN/$1"; then echo dat-import; fi
-    if [[ $1 != dat-run ]] && grep -qsF DAT_MODELS -- "$DAT_BIN/$1"; then echo models; fi
+    if grep -qasF dat-import -- "$DAT_BIN/$1"; then echo dat-import; fi
+    if [[ $1 != dat-run ]] && grep -qasF DAT_MODELS -- "$DAT_BIN/$1"; then echo models; fi
 }
