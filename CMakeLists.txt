@@ -43,6 +43,7 @@ if(DAT_TESTS)
     target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA m ${ARGN})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_compile_definitions(${name} PRIVATE DAT_PYTHON="${DAT_PYTHON}")
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>) # Most take longer to compile than to run.
     add_test(NAME ${name} COMMAND ${name})
   endfunction()
 endif()

@@ -20,16 +20,17 @@ dat_add_test(test_iterations dat_linear_problem)
 add_library(dat_stiffness STATIC stiffness.c)
 target_link_libraries(dat_stiffness PUBLIC dat_rig)
 foreach(target dat_stiffness test_drift) # The kernels that they call take long to optimise.
-  target_compile_options(${target} PRIVATE -O1 -DDAT_AS_FALLBACK $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${DAT_SANITIZE}>,-Og,-O1> -DDAT_AS_FALLBACK
+    $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endforeach()
 dat_add_test(test_forces dat_stiffness)
 dat_add_test(test_hessians dat_stiffness)
 set_tests_properties(test_beams test_endurance test_fuzz test_guarantee test_inversion test_swept PROPERTIES LABELS slow)
 set_tests_properties(test_guarantee PROPERTIES COST 50) # So that it starts early.
 
-# The sanitizers cannot follow coroutines.
 if(DAT_SANITIZE)
-  return()
+  set_tests_properties(test_animation test_garments test_global_dap PROPERTIES COST 10)
+  return() # The sanitizers cannot follow coroutines.
 endif()
 
 # dat_compile_for_stand_in(TARGET): its CUDA sources, wrapped as C++.
