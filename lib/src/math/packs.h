@@ -81,7 +81,9 @@ DAT_FN void pscatter_four(double *const to[DAT_PACK], int filled, int first, con
 #endif
 
 #define FOR_EACH_PLACE(place) DAT_UNROLL for (int place = 0; (place) < DAT_PACK; (place)++)
-#define FOR_FILLED_PLACES(place, filled) FOR_EACH_PLACE(place) if ((place) < (filled))
+#define FOR_FILLED_PLACES(place, filled) \
+    FOR_EACH_PLACE(place)                \
+        if ((place) < (filled))
 
 // Sets a pack to what `value` is for each place.
 #define PACK(pack, place, value)                          \

@@ -18,7 +18,7 @@ DAT_FN pstencils pack_stencils(const dat_stencil_set *set, int64_t first, int fi
     pstencils stencils;
     stencils.filled = filled;
     FOR_EACH_PLACE(j)
-    stencils.at[j] = first + filled_place(j, filled), stencils.corners[j] = set->corners[stencils.at[j]];
+        stencils.at[j] = first + filled_place(j, filled), stencils.corners[j] = set->corners[stencils.at[j]];
     return stencils;
 }
 
@@ -35,13 +35,13 @@ DAT_FN void note_energies(const dat_stencil_set *set, const pstencils *stencils,
 
 DAT_FN void note_changes(const dat_stencil_set *set, const pstencils *stencils, pdouble energy) {
     FOR_FILLED_PLACES(j, stencils->filled)
-    set->changes[stencils->at[j]] = pat(energy, j) - set->energies[stencils->at[j]];
+        set->changes[stencils->at[j]] = pat(energy, j) - set->energies[stencils->at[j]];
 }
 
 DAT_FN void add_gradients(const dat_assembly *assembly, const pstencils *stencils, int corner, pvec gradient,
                           pdouble stored) {
     FOR_FILLED_PLACES(j, stencils->filled)
-    add_gradient(assembly, stencils->corners[j].at[corner], pvec_at(gradient, j), pat(stored, j));
+        add_gradient(assembly, stencils->corners[j].at[corner], pvec_at(gradient, j), pat(stored, j));
 }
 
 // At the row of corner a and the column of corner b, for a <= b.
@@ -50,8 +50,9 @@ DAT_FN void add_blocks(const dat_stencil_set *set, const dat_assembly *assembly,
     dmat *sums[DAT_PACK];
     pdouble order;
     FOR_EACH_PLACE(j)
-    sums[j] =
-        &assembly->blocks[a == b ? stencils->corners[j].at[a] : set->links[stencils->at[j]].at[b * (b - 1) / 2 + a]];
+        sums[j] =
+            &assembly
+                 ->blocks[a == b ? stencils->corners[j].at[a] : set->links[stencils->at[j]].at[b * (b - 1) / 2 + a]];
     PACK(order, j, stencils->corners[j].at[b] - stencils->corners[j].at[a]);
     pmat_scatter(sums, stencils->filled, a == b ? block : pmat_transposed_if(order < 0, block), true);
 }

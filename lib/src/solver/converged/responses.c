@@ -224,7 +224,7 @@ DAT_FN void share_out(const pcontacts *c, dat_corner_share *shares, int32_t movi
         FOR_EACH_PLACE(j) places[j] = (double *)&shares[4 * filled_place(j, c->filled) + k];
         pscatter_four(places, c->filled, 0, four, false);
         FOR_FILLED_PLACES(j, c->filled)
-        shares[4 * j + k].lag = (float)pat(own_lag, j), shares[4 * j + k].stiffness = (float)pat(stiffness, j);
+            shares[4 * j + k].lag = (float)pat(own_lag, j), shares[4 * j + k].stiffness = (float)pat(stiffness, j);
     }
 }
 
@@ -278,9 +278,9 @@ DAT_FN pvec linear_motion(const pcontacts *c, const dat_vertices *vertices, cons
     if (vertices->rigid_count == 0) return motion;
     dvec motions[DAT_PACK];
     FOR_EACH_PLACE(j)
-    motions[j] = j < c->filled && has_rigid_side(vertices, c->corners[j])
-                     ? coupled_motion(couplings, c->first + j, steps)
-                     : pvec_at(motion, j);
+        motions[j] = j < c->filled && has_rigid_side(vertices, c->corners[j])
+                         ? coupled_motion(couplings, c->first + j, steps)
+                         : pvec_at(motion, j);
     PACK_VEC(motion, j, motions[j]);
     return motion;
 }
