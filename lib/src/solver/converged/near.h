@@ -68,6 +68,8 @@ DAT_FN int32_t moving_body_of(const dat_surfaces *surfaces, dat_int4 corners) {
     return surfaces->bodies[corners.at[corners.at[0] < surfaces->moving_count ? 0 : 3]];
 }
 
+DAT_FN double taxicab_length(dvec a) { return fabs(a.x) + fabs(a.y) + fabs(a.z); }
+
 DAT_FN dvec unit_normal(const dat_plane *plane) {
     return dvec_scale(dvec_of(plane->normal), 1 / dvec_length(dvec_of(plane->normal)));
 }
@@ -117,7 +119,8 @@ DAT_FN int find_touches(const dat_near *near, const dat_near_pair *pair, dat_bar
     return count;
 }
 
-// The near pairs that a kernel takes at once, so that the edges among them fill packs.
+// The near pairs that a kernel takes at once, so that the edges among them fill packs. A GPU has one, and keeps it in a
+// register only if it knows the index.
 #define DAT_PAIR_TILE (DAT_PACK == 1 ? 1 : 64)
 
 // Some of those.
