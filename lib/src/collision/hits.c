@@ -1,7 +1,7 @@
 #include "collision/hits.h"
 
+#include "collision/sieve.h"
 #include "device/kernel.h"
-#include "math/queue.h"
 
 // A patch pair's search. All its boxes are in the frame of the first patch, which the pairs that follow mostly share.
 typedef struct {
@@ -17,7 +17,6 @@ typedef struct {
 // Eight primitives of a patch.
 typedef struct {
     wint vertices[3];
-    whull hull;
     wbox box;
     wint counts; // Those that there are, less any that are sure to be far from the other patch.
 } wprimitives;
@@ -29,8 +28,6 @@ DAT_FN void place_primitives(wprimitives *p, const dat_search *search, const win
     for (int k = 0; k < corners; k++) p->vertices[k] = vertices[k];
     whull hull =
         gather_hull(search->x, search->swept ? &search->of_moves->moves : NULL, search->swept, p->vertices, corners);
-    DAT_UNROLL
-    for (int k = 0; k < points; k++) p->hull.at[k] = hull.at[k];
     p->box = search->turned ? turned_box_of(&hull, points, search->frame) : box_of(&hull, points);
     p->counts = wfilled(count);
 }
@@ -64,53 +61,20 @@ DAT_FN wint boxes_near(const dat_search *search, const wprimitives *rows, int ro
     return near;
 }
 
-// Returns a byte for each of side A, with a bit for each of side B that it may be near. The boxes are tried a row of
-// the second patch's at a time. Few are near, so those pairs are packed for the exact test. Within one group of edges
-// only `later` ones are tried against earlier.
-DAT_FN uint64_t hits_between(const dat_search *search, dat_pair_kind kind, const wprimitives *a, const wprimitives *b,
-                             bool a_is_second, bool later) {
-    int of_a = side_a_count(kind);
-    uint32_t rows = wballot(a_is_second ? a->counts : b->counts);
-    wint low = wsplat_int(0), high = low;
-    wqueue bits;
-    DAT_OPEN(bits);
-    for (int32_t length = 0; rows || length > 0;) {
-        for (; rows && length < DAT_BATCH_LANES; rows &= rows - 1) {
-            int32_t row = (int32_t)lowest_bit(rows);
-            wint near = a_is_second ? boxes_near(search, a, of_a, row, b) : boxes_near(search, b, 4 - of_a, row, a);
-            uint32_t ballot = wballot(near) & (later ? (1u << row) - 1 : 0xff);
-            wenqueue(&bits, wpacking_for(ballot, length), a_is_second ? wlane() + 8 * row : 8 * wlane() + row);
-            length += bit_count(ballot);
-        }
-        if (!rows) wpad_queue(&bits, length, -1), length = (int32_t)groups_for(length) * DAT_LANES;
-        int32_t groups = full_groups(length);
-        for (int32_t g = 0; g < groups; g++) {
-            wint bit = wqueued(&bits, g);
-            whull side_a, side_b;
-            DAT_UNROLL
-            for (int k = 0; k < points_in_hull(search->swept, of_a); k++)
-                side_a.at[k] = wvec_from_lane(a->hull.at[k], bit >> 3 & 7);
-            DAT_UNROLL
-            for (int k = 0; k < points_in_hull(search->swept, 4 - of_a); k++)
-                side_b.at[k] = wvec_from_lane(b->hull.at[k], bit & 7);
-            wint hit = (bit >= 0) & may_be_within(kind, search->swept, &side_a, &side_b, wsplat(search->range));
-            wint flag = wbit_at(bit & 31);
-            low |= wselect_int(hit & (bit < 32), flag, wsplat_int(0)),
-                high |= wselect_int(hit & (bit >= 32), flag, wsplat_int(0));
-        }
-        length -= groups * DAT_LANES;
-        if (length > 0) wdequeue(&bits, groups);
-    }
-    if (!wany((low | high) != 0)) return 0;
-    DAT_UNROLL
-    for (int distance = DAT_LANES / 2; distance > 0; distance /= 2)
-        low |= wbits(wswap(wfrom_bits(low), distance)), high |= wbits(wswap(wfrom_bits(high), distance));
-    return (uint64_t)(uint32_t)wat_int(high, 0) << 32 | (uint32_t)wat_int(low, 0);
+DAT_FN uint64_t transposed_bits(uint64_t bits) {
+    uint64_t moved = (bits ^ bits >> 7) & 0x00aa00aa00aa00aa;
+    bits ^= moved ^ moved << 7, moved = (bits ^ bits >> 14) & 0x0000cccc0000cccc;
+    bits ^= moved ^ moved << 14, moved = (bits ^ bits >> 28) & 0x00000000f0f0f0f0;
+    return bits ^ moved ^ moved << 28;
 }
 
-// Of a gap between two patches' points [m]. Their boxes are near, so no two are much farther apart than both diagonals.
-DAT_FN float rounding_between(const dat_box *a, const dat_box *b) {
-    return vec_length(vec_add(vec_sub(a->high, a->low), vec_sub(b->high, b->low))) * (20 * DAT_ROUNDOFF);
+// Returns a byte for each of `rows`, with a bit for each of `lanes` that it may be near.
+DAT_FN uint64_t hits_between(const dat_search *search, const wprimitives *rows, int row_corners,
+                             const wprimitives *lanes) {
+    uint64_t hits = 0;
+    FOR_EACH_BIT(row, wballot(rows->counts))
+        hits |= (uint64_t)wballot(boxes_near(search, rows, row_corners, row, lanes)) << 8 * row;
+    return hits;
 }
 
 typedef struct {
@@ -135,6 +99,9 @@ DAT_FN bool keep_near(wprimitives *p, const dat_search *search, const wplaced_pa
     return wany(p->counts);
 }
 
+// Within one group of edges, only later ones are tried against earlier.
+#define DAT_LATER_BITS 0x0080c0e0f0f8fcfe
+
 DAT_FN void hit_patch(dat_patch_hits *hits, dat_search *search, const wplaced_patch *first, int32_t second) {
     const dat_patch *patch = &search->patches->at[second];
     bool is_itself = second == first->patch;
@@ -143,22 +110,27 @@ DAT_FN void hit_patch(dat_patch_hits *hits, dat_search *search, const wplaced_pa
     if (!keep_near(&others, search, first)) return;
     search->may_join = patch->body == search->patches->at[first->patch].body &&
                        wany(boxes_within(others.box, first->box, 1e-3f * search->range));
-    uint64_t bits = hits_between(search, DAT_PAIR_VERTEX_TRIANGLE, &first->vertices, &others, false, false);
+    uint64_t bits = transposed_bits(hits_between(search, &others, 3, &first->vertices));
     if (IS_FIRST_LANE) hits->triangles[0] = bits;
 
     place_vertices(&others, search, patch);
     if (!is_itself && keep_near(&others, search, first)) {
-        bits = hits_between(search, DAT_PAIR_VERTEX_TRIANGLE, &others, &first->triangles, true, false);
+        bits = hits_between(search, &others, 1, &first->triangles);
         if (IS_FIRST_LANE) hits->triangles[1] = bits;
     }
     for (int j = 0; j * DAT_LANES < patch->edge_count; j++) {
         place_edges(&others, search, patch, j);
         if (!keep_near(&others, search, first)) continue;
+        uint64_t of_group[DAT_EDGE_GROUPS] = {0};
+        FOR_EACH_BIT(row, wballot(others.counts)) {
+            DAT_UNROLL
+            for (int i = 0; i < DAT_EDGE_GROUPS; i++)
+                of_group[i] |= (uint64_t)wballot(boxes_near(search, &others, 2, row, &first->edges[i])) << 8 * row;
+        }
         DAT_UNROLL
         for (int i = 0; i < DAT_EDGE_GROUPS; i++) {
-            if (is_itself && j < i) continue;
-            bits = hits_between(search, DAT_PAIR_EDGE_EDGE, &first->edges[i], &others, false, is_itself && i == j);
-            if (IS_FIRST_LANE) hits->edges[i][j] = bits;
+            uint64_t tried = !is_itself || i < j ? UINT64_MAX : i == j ? DAT_LATER_BITS : 0;
+            if (IS_FIRST_LANE) hits->edges[i][j] = transposed_bits(of_group[i]) & tried;
         }
     }
 }
@@ -173,8 +145,7 @@ DAT_FN void hit_bundle(const dat_patch_pairs *patch_pairs, dat_search search, in
         if (at == bundle * DAT_BUNDLE || pair.a != first.patch) place_patch(&first, &search, pair.a);
         if (IS_FIRST_LANE) DAT_CLEAR(&patch_pairs->hits[at]);
         if (!make_contact(patches, pair)) continue;
-        search.range = radius + (search.frame->bulge + patches->oriented_boxes[pair.b].bulge +
-                                 rounding_between(&patches->boxes[pair.a], &patches->boxes[pair.b]));
+        search.range = range_between(patches, pair, radius);
         hit_patch(&patch_pairs->hits[at], &search, &first, pair.b);
     }
 }
@@ -202,6 +173,7 @@ void dat_hits_find(dat_program *program, const dat_vertices *vertices, const dat
         launch_hit_swept_patch_pairs(program, bundles, vertices, references, patches, patch_pairs, search);
     else
         launch_hit_patch_pairs(program, bundles, references, patches, patch_pairs);
+    dat_sieve_hits(program, vertices, references, patches, patch_pairs, search);
 }
 
 #endif

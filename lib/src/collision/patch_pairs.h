@@ -20,6 +20,8 @@ typedef struct __attribute__((aligned(16))) {
     uint64_t edges[DAT_EDGE_GROUPS][DAT_EDGE_GROUPS]; // Of a against those of b.
 } dat_patch_hits;
 
+#define DAT_HIT_WORDS (2 + DAT_EDGE_GROUPS * DAT_EDGE_GROUPS)
+
 typedef struct {
     dat_buffer buffer; // A unit is a bundle.
     dat_couple *at;

@@ -103,12 +103,6 @@ DAT_FN wcorners wgather_corners(const dat_int4 *rows, wint index) {
     return corners;
 }
 
-DAT_FN void wscatter_corners(dat_int4 *rows, wint index, wint mask, wcorners corners) {
-    wrow row = {
-        {wfrom_bits(corners.at[0]), wfrom_bits(corners.at[1]), wfrom_bits(corners.at[2]), wfrom_bits(corners.at[3])}};
-    wscatter((dat_float4 *)rows, index, mask, row);
-}
-
 DAT_FN wrow wrow_of(wvec a, wfloat w) {
     wrow row = {{a.x, a.y, a.z, w}};
     return row;

@@ -39,7 +39,6 @@ DAT_FN wfloat wfrom_int(wint a) { return __builtin_convertvector(a, wfloat); }
 DAT_FN wfloat wkeep(wint mask, wfloat a) { return (wfloat)(mask & (wint)a); }
 // With zeros coming in.
 DAT_FN wint wshift_down(wint a, int bits) { return (wint)((wunsigned)a >> bits); }
-DAT_FN wint wbit_at(wint place) { return (wint)((wunsigned)wsplat_int(1) << (wunsigned)place); }
 DAT_FN float wat(wfloat a, uint32_t lane) { return a[lane]; }
 
 // Eight values in a plain array. GCC would split a memcpy of them into halves, which stalls the load that follows.
@@ -265,6 +264,14 @@ DAT_FN wint wcount_before(wint mask) {
 DAT_FN void wscatter_int(int32_t *values, wint index, wint mask, wint a) {
     (void)mask;
     FOR_ALL_LANES(lane) values[index[lane]] = a[lane];
+}
+
+// In words that are the group's own. Several lanes may name one word.
+DAT_FN void wflip_bits(uint64_t *words, wint place, wint mask) {
+    typedef uint32_t half __attribute__((may_alias));
+    wunsigned bits = (wunsigned)(mask & 1) << (wunsigned)(place & 31);
+    wint index = (place & mask) >> 5 ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+    FOR_ALL_LANES(lane) ((half *)words)[(uint32_t)index[lane]] ^= bits[lane];
 }
 
 DAT_FN wint wgather_int(const int32_t *values, wint index) {

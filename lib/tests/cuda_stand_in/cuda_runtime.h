@@ -48,6 +48,7 @@ inline unsigned atomicCAS(unsigned *place, unsigned expected, unsigned value) {
 }
 inline void atomicMin(unsigned *place, unsigned value) { *place = std::min(*place, value); }
 inline void atomicMax(unsigned *place, unsigned value) { *place = std::max(*place, value); }
+inline void atomicXor(unsigned *place, unsigned value) { *place ^= value; }
 inline int atomicAdd(int *place, int value) { return std::exchange(*place, *place + value); }
 
 struct alignas(8) int2 {
