@@ -95,7 +95,7 @@ static void no_pair_pushes_below_its_tier(void **state) {
                 dvec way = (trial / 3 + level) % 2 ? rig_direction(&r.random)
                                                    : dvec_scale(common, vertices->bodies[v] % 2 ? 1 : -1);
                 vec x = vec_add_scaled(vec_of(pairs->anchors[v]), vec_rounded(way), farthest);
-                vertices->x[v] = with_drift(pairs, v, x), note_drift(pairs, v, x);
+                vertices->x[v] = row_of(x, wfirst(note_drifts(pairs, wsplat_int(v), wsplat_int(-1), wvec_splat(x), v % 2)));
             }
             assert_int_equal(pairs->control->top_level, level);
             double due = check_shortcuts(&r);

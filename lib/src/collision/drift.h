@@ -26,16 +26,18 @@ DAT_FN wint tier_for_slack(const dat_pairs *pairs, wfloat slack) {
     return (wbits(ratio) >> 23) - 126;
 }
 
-// Raises the levels of all that hold a vertex, for its move to `end`.
-DAT_FN void note_drift(const dat_pairs *pairs, int32_t v, vec end) {
-    vec drift = vec_scale(vec_sub(end, vec_of(pairs->anchors[v])), 1 / (DAT_LEAST_DRIFT * pairs->contact_radius));
-    uint32_t level =
-        ((bits_of(lesser(greater(vec_length_sq(drift), 0.5f), 1 << 2 * (DAT_TOP_LEVEL - 1))) >> 23) - 125) / 2;
-    if (level <= pairs->levels[v]) return;
+// Of all that hold a vertex. If it `is_alone`, no other vertex of theirs moves with it.
+DAT_FN void raise_levels(const dat_pairs *pairs, int32_t v, uint32_t level, bool is_alone) {
     atomic_raise(&pairs->control->top_level, level);
-    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++)
-        for (int32_t at = pairs->holders.first[kind][v]; at < pairs->holders.first[kind][v + 1]; at++)
-            atomic_raise_byte(&pairs->levels[pairs->holders.at[kind][at]], level);
+    for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) {
+        for (int32_t at = pairs->holders.first[kind][v], end = pairs->holders.first[kind][v + 1]; at < end; at++) {
+            uint8_t *own = &pairs->levels[pairs->holders.at[kind][at]];
+            if (is_alone)
+                *own = (uint8_t)(level > *own ? level : *own);
+            else
+                atomic_raise_byte(own, level);
+        }
+    }
 }
 
 DAT_FN void note_gaps(const dat_pairs *pairs, wint listed, const wcorners *corners, wfloat free) {
@@ -76,16 +78,20 @@ DAT_FN float known_clearance(const dat_pairs *pairs, int32_t v) {
 // Of the query radius. A byte holds whatever stays within its ball.
 #define DAT_DRIFT_UNIT (1.0f / 254)
 
-DAT_FN uint32_t drift_byte(float drift, float per_unit) {
-    return ((uint32_t)lesser(greater(drift * per_unit + 128.5f, 1), 255) ^ 0x80) & 0xff;
+DAT_FN wint drift_byte(wfloat drift, float per_unit) {
+    return wtruncated(wclamp(drift * per_unit + 128.5f, 1, 255)) ^ 0x80;
 }
 
-// The row that stores a position.
-DAT_FN dat_float4 with_drift(const dat_pairs *pairs, int32_t v, vec x) {
-    vec drift = vec_sub(x, vec_of(pairs->anchors[v]));
+// For the moves of the `watched` to their ends, as raise_levels. Returns the w of their positions.
+DAT_FN wfloat note_drifts(const dat_pairs *pairs, wint v, wint watched, wvec end, bool is_alone) {
+    wvec drift = wvec_sub(end, wgather_xyz(pairs->anchors, v));
+    wfloat size_sq = wvec_length_sq(wvec_scale(drift, wsplat(1 / (DAT_LEAST_DRIFT * pairs->contact_radius))));
+    wint level = ((wbits(wclamp(size_sq, 0.5f, 1 << 2 * (DAT_TOP_LEVEL - 1))) >> 23) - 125) >> 1;
+    FOR_EACH_LANE(lane, watched & (level > wgather_bytes(pairs->levels, v, watched)))
+        raise_levels(pairs, LANE(v, lane), (uint32_t)LANE(level, lane), is_alone);
     float per_unit = 1 / (DAT_DRIFT_UNIT * pairs->query_radius);
-    return row_of(x, float_of(drift_byte(drift.x, per_unit) | drift_byte(drift.y, per_unit) << 8 |
-                              drift_byte(drift.z, per_unit) << 16));
+    return wkeep(watched, wfrom_bits(drift_byte(drift.x, per_unit) | drift_byte(drift.y, per_unit) << 8 |
+                                     drift_byte(drift.z, per_unit) << 16));
 }
 
 // A box about the drifts of some vertices.

@@ -68,7 +68,7 @@ DAT_FN void take_hits(wint *cursors, bool writes, int32_t *items, uint64_t hits,
             int32_t other = (int32_t)(by_bytes ? bit % 8 : bit / 8);
             uint32_t number = (uint32_t)(vertices ? vertices[other] : first + other);
             items[LANE(*cursors, by_bytes ? bit / 8 : bit % 8)++] =
-                (int32_t)(number << DAT_OTHER_SHIFT | (leads ? DAT_LEADS : 0));
+                (int32_t)(number << DAT_OTHER_SHIFT | (leads ? DAT_LEADS : 0) | DAT_TOP_LEVEL);
         }
         return;
     }
@@ -143,7 +143,7 @@ DAT_THREAD_KERNEL(list_guards, DAT_STAGE_DETECT, (dat_lists, lists), (dat_primit
     uint32_t twin = (uint32_t)(primitives->first_guard - primitives->first_edge + (i ^ 1));
     dat_couple span = {(int32_t)i, (int32_t)i + 1};
     lists->spans[primitives->first_guard + i] = span;
-    lists->items[i] = (int32_t)(twin << DAT_OTHER_SHIFT | (i % 2 ? 0 : DAT_LEADS));
+    lists->items[i] = (int32_t)(twin << DAT_OTHER_SHIFT | (i % 2 ? 0 : DAT_LEADS) | DAT_TOP_LEVEL);
 }
 
 // One element for each vertex.
@@ -161,7 +161,7 @@ DAT_THREAD_KERNEL(load_vertices, DAT_STAGE_DETECT, (dat_lists, lists), (dat_hold
 #ifdef DAT_HOST_CODE
 
 static dat_status allocate(dat_buffer *buffer) {
-    DAT_ALLOCATE(buffer->device, ((dat_lists *)buffer)->items, buffer->capacity + DAT_LANES); // Loads read a group.
+    DAT_ALLOCATE(buffer->device, ((dat_lists *)buffer)->items, buffer->capacity + DAT_SPAN_PADDING); // Loads read on.
     return DAT_OK;
 }
 
@@ -174,6 +174,7 @@ dat_status dat_lists_create(dat_lists *lists, dat_device *device, const dat_prim
     free(empty);
     DAT_TRY(status);
     lists->are_static = are_static;
+    DAT_ALLOCATE(device, lists->first_tiers, primitives->count + DAT_SPAN_PADDING);
     DAT_ALLOCATE(device, lists->loads, primitives->first_triangle + 1);
     DAT_TRY(dat_memory_allocate_tally(device, &lists->of_patch, patches->count));
     DAT_TRY(dat_memory_allocate_tally(device, &lists->of_earlier, patches->count));

@@ -9,7 +9,7 @@
 #include "collision/primitives.h"
 
 // An item's four lowest bits are its tier, which the narrow phase sets. Up to the top, that is a level of drift.h.
-// An inert pair never pushes, and what is unlisted is no pair.
+// An inert pair never pushes, and what is unlisted is no pair. A pair's two items always have the same tier.
 enum { DAT_TOP_LEVEL = 13, DAT_INERT, DAT_UNLISTED, DAT_TIER_BITS = DAT_UNLISTED };
 #define DAT_LEADS 16      // Set in one of a pair's two items. Of two edges, that one is side A.
 #define DAT_OTHER_SHIFT 5 // The rest is the other primitive, numbered among its own sort.
@@ -18,6 +18,7 @@ typedef struct {
     dat_buffer buffer; // Of items.
     int32_t *items;
     dat_couple *spans;              // By primitive, and DAT_SPAN_PADDING more: its items run from a to b.
+    uint8_t *first_tiers;           // Likewise: none of its items has a lower tier.
     int32_t *loads;                 // By vertex, and one more: how many items its holders have.
     bool are_static;                // They are those of the static primitives, and not of the moving ones.
     dat_tally of_patch, of_earlier; // By patch: its primitives' items, and its pairs with hits in which it is second.

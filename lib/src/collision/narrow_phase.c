@@ -1,6 +1,7 @@
 #include "collision/narrow_phase.h"
 
 #include "collision/drift.h"
+#include "collision/shortlists.h"
 #include "collision/slack.h"
 #include "device/kernel.h"
 
@@ -45,6 +46,27 @@ DAT_FN wint tier_of(const dat_vertices *vertices, const dat_pairs *pairs, dat_pa
     return wselect_int(pair->within, tier, wsplat_int(DAT_UNLISTED));
 }
 
+// Gives the tiers of leading items to the other sides' items. Those that do not lead are first in their lists, so the
+// search is short.
+DAT_FN void tell_twins(const dat_pairs *pairs, dat_pair_kind kind, witems items, wint tier, wint changed) {
+    const dat_primitives *all = &pairs->primitives;
+    wint is_vertex = items.own < all->first_triangle, triangles = wsplat_int(all->first_triangle), zero = wsplat_int(0);
+    wint own_sort = kind == DAT_PAIR_EDGE_EDGE ? wsplat_int(all->first_edge) : wselect_int(is_vertex, zero, triangles);
+    wint other_sort = kind == DAT_PAIR_EDGE_EDGE ? own_sort : triangles - own_sort;
+    wcouple spans = wgather_couples(pairs->lists.spans, other_sort + other_in(items.item));
+    wint twins = wshift_up(items.own - own_sort, DAT_OTHER_SHIFT) | tier;
+    FOR_EACH_BIT(lane, wballot(changed & (spans.a < spans.b))) { // Static primitives have no lists.
+        int32_t twin = wat_int(twins, lane), *at = pairs->lists.items + wat_int(spans.a, lane);
+        uint32_t found;
+        for (;; at += 2 * (int64_t)DAT_LANES) {
+            found = wballot((wload_changing(at) | DAT_TIER_BITS) == (twin | DAT_TIER_BITS)) |
+                    wballot((wload_changing(at + DAT_LANES) | DAT_TIER_BITS) == (twin | DAT_TIER_BITS)) << DAT_LANES;
+            if (found) break;
+        }
+        if (IS_FIRST_LANE) at[lowest_bit(found)] = twin;
+    }
+}
+
 DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_pair_kind kind, wwalk *walk) {
     int32_t count = 0;
     FOR_EACH_BATCH(groups, walk, pairs, DAT_WALK_PLACES) {
@@ -57,9 +79,10 @@ DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_p
         detect_groups(batch, groups, vertices, pairs, kind);
         for (int32_t g = 0; g < groups; g++) {
             const wdetected *pair = &batch[g];
-            wint leads = pair->items.filled & ((pair->items.item & DAT_LEADS) != 0);
-            wint item = (pair->items.item & ~DAT_TIER_BITS) | tier_of(vertices, pairs, kind, pair);
+            wint leads = pairs->lists.are_static ? wsplat_int(0) : pair->items.filled;
+            wint tier = tier_of(vertices, pairs, kind, pair), item = (pair->items.item & ~DAT_TIER_BITS) | tier;
             wscatter_int(pairs->lists.items, places[g], pair->items.filled, item);
+            tell_twins(pairs, kind, pair->items, tier, leads & (item != pair->items.item));
             count += note_pairs(pairs, kind, pair, leads);
             note_gaps(pairs, leads & pair->within, &pair->corners, pair->found.gap - pair->band);
         }
@@ -70,17 +93,33 @@ DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_p
 // A group for each run of primitives.
 DAT_GROUP_KERNEL(sort_out_pairs, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_pairs, pairs)) {
     wwalk walk;
-    bool has_items = start_run(&walk, pairs, i);
-    if (!pairs->lists.are_static) {
-        if (i == 0 && IS_FIRST_LANE) pairs->control->are_sorted = 1;
-        for (int32_t at = 0; at < DAT_RUN; at += DAT_LANES)
-            FOR_ALL_LANES(lane) pairs->levels[walk.next + at + lane] = 0;
-    }
-    if (!has_items) return;
+    if (!start_run(&walk, pairs, i)) return;
     if (kind_of_run(pairs, i) == DAT_PAIR_EDGE_EDGE)
         sort_out(vertices, pairs, DAT_PAIR_EDGE_EDGE, &walk);
     else
         sort_out(vertices, pairs, DAT_PAIR_VERTEX_TRIANGLE, &walk);
+}
+
+// A group for each run of primitives. Shortlists leave little for first tiers to save.
+DAT_LIGHT_GROUP_KERNEL(note_first_tiers, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
+    const dat_lists *lists = &pairs->lists;
+    int32_t first = (int32_t)i * DAT_RUN;
+    if (!lists->are_static) {
+        if (i == 0 && IS_FIRST_LANE) pairs->control->are_sorted = 1;
+        for (int32_t at = first; at < first + DAT_RUN; at += DAT_LANES) FOR_ALL_LANES(lane) pairs->levels[at + lane] = 0;
+    }
+    if (has_shortlists(pairs)) {
+        for (int32_t at = first; at < first + DAT_RUN; at += DAT_LANES)
+            FOR_ALL_LANES(lane) lists->first_tiers[at + lane] = 0;
+        return;
+    }
+    for (int32_t own = first; own < first + DAT_RUN; own++) {
+        wfloat least = wsplat(DAT_UNLISTED);
+        for (int32_t at = lists->spans[own].a, end = lists->spans[own].b; at < end; at += DAT_LANES)
+            least = wselect(wlane() < end - at, wmin(least, wfrom_int(wload_int(lists->items + at) & DAT_TIER_BITS)), least);
+        uint8_t tier = (uint8_t)wleast(least);
+        if (IS_FIRST_LANE) lists->first_tiers[own] = tier;
+    }
 }
 
 // Of the primitive's pairs, the one whose sides are least well separated.
@@ -124,6 +163,7 @@ void dat_pairs_anchor(dat_program *program, const dat_pairs *pairs, const dat_ve
 
 void dat_pairs_sort_out(dat_program *program, const dat_pairs *pairs, const dat_vertices *vertices) {
     launch_sort_out_pairs(program, dat_each_run(pairs), vertices, pairs);
+    launch_note_first_tiers(program, dat_times(runs_for(pairs->primitives.count)), pairs);
 }
 
 void dat_pairs_end_pass(dat_program *program, const dat_pairs *pairs, dat_model *model) {

@@ -20,8 +20,9 @@ typedef struct {
 // See shortlists.h. There are none if `ends` is null or the buffer is empty.
 typedef struct {
     dat_buffer buffer;
-    dat_couple *at; // A holder and an item.
-    dat_tally room; // By moving vertex: its load.
+    int32_t *items;
+    uint8_t *slots; // Of each item: its holder's place among the vertex's, of that kind.
+    dat_tally room; // By moving vertex.
     int32_t *ends;  // By moving vertex that has a load, and kind.
 } dat_shortlists;
 
@@ -44,7 +45,7 @@ typedef enum {
     DAT_WALK_ITEMS, // Through a vertex's holders: the item, and the primitive whose list it is in.
     DAT_WALK_DUE,   // Likewise, but it wants only those that may push by now.
     DAT_WALK_LEADS, // Through a run: likewise, for those that lead.
-    DAT_WALK_PLACES // Through a run: where each item is, and the primitive.
+    DAT_WALK_PLACES // Through a run: where each item is that leads or is static, and the primitive.
 } dat_walk_mode;
 
 // A walk through the lists of some primitives. It packs the items that it wants into full groups.
@@ -88,6 +89,11 @@ DAT_FN wint those_due(wint *passed_level, wint own_levels, wint other_levels, wi
     return listed & (is_early == 0);
 }
 
+DAT_FN void pad_walk(wwalk *walk) {
+    wpad_queue(&walk->owns, walk->length, -1);
+    walk->length = (int32_t)groups_for(walk->length) * DAT_LANES;
+}
+
 // Until the queues hold a batch. Returns false if the lists ran out first, and then pads the last group.
 DAT_FN bool fill_walk(wwalk *walk, const dat_pairs *pairs, dat_walk_mode mode) {
     int32_t at = walk->at, end = walk->end, own = walk->own, next = walk->next, length = walk->length;
@@ -97,17 +103,22 @@ DAT_FN bool fill_walk(wwalk *walk, const dat_pairs *pairs, dat_walk_mode mode) {
     while (length < DAT_BATCH_LANES) {
         while (at >= end && next < last) {
             own = mode == DAT_WALK_ITEMS || mode == DAT_WALK_DUE ? primitives[next] : next, next++;
+            if (mode == DAT_WALK_DUE && pairs->lists.first_tiers[own] > walk->last_tier) continue;
             at = pairs->lists.spans[own].a, end = pairs->lists.spans[own].b;
         }
         if (at >= end) break;
-        wint item = mode == DAT_WALK_PLACES ? wlane() + at : wload_int(items + at), wanted = wlane() < end - at;
-        if (mode == DAT_WALK_LEADS) wanted &= (item & DAT_LEADS) != 0;
-        if (mode != DAT_WALK_PLACES) wanted &= (item & DAT_TIER_BITS) < past_tier;
+        wint item = mode == DAT_WALK_PLACES ? wload_changing(items + at) : wload_int(items + at);
+        wint wanted = wlane() < end - at;
+        if (mode == DAT_WALK_LEADS || (mode == DAT_WALK_PLACES && !pairs->lists.are_static))
+            wanted &= (item & DAT_LEADS) != 0;
+        if (mode == DAT_WALK_PLACES)
+            item = wlane() + at;
+        else
+            wanted &= (item & DAT_TIER_BITS) < past_tier;
         at += DAT_LANES;
         if (mode == DAT_WALK_DUE) {
             if (!wany(wanted)) continue;
-            wint others = wgather_bytes(levels + first_other(&pairs->primitives, own),
-                                        wbits(wkeep(wanted, wfrom_bits(other_in(item)))));
+            wint others = wgather_bytes(levels + first_other(&pairs->primitives, own), other_in(item), wanted);
             wanted = those_due(&passed_level, wsplat_int(levels[own]), others, item, wanted);
         }
         uint32_t ballot = wballot(wanted);
@@ -117,48 +128,7 @@ DAT_FN bool fill_walk(wwalk *walk, const dat_pairs *pairs, dat_walk_mode mode) {
     walk->at = at, walk->end = end, walk->own = own, walk->next = next, walk->length = length;
     walk->passed_level = passed_level;
     if (at < end || next < last) return true;
-    wpad_queue(&walk->owns, length, -1);
-    walk->length = (int32_t)groups_for(length) * DAT_LANES;
-    return false;
-}
-
-DAT_FN bool has_shortlists(const dat_pairs *pairs) {
-    return DAT_BATCH > 1 && !pairs->lists.are_static && pairs->shortlists.ends &&
-           pairs->shortlists.buffer.size->length > 0;
-}
-
-// As turn_to_holders.
-DAT_FN void turn_to_shortlist(wwalk *walk, const dat_pairs *pairs, dat_pair_kind kind, int32_t v) {
-    const int32_t *ends = pairs->shortlists.ends + DAT_PAIR_KINDS * (int64_t)v;
-    walk->at = kind == DAT_PAIR_EDGE_EDGE ? ends[0] : (int32_t)pairs->shortlists.room.offsets[v];
-    walk->end = pairs->lists.loads[v] > 0 ? ends[kind] : walk->at;
-}
-
-// As fill_walk, for those that are due.
-DAT_FN bool fill_from_shortlist(wwalk *walk, const dat_pairs *pairs, dat_pair_kind kind) {
-    const dat_primitives *all = &pairs->primitives;
-    int32_t at = walk->at, end = walk->end, length = walk->length;
-    wint passed_level = walk->passed_level, past_tier = wsplat_int(walk->last_tier + 1);
-    for (; at < end && length < DAT_BATCH_LANES; at += DAT_LANES) {
-        wcouple entries = wload_couples(pairs->shortlists.at + at);
-        wint wanted = (wlane() < end - at) & ((entries.b & DAT_TIER_BITS) < past_tier);
-        if (!wany(wanted)) continue;
-        wint first = kind == DAT_PAIR_EDGE_EDGE
-                         ? wsplat_int(all->first_edge)
-                         : wselect_int(entries.a < all->first_triangle, wsplat_int(all->first_triangle), wsplat_int(0));
-        wint own = wbits(wkeep(wanted, wfrom_bits(entries.a))),
-             other = wbits(wkeep(wanted, wfrom_bits(first + other_in(entries.b))));
-        uint32_t ballot = wballot(those_due(&passed_level, wgather_bytes(pairs->levels, own),
-                                            wgather_bytes(pairs->levels, other), entries.b, wanted));
-        wpacking packing = wpacking_for(ballot, length);
-        wenqueue(&walk->owns, packing, entries.a), wenqueue(&walk->items, packing, entries.b);
-        length += bit_count(ballot);
-    }
-    walk->at = at, walk->length = length, walk->passed_level = passed_level;
-    if (at < end) return true;
-    wpad_queue(&walk->owns, length, -1);
-    walk->length = (int32_t)groups_for(length) * DAT_LANES;
-    return false;
+    return pad_walk(walk), false;
 }
 
 // Drops the groups of the batch.

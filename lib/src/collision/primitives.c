@@ -41,11 +41,11 @@ static dat_status add_holders(dat_holders *holders, dat_device *device, dat_pool
     for (int32_t p = range.first; p < range.last; p++)
         for (int k = vertices_of(host, p, vertices); k-- > 0;) next[vertices[k] + 1]++;
     for (int32_t v = 0; v < vertex_count; v++) next[v + 1] += next[v];
-    DAT_TAKE(pool, at, next[vertex_count]);
+    DAT_TAKE(pool, at, next[vertex_count] + 2 * DAT_LANES);
     for (int32_t p = range.first; p < range.last; p++)
         for (int k = vertices_of(host, p, vertices); k-- > 0;) at[next[vertices[k]]++] = p;
     DAT_ALLOCATE_COPY(device, holders->first[kind], first, vertex_count + 1);
-    DAT_ALLOCATE_COPY(device, holders->at[kind], at, first[vertex_count]);
+    DAT_ALLOCATE_COPY(device, holders->at[kind], at, first[vertex_count] + 2 * DAT_LANES);
     return DAT_OK;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 // The primitives that hold each vertex, itself too, by the kind of pair that they make.
 typedef struct {
     int32_t *first[DAT_PAIR_KINDS]; // By vertex, and one more, into at
-    int32_t *at[DAT_PAIR_KINDS];
+    int32_t *at[DAT_PAIR_KINDS];    // Two groups of zeros follow.
 } dat_holders;
 
 // The first of the sort that a primitive pairs with.

@@ -4,37 +4,46 @@
 
 #define DAT_MOST_SHORTLISTED (1 << 24)
 
+// One element for each moving vertex. A row is written in whole groups, so it has one to spare.
+DAT_THREAD_KERNEL(find_room, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
+    pairs->shortlists.room.counts[i] = pairs->lists.loads[i] > 0 ? pairs->lists.loads[i] + DAT_LANES : 0;
+}
+
 DAT_THREAD_KERNEL(size_shortlists, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_pairs, pairs), (dat_stop, stop)) {
     int64_t length = pairs->shortlists.room.offsets[vertices->moving_count];
     fit_buffer(&pairs->shortlists.buffer, stop, length <= DAT_MOST_SHORTLISTED ? length : 0);
+}
+
+// Returns where the row goes on.
+DAT_FN int32_t copy_pairs(const dat_pairs *pairs, int32_t holder, int32_t slot, int32_t to) {
+    for (int32_t at = pairs->lists.spans[holder].a, end = pairs->lists.spans[holder].b; at < end; at += DAT_LANES) {
+        wint item = wload_int(pairs->lists.items + at);
+        uint32_t ballot = wballot((wlane() < end - at) & ((item & DAT_TIER_BITS) != DAT_UNLISTED));
+        wstore_int(pairs->shortlists.items + to, wpacked(ballot, item));
+        FOR_ALL_LANES(lane) pairs->shortlists.slots[to + lane] = (uint8_t)slot;
+        to += bit_count(ballot);
+    }
+    return to;
 }
 
 // A group for each moving vertex.
 DAT_LIGHT_GROUP_KERNEL(fill_shortlists, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
     const dat_shortlists *shortlists = &pairs->shortlists;
     if (pairs->lists.loads[i] == 0 || shortlists->buffer.size->length == 0) return;
-    int32_t at = (int32_t)shortlists->room.offsets[i];
+    int32_t to = (int32_t)shortlists->room.offsets[i];
     for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) {
-        wwalk walk;
-        start_walk_of(&walk, pairs, (dat_pair_kind)kind, (int32_t)i);
-        FOR_EACH_BATCH(groups, &walk, pairs, DAT_WALK_ITEMS) {
-            for (int32_t g = 0; g < groups; g++) {
-                wint own = wqueued(&walk.owns, g), item = wqueued(&walk.items, g);
-                FOR_EACH_LANE(lane, own >= 0) {
-                    dat_couple entry = {LANE(own, lane), LANE(item, lane)};
-                    shortlists->at[at + lane] = entry;
-                }
-                at += bit_count(wballot(own >= 0));
-            }
-        }
-        if (IS_FIRST_LANE) shortlists->ends[DAT_PAIR_KINDS * i + kind] = at;
+        const int32_t *first = pairs->holders.first[kind] + i;
+        for (int32_t at = first[0]; at < first[1]; at++)
+            to = copy_pairs(pairs, pairs->holders.at[kind][at], at - first[0], to);
+        if (IS_FIRST_LANE) shortlists->ends[DAT_PAIR_KINDS * i + kind] = to;
     }
 }
 
 #ifdef DAT_HOST_CODE
 
 static dat_status allocate(dat_buffer *buffer) {
-    DAT_ALLOCATE(buffer->device, ((dat_shortlists *)buffer)->at, buffer->capacity + DAT_LANES); // Loads read a group.
+    DAT_ALLOCATE(buffer->device, ((dat_shortlists *)buffer)->items, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, ((dat_shortlists *)buffer)->slots, buffer->capacity);
     return DAT_OK;
 }
 
@@ -42,14 +51,14 @@ dat_status dat_shortlists_create(dat_pairs *pairs, const dat_model *model) {
     static const dat_buffer_kind kind = {1, DAT_MOST_SHORTLISTED, DAT_LIST_ADVICE, allocate};
     dat_shortlists *shortlists = &pairs->shortlists;
     if (model->device->backend == DAT_BACKEND_CUDA) return DAT_OK; // Other warps hide the turns.
-    shortlists->room.counts = pairs->lists.loads;
-    DAT_ALLOCATE(model->device, shortlists->room.offsets, model->vertices.moving_count + 1);
+    DAT_TRY(dat_memory_allocate_tally(model->device, &shortlists->room, model->vertices.moving_count));
     DAT_ALLOCATE(model->device, shortlists->ends, DAT_PAIR_KINDS * (int64_t)model->vertices.moving_count);
     return dat_buffer_create(&shortlists->buffer, model->device, &kind, DAT_LANES);
 }
 
 void dat_shortlists_size(dat_program *program, dat_pairs *pairs, const dat_vertices *vertices) {
     if (!pairs->shortlists.ends) return;
+    launch_find_room(program, dat_times(vertices->moving_count), pairs);
     dat_program_scan(program, dat_times(vertices->moving_count), &pairs->shortlists.room);
     launch_size_shortlists(program, dat_times(1), vertices, pairs, dat_buffer_stop(program, &pairs->shortlists.buffer));
 }

@@ -8,7 +8,7 @@
 //
 // wgather_fixed, and the loads and gathers of ints, couples and corners, are read-only on a GPU. So the kernel must not
 // write the array that they read, and nor may any that can share its chain (device/cuda/chain.h). Those take
-// wgather_changing.
+// wload_changing and wgather_changing.
 #ifndef DAT_MATH_LANES_H
 #define DAT_MATH_LANES_H
 

@@ -38,7 +38,9 @@ DAT_FN wfloat wfrom_bits(wint bits) { return float_of((uint32_t)bits); }
 DAT_FN wfloat wsplat(float a) { return a; }
 DAT_FN wint wsplat_int(int32_t a) { return a; }
 DAT_FN wfloat wfrom_int(wint a) { return (float)a; }
+DAT_FN wint wtruncated(wfloat a) { return (wint)a; }
 DAT_FN wint wshift_down(wint a, int bits) { return (wint)((uint32_t)a >> bits); }
+DAT_FN wint wshift_up(wint a, int bits) { return (wint)((uint32_t)a << bits); }
 DAT_FN float wat(wfloat a, uint32_t lane) { return wfrom_lane(a, (wint)lane); }
 DAT_FN wfloat wspread(wfloat a, uint32_t lane) { return wat(a, lane); }
 DAT_FN wfloat wswap(wfloat a, int distance) { return wfrom_lane(a, wlane() ^ distance); }
@@ -86,7 +88,9 @@ DAT_FN void wscatter_int(int32_t *values, wint index, wint mask, wint a) {
 DAT_FN void wflip_bits(uint64_t *words, wint place, wint mask) {
     if (mask) atomicXor((unsigned *)words + (place >> 5), 1u << (place & 31));
 }
-DAT_FN wint wgather_bytes(const uint8_t *values, wint index) { return values[index]; }
+DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) { return mask ? values[index] : 0; }
+DAT_FN wint wload_bytes(const uint8_t *eight) { return eight[wlane()]; }
+DAT_FN wint wload_changing(const int32_t *eight) { return eight[wlane()]; }
 DAT_FN wint wgather_changing(const int32_t *values, wint index) { return values[index]; }
 DAT_FN wint wgather_int(const int32_t *values, wint index) { return __ldg(values + index); }
 

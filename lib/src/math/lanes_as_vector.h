@@ -36,9 +36,11 @@ DAT_FN wint wsplat_int(int32_t a) { return (wint){a, a, a, a, a, a, a, a}; }
 DAT_FN wint wbits(wfloat a) { return (wint)a; }
 DAT_FN wfloat wfrom_bits(wint a) { return (wfloat)a; }
 DAT_FN wfloat wfrom_int(wint a) { return __builtin_convertvector(a, wfloat); }
+DAT_FN wint wtruncated(wfloat a) { return __builtin_convertvector(a, wint); }
 DAT_FN wfloat wkeep(wint mask, wfloat a) { return (wfloat)(mask & (wint)a); }
 // With zeros coming in.
 DAT_FN wint wshift_down(wint a, int bits) { return (wint)((wunsigned)a >> bits); }
+DAT_FN wint wshift_up(wint a, int bits) { return (wint)((wunsigned)a << bits); }
 DAT_FN float wat(wfloat a, uint32_t lane) { return a[lane]; }
 
 // Eight values in a plain array. GCC would split a memcpy of them into halves, which stalls the load that follows.
@@ -103,11 +105,13 @@ DAT_FN wrow wgather(const dat_float4 *rows, wint index) {
     return transposed(two_rows);
 }
 
-DAT_FN wint wgather_bytes(const uint8_t *values, wint index) {
-    typedef uint8_t bytes __attribute__((vector_size(16)));
-    bytes gathered = {0};
-    FOR_ALL_LANES(lane) gathered[lane] = values[index_in(index, lane, 1)];
-    return (wint)_mm256_cvtepu8_epi32((__m128i)gathered);
+// Lanes outside the mask get 0. It may read three bytes past each.
+DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
+    return (wint)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)values, (__m256i)index, (__m256i)mask, 1) & 0xff;
+}
+
+DAT_FN wint wload_bytes(const uint8_t *eight) {
+    return (wint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)eight));
 }
 
 // Lanes outside the mask may be stored too, so their index must be of a spare row.
@@ -234,10 +238,12 @@ DAT_RARE_FN wrow wgather(const dat_float4 *rows, wint index) {
     return (wrow){{wload(columns[0]), wload(columns[1]), wload(columns[2]), wload(columns[3])}};
 }
 
-DAT_FN wint wgather_bytes(const uint8_t *values, wint index) {
-    for (int i = 0; i < DAT_LANES; i++) index[i] = values[index[i]];
+DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
+    for (int i = 0; i < DAT_LANES; i++) index[i] = mask[i] ? values[index[i]] : 0;
     return index;
 }
+
+DAT_FN wint wload_bytes(const uint8_t *eight) { return wgather_bytes(eight, wlane(), wsplat_int(-1)); }
 
 DAT_RARE_FN void wscatter(dat_float4 *rows, wint index, wint mask, wrow row) {
     for (int i = 0; i < DAT_LANES; i++)
@@ -280,6 +286,7 @@ DAT_FN wint wgather_int(const int32_t *values, wint index) {
     return gathered;
 }
 
+DAT_FN wint wload_changing(const int32_t *eight) { return wload_int(eight); }
 DAT_FN wint wgather_changing(const int32_t *values, wint index) { return wgather_int(values, index); }
 
 DAT_FN wrow wgather_fixed(const dat_float4 *rows, wint index) { return wgather(rows, index); }

@@ -22,7 +22,7 @@ typedef struct {
 } wqueue;
 
 typedef struct {
-    wint source, is_first;
+    wint sources, is_first;
 } wpacking;
 
 DAT_FN wpacking wpacking_for(uint32_t bits, int32_t length) {
@@ -34,7 +34,7 @@ DAT_FN wpacking wpacking_for(uint32_t bits, int32_t length) {
 }
 
 DAT_FN void wenqueue(wqueue *queue, wpacking packing, wint values) {
-    wint packed = wfrom_lane_int(values, packing.source);
+    wint packed = wfrom_lane_int(values, packing.sources);
     queue->at[0] = packing.is_first ? packed : queue->at[0], queue->at[1] = packed;
 }
 
@@ -81,5 +81,8 @@ DAT_FN wint wqueued(const wqueue *queue, int32_t group) { return wload_int(queue
 DAT_FN void wdequeue(wqueue *queue, int32_t groups) { wstore_int(queue->at, wqueued(queue, groups)); }
 
 #endif
+
+// The lanes of a ballot, moved to the front.
+DAT_FN wint wpacked(uint32_t ballot, wint values) { return wfrom_lane_int(values, wpacking_for(ballot, 0).sources); }
 
 #endif

@@ -12,17 +12,24 @@ DAT_THREAD_KERNEL(begin, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_leg_dat
     DAT_CLEAR(&leg->travel[i]);
 }
 
-// One element for each vertex of the leg.
-DAT_THREAD_KERNEL(accept, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg)) {
-    int32_t v = leg->moves.range.first + (int32_t)i;
-    if (i == 0) leg->control->longest_bits = 0;
-    if (leg->control->vetoed || (v >= vertices->soft_count && leg->rigid_shares[vertices->rigids[v]].vetoed)) return;
-    vec end = vec_of(leg->ends[v]);
-    leg->travel[v].accepted += vec_length(vec_sub(end, vec_of(vertices->x[v])));
-    if (vertices->start) vertices->moved[v] = row_of(vec_sub(end, vec_of(vertices->start[v])), 0);
-    bool is_watched = pairs->control->are_sorted && pairs->lists.loads[v] > 0;
-    vertices->x[v] = is_watched ? with_drift(pairs, v, end) : leg->ends[v];
-    if (is_watched) note_drift(pairs, v, end);
+// A lane for each vertex of the leg.
+DAT_LIGHT_GROUP_KERNEL(accept, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg)) {
+    int32_t first = leg->moves.range.first + (int32_t)i * DAT_LANES, count = leg->moves.range.last - first;
+    wint v = wcount_up(count) + first, moves = wsplat_int(-1);
+    if (i == 0 && IS_FIRST_LANE) leg->control->longest_bits = 0;
+    if (leg->control->vetoed) return;
+    FOR_EACH_LANE(lane, v >= vertices->soft_count)
+        LANE(moves, lane) = -!leg->rigid_shares[vertices->rigids[LANE(v, lane)]].vetoed;
+    wvec x = wgather_xyz(vertices->x, v), end = wvec_select(moves, wgather_xyz(leg->ends, v), x);
+    wfloat length = wsqrt(wvec_length_sq(wvec_sub(end, x)));
+    FOR_EACH_LANE(lane, wfilled(count)) leg->travel[LANE(v, lane)].accepted += LANE(length, lane);
+    if (vertices->start)
+        wscatter(vertices->moved, v, wfilled(count), wrow_of(wvec_sub(end, wgather_xyz(vertices->start, v)), wsplat(0)));
+    wint watched = wgather_int(pairs->lists.loads, v) > 0;
+    wfloat drift = wsplat(0);
+    if (pairs->control->are_sorted && wany(watched))
+        drift = note_drifts(pairs, v, watched, end, leg->kind == DAT_LEG_COLOUR);
+    wscatter(vertices->x, v, wfilled(count), wrow_of(end, drift));
 }
 
 DAT_THREAD_KERNEL(refuse_not_finite, DAT_STAGE_OTHER, (dat_leg_data, leg), (dat_stop, stop)) {
@@ -138,7 +145,7 @@ void dat_truncation_take_leg(dat_program *program, dat_truncation *t, const dat_
                              const dat_leg_data *leg) {
     if (dat_each_vertex(leg).fixed == 0) return;
     dat_truncation_end_leg(program, t, method, leg);
-    launch_accept(program, dat_each_vertex(leg), &t->model->vertices, &t->collision.pairs, leg);
+    launch_accept(program, dat_times(groups_for(dat_each_vertex(leg).fixed)), &t->model->vertices, &t->collision.pairs, leg);
 }
 
 static dat_status explain_not_finite(void *model, const int64_t details[4]) {

@@ -3,6 +3,7 @@
 #define DAT_FORCES_CONTACT_PROSPECTS_H
 
 #include "collision/drift.h"
+#include "collision/shortlists.h"
 #include "collision/thickness.h"
 #include "forces/contact/features.h"
 #include "forces/contact/push_queue.h"
@@ -27,43 +28,52 @@ DAT_FN float clearance_of(const dat_pairs *pairs, int32_t v, const wsurroundings
 typedef struct {
     wwalk walk;
     int32_t j, owners[DAT_OWNERS];
+    bool is_short; // It is in that vertex's shortlist.
 } wtile_walk;
+
+// Unless all is quiet, a walk must meet every pair, to learn the levels of those that it passes over.
+DAT_FN int32_t last_due_tier(const dat_pairs *pairs) {
+    return pairs->control->top_level <= DAT_QUIET_LEVEL ? (int32_t)pairs->control->top_level : DAT_INERT;
+}
 
 // A vertex's lists lie apart, and in a large scene are not in a cache. So their spans are asked for a tile ahead, and
 // the items a stage ahead.
 DAT_FN void prefetch_lists(const dat_pairs *pairs, dat_tile tile) {
     bool is_worthwhile = DAT_BATCH > 1 && pairs->lists.buffer.capacity >= DAT_CACHED_ITEMS && !has_shortlists(pairs);
+    int32_t last_tier = last_due_tier(pairs);
     for (int kind = 0; kind < DAT_PAIR_KINDS && is_worthwhile; kind++) {
         const int32_t *first = pairs->holders.first[kind] + tile.first, *holders = pairs->holders.at[kind];
         int32_t ahead = tile.first + 2 * tile.count < pairs->primitives.first_triangle ? 2 * tile.count : tile.count;
         for (int32_t at = first[0], end = first[tile.count]; at < end; at++) {
+            if (pairs->lists.first_tiers[holders[at]] > last_tier) continue;
             dat_couple span = pairs->lists.spans[holders[at]];
             prefetch(pairs->lists.items, (uint32_t)span.a), prefetch(pairs->lists.items, (uint32_t)span.b);
         }
         for (int32_t at = first[tile.count], end = first[ahead]; at < end; at++)
-            prefetch(pairs->lists.spans, 2 * (uint32_t)holders[at]), prefetch(pairs->levels, (uint32_t)holders[at] / 4);
+            if (pairs->lists.first_tiers[holders[at]] <= last_tier)
+                prefetch(pairs->lists.spans, 2 * (uint32_t)holders[at]), prefetch(pairs->levels, (uint32_t)holders[at] / 4);
     }
 }
 
 DAT_FN void start_tile_walk(wtile_walk *w, const dat_pairs *pairs, dat_pair_kind kind, dat_tile tile) {
     start_walk_of(&w->walk, pairs, kind, tile.first), w->j = 0;
-    if (has_shortlists(pairs)) turn_to_shortlist(&w->walk, pairs, kind, tile.first);
-    if (pairs->control->top_level <= DAT_QUIET_LEVEL) w->walk.last_tier = (int32_t)pairs->control->top_level;
+    w->is_short = has_shortlists(pairs) && turn_to_shortlist(&w->walk, pairs, kind, tile.first);
+    w->walk.last_tier = last_due_tier(pairs);
 }
 
 // As fill_walk.
 DAT_FN void fill_tile_walk(wtile_walk *w, wsurroundings *around, const dat_pairs *pairs, dat_pair_kind kind,
                            dat_tile tile) {
-    bool is_short = has_shortlists(pairs);
     while (w->j < tile.count) {
         int32_t group = w->walk.length / DAT_LANES;
         w->walk.passed_level = around[in_batch(w->j)].passed_level;
-        bool goes_on = is_short ? fill_from_shortlist(&w->walk, pairs, kind) : fill_walk(&w->walk, pairs, DAT_WALK_DUE);
+        bool goes_on = w->is_short ? fill_from_shortlist(&w->walk, pairs, kind) : fill_walk(&w->walk, pairs, DAT_WALK_DUE);
         around[in_batch(w->j)].passed_level = w->walk.passed_level;
         for (; DAT_BATCH > 1 && group * DAT_LANES < w->walk.length; group++) w->owners[group] = w->j;
         if (goes_on) return;
-        if (++w->j < tile.count && is_short) turn_to_shortlist(&w->walk, pairs, kind, tile.first + w->j);
-        if (w->j < tile.count && !is_short) turn_to_holders(&w->walk, pairs, kind, tile.first + w->j);
+        if (++w->j == tile.count) return;
+        turn_to_holders(&w->walk, pairs, kind, tile.first + w->j);
+        w->is_short = has_shortlists(pairs) && turn_to_shortlist(&w->walk, pairs, kind, tile.first + w->j);
     }
 }
 
