@@ -124,6 +124,14 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_options -DDAT_FOR_AVX2 ${avx2_instructions})
   dat_add_kernels(dat_avx2 "${avx2_options}" ${cpu_sources})
   target_compile_definitions(dat PRIVATE DAT_HAS_AVX2)
+  # The kernels that run short of registers gain a tenth from those of AVX-512, at the same width and with the same bits.
+  set(crowded_sources collision/hits.c collision/narrow_phase.c collision/sieve.c solver/vbd/vertex_blocks.c
+    truncation/pair_limits.c)
+  list(TRANSFORM crowded_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/src/")
+  set(avx512_options -DDAT_FOR_AVX512 -mavx512vl -mavx512dq -mavx512bw -mfma -mpopcnt -mprefer-vector-width=256
+    -mtune=icelake-server)
+  dat_add_kernels(dat_avx512 "${avx512_options}" ${crowded_sources})
+  set_source_files_properties(${crowded_sources} PROPERTIES COMPILE_DEFINITIONS DAT_HAS_AVX512)
   # Here the portable form is a fallback. At -O3 it takes twice as long to compile, and runs no faster.
   # With little inlined, GCC cannot see how many points a hull has.
   list(APPEND portable_options $<$<CONFIG:Release>:-O2> -DDAT_AS_FALLBACK $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>

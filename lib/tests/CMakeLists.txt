@@ -52,7 +52,8 @@ dat_wrap_sources(back_end cpp ${cuda_back_end})
 dat_wrap_kernels(kernels cpp)
 add_library(dat_on_stand_in STATIC cuda_stand_in/graphs.cpp cuda_stand_in/memory.cpp cuda_stand_in/runtime.cpp
   cuda_stand_in/threads.cpp ${back_end} ${kernels}
-  $<TARGET_OBJECTS:dat> $<TARGET_OBJECTS:dat_portable> $<$<TARGET_EXISTS:dat_avx2>:$<TARGET_OBJECTS:dat_avx2>>)
+  $<TARGET_OBJECTS:dat> $<TARGET_OBJECTS:dat_portable> $<$<TARGET_EXISTS:dat_avx2>:$<TARGET_OBJECTS:dat_avx2>>
+  $<$<TARGET_EXISTS:dat_avx512>:$<TARGET_OBJECTS:dat_avx512>>)
 dat_compile_for_stand_in(dat_on_stand_in)
 target_include_directories(dat_on_stand_in PRIVATE "${wrapper_folder}")
 target_link_libraries(dat_on_stand_in PUBLIC OpenMP::OpenMP_C m)

@@ -19,7 +19,7 @@ static void assert_everything_acts(rig *r) {
 
 static void threads_back_ends_lists_and_resuming_change_no_bit(void **state) {
     (void)state;
-    // `checked` has the portable vectors, and `cpu` AVX2 where there is that.
+    // `checked` has the portable vectors, and `cpu` the best that there are.
     const struct {
         dat_backend backend;
         int32_t threads, first_step;

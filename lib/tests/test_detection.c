@@ -249,6 +249,20 @@ static void a_huge_floor_is_no_more_work_than_a_small_one(void **state) {
         assert_near((double)work[1][list].length / (double)work[0][list].length, 1, 0.2);
 }
 
+static void a_patch_has_its_pairs_in_order_however_many_they_are(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.backend = DAT_BACKEND_CPU;
+    rig_add_sheet(&r, 2, 2, 0.5, rig_at(0, 0, 0));
+    rig_add_sheet(&r, 41, 41, 0.01, rig_at(0.05, 0.05, 0.003));
+    rig_start(&r);
+    const dat_patch_pairs *pairs = &r.world->system.truncation.collision.patch_pairs;
+    assert_true(pairs->of_patch.counts[0] > 300);
+    for (const dat_couple *pair = pairs->at + 1; pair < pairs->at + pairs->buffer.size->length; pair++)
+        assert_true(pair->a == pair[-1].a ? pair->b > pair[-1].b : pair->a == pair[-1].a + 1 && pair->b == pair->a);
+    rig_free(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crumpling_sheets_list_every_near_pair_once),
@@ -259,6 +273,7 @@ int main(void) {
         cmocka_unit_test(closest_points_on_any_triangle_match_the_reference),
         cmocka_unit_test(a_steady_motion_has_its_references_ahead),
         cmocka_unit_test(a_huge_floor_is_no_more_work_than_a_small_one),
+        cmocka_unit_test(a_patch_has_its_pairs_in_order_however_many_they_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,7 +95,8 @@ static void no_pair_pushes_below_its_tier(void **state) {
                 dvec way = (trial / 3 + level) % 2 ? rig_direction(&r.random)
                                                    : dvec_scale(common, vertices->bodies[v] % 2 ? 1 : -1);
                 vec x = vec_add_scaled(vec_of(pairs->anchors[v]), vec_rounded(way), farthest);
-                vertices->x[v] = row_of(x, wfirst(note_drifts(pairs, wsplat_int(v), wsplat_int(-1), wvec_splat(x), v % 2)));
+                vertices->x[v] =
+                    row_of(x, wfirst(note_drifts(pairs, wsplat_int(v), wsplat_int(-1), wvec_splat(x), v % 2)));
             }
             assert_int_equal(pairs->control->top_level, level);
             double due = check_shortcuts(&r);
@@ -134,6 +135,58 @@ static void a_vertex_that_drifts_wakes_all_its_pairs(void **state) {
         rig_free(&r);
     }
     assert_true(w.mixed > 30);
+}
+
+static void both_items_of_a_pair_get_its_tier(void **state) {
+    (void)state;
+    int32_t by_tier[DAT_UNLISTED + 1] = {0}, seen = 0;
+    for (int trial = 0; trial < 3; trial++) {
+        rig r = layers(trial);
+        rig_step(&r, 1);
+        const dat_pairs *pairs = &r.world->system.truncation.collision.pairs;
+        const dat_couple *spans = pairs->lists.spans;
+        for (int32_t own = 0; own < pairs->primitives.count; own++) {
+            for (int32_t at = spans[own].a; at < spans[own].b; at++) {
+                int32_t item = pairs->lists.items[at], twins = 0;
+                int32_t other = first_other(&pairs->primitives, own) + (item >> DAT_OTHER_SHIFT);
+                int32_t twin = (own - first_other(&pairs->primitives, other)) << DAT_OTHER_SHIFT |
+                               ((item ^ DAT_LEADS) & (DAT_LEADS | DAT_TIER_BITS));
+                for (int32_t n = spans[other].a; n < spans[other].b; n++) twins += pairs->lists.items[n] == twin;
+                assert_int_equal(twins, spans[other].a < spans[other].b);
+                seen += by_tier[item & DAT_TIER_BITS]++ == 0;
+            }
+        }
+        rig_free(&r);
+    }
+    assert_true(seen > 8);
+}
+
+// A hub has more holders than a shortlist has slots.
+static rig hub_under_layers(bool has_shortlists) {
+    enum { SPOKES = DAT_SLOTS + 3 };
+    float positions[SPOKES + 1][3] = {[SPOKES] = {0.012f, 0.012f, -0.002f}};
+    int32_t triangles[SPOKES][3];
+    for (int32_t k = 0; k < SPOKES; k++) {
+        double angle = 2 * M_PI * k / SPOKES;
+        rig_put(positions[0], k, dvec_make(0.012 + 0.02 * cos(angle), 0.012 + 0.02 * sin(angle), -0.002));
+        triangles[k][0] = SPOKES, triangles[k][1] = k, triangles[k][2] = (k + 1) % SPOKES;
+    }
+    rig r = layers(1);
+    r.body.type = DAT_BODY_CLOTH;
+    rig_add_mesh(&r, positions[0], SPOKES + 1, triangles[0], SPOKES);
+    rig_start(&r);
+    if (!has_shortlists) r.world->system.truncation.collision.pairs.shortlists.ends = NULL;
+    return r;
+}
+
+static void shortlists_change_no_bit(void **state) {
+    (void)state;
+    rig with = hub_under_layers(true), without = hub_under_layers(false);
+    rig_step(&with, 3), rig_step(&without, 3);
+    assert_true(has_shortlists(&with.world->system.truncation.collision.pairs));
+    assert_false(has_shortlists(&without.world->system.truncation.collision.pairs));
+    assert_memory_equal(with.x, without.x, (size_t)with.vertex_count * sizeof(float[3]));
+    rig_free(&with), rig_free(&without);
 }
 
 // Some vertices head for the next layer, and the others go anywhere.
@@ -222,6 +275,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_pair_pushes_below_its_tier),
         cmocka_unit_test(a_vertex_that_drifts_wakes_all_its_pairs),
+        cmocka_unit_test(both_items_of_a_pair_get_its_tier),
+        cmocka_unit_test(shortlists_change_no_bit),
         cmocka_unit_test(a_vertex_that_skips_its_planes_would_not_have_been_held_by_them),
         cmocka_unit_test(dividing_each_pair_once_limits_its_vertices_as_they_would_themselves),
         cmocka_unit_test(the_margin_widens_only_where_little_is_near),

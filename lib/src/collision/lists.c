@@ -118,7 +118,7 @@ DAT_GROUP_KERNEL(fill_lists, DAT_STAGE_DETECT, (dat_lists, lists), (dat_primitiv
                  (dat_patch_pairs, patch_pairs)) {
     if (!has_lists(lists, patches, i)) return;
     const int64_t *earlier = lists->of_earlier.offsets + i;
-    if (IS_FIRST_LANE) sort_numbers(patch_pairs->by_later + earlier[0], 1, (int32_t)(earlier[1] - earlier[0]));
+    if (IS_FIRST_LANE) sort_numbers(patch_pairs->by_later + earlier[0], (int32_t)(earlier[1] - earlier[0]));
     wsync();
     wint cursors[DAT_ROWS];
     DAT_UNROLL

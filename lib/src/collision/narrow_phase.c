@@ -78,10 +78,10 @@ DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_p
         }
         detect_groups(batch, groups, vertices, pairs, kind);
         for (int32_t g = 0; g < groups; g++) {
-            const wdetected *pair = &batch[g];
+            const wdetected *pair = &batch[in_batch(g)];
             wint leads = pairs->lists.are_static ? wsplat_int(0) : pair->items.filled;
             wint tier = tier_of(vertices, pairs, kind, pair), item = (pair->items.item & ~DAT_TIER_BITS) | tier;
-            wscatter_int(pairs->lists.items, places[g], pair->items.filled, item);
+            wscatter_int(pairs->lists.items, places[in_batch(g)], pair->items.filled, item);
             tell_twins(pairs, kind, pair->items, tier, leads & (item != pair->items.item));
             count += note_pairs(pairs, kind, pair, leads);
             note_gaps(pairs, leads & pair->within, &pair->corners, pair->found.gap - pair->band);
@@ -106,7 +106,8 @@ DAT_LIGHT_GROUP_KERNEL(note_first_tiers, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
     int32_t first = (int32_t)i * DAT_RUN;
     if (!lists->are_static) {
         if (i == 0 && IS_FIRST_LANE) pairs->control->are_sorted = 1;
-        for (int32_t at = first; at < first + DAT_RUN; at += DAT_LANES) FOR_ALL_LANES(lane) pairs->levels[at + lane] = 0;
+        for (int32_t at = first; at < first + DAT_RUN; at += DAT_LANES)
+            FOR_ALL_LANES(lane) pairs->levels[at + lane] = 0;
     }
     if (has_shortlists(pairs)) {
         for (int32_t at = first; at < first + DAT_RUN; at += DAT_LANES)
@@ -116,7 +117,8 @@ DAT_LIGHT_GROUP_KERNEL(note_first_tiers, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
     for (int32_t own = first; own < first + DAT_RUN; own++) {
         wfloat least = wsplat(DAT_UNLISTED);
         for (int32_t at = lists->spans[own].a, end = lists->spans[own].b; at < end; at += DAT_LANES)
-            least = wselect(wlane() < end - at, wmin(least, wfrom_int(wload_int(lists->items + at) & DAT_TIER_BITS)), least);
+            least = wselect(wlane() < end - at, wmin(least, wfrom_int(wload_int(lists->items + at) & DAT_TIER_BITS)),
+                            least);
         uint8_t tier = (uint8_t)wleast(least);
         if (IS_FIRST_LANE) lists->first_tiers[own] = tier;
     }

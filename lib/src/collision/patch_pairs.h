@@ -26,7 +26,7 @@ typedef struct {
     dat_buffer buffer; // A unit is a bundle.
     dat_couple *at;
     dat_patch_hits *hits;
-    int32_t *by_later;                   // For dat_lists to order them by their second patch.
+    int32_t *by_later;                   // For the tree, and then dat_lists, to put them in order.
     dat_tally of_bundle[DAT_PAIR_KINDS]; // Of candidates.
     dat_tally of_patch;                  // By moving patch.
 } dat_patch_pairs;
@@ -44,14 +44,13 @@ DAT_FN int32_t hit_count(const dat_patch_hits *hits) {
     return hit_count_of(hits, DAT_PAIR_VERTEX_TRIANGLE) + hit_count_of(hits, DAT_PAIR_EDGE_EDGE);
 }
 
-// Shell sort, by one lane, of numbers that are `spacing` apart.
-DAT_FN void sort_numbers(int32_t *numbers, int64_t spacing, int32_t count) {
+// Shell sort, by one lane.
+DAT_FN void sort_numbers(int32_t *numbers, int32_t count) {
     for (int32_t stride = count / 5 | 1; stride > 0; stride = stride > 1 ? stride / 3 | 1 : 0) {
         for (int32_t next = stride; next < count; next++) {
-            int32_t moved = numbers[next * spacing], at = next;
-            for (; at >= stride && numbers[(at - stride) * spacing] > moved; at -= stride)
-                numbers[at * spacing] = numbers[(at - stride) * spacing];
-            numbers[at * spacing] = moved;
+            int32_t moved = numbers[next], at = next;
+            for (; at >= stride && numbers[at - stride] > moved; at -= stride) numbers[at] = numbers[at - stride];
+            numbers[at] = moved;
         }
     }
 }

@@ -22,8 +22,7 @@ DAT_FN uint64_t bytes_with_hits(const dat_patch_hits *hits, dat_pair_kind kind) 
     uint64_t bytes = 0;
     int count = kind == DAT_PAIR_EDGE_EDGE ? DAT_HIT_WORDS - 2 : 2;
     DAT_UNROLL
-    for (int w = 0; w < count; w++)
-        bytes |= ((((words[w] & low) + low) | words[w]) & ~low) >> (7 - w);
+    for (int w = 0; w < count; w++) bytes |= ((((words[w] & low) + low) | words[w]) & ~low) >> (7 - w);
     return bytes;
 }
 
@@ -43,8 +42,8 @@ DAT_FN void fill_sieve(wsieve *s, const dat_patches *patches, dat_pair_kind kind
             uint32_t word = (uint32_t)(pair * DAT_HIT_WORDS + first_word_of(kind)) + w;
             uint32_t ballot = (uint32_t)(((const uint64_t *)s->hits)[word] >> 8 * byte) & 0xff;
             bool edges = kind == DAT_PAIR_EDGE_EDGE;
-            int32_t own = edges ? a->first_edge + (int32_t)(w / DAT_EDGE_GROUPS * DAT_LANES + byte)
-                                : (w ? b : a)->vertices[byte];
+            int32_t own =
+                edges ? a->first_edge + (int32_t)(w / DAT_EDGE_GROUPS * DAT_LANES + byte) : (w ? b : a)->vertices[byte];
             int32_t first =
                 edges ? b->first_edge + (int32_t)(w % DAT_EDGE_GROUPS * DAT_LANES) : (w ? a : b)->first_triangle;
             wpacking packing = wpacking_for(ballot, length);

@@ -3,6 +3,7 @@
 #include "device/kernel.h"
 
 #define DAT_KEY_AXIS_BITS (DAT_SORT_KEY_BITS / 3)
+#define DAT_MOST_RANKED 256
 
 // The grid wraps around, so it needs no bounds.
 DAT_FN uint32_t key_coordinate(float low, float high, float cell) {
@@ -68,14 +69,14 @@ DAT_FN uint32_t near_children(const dat_patches *patches, const dat_tree *tree, 
 }
 
 // Counts the patches from `patch` on that are near it, itself too, and writes them out unless `out` is null.
-DAT_FN int32_t find_near_patches(const dat_patches *patches, const dat_tree *tree, int32_t patch, dat_couple *out) {
+DAT_FN int32_t find_near_patches(const dat_patches *patches, const dat_tree *tree, int32_t patch, int32_t *out) {
     uint64_t waiting = 0, waiting_above = 0; // A byte for each level down to this one: the children yet to visit.
     for (int32_t level = tree->level_count - 1, index = 0, count = 0;;) {
         const dat_node *node = &tree->nodes[tree->level_first[level] + index];
         uint32_t near = near_children(patches, tree, patch, node);
         if (level == 0) {
             FOR_EACH_BIT(child, near) {
-                if (out && IS_FIRST_LANE) out[count].a = patch, out[count].b = node->last_patch[child];
+                if (out && IS_FIRST_LANE) out[count] = node->last_patch[child];
                 count++;
             }
             near = 0;
@@ -99,9 +100,22 @@ DAT_GROUP_KERNEL(count_patch_pairs, DAT_STAGE_DETECT, (dat_patches, patches), (d
 
 DAT_GROUP_KERNEL(list_patch_pairs, DAT_STAGE_DETECT, (dat_patches, patches), (dat_tree, tree),
                  (dat_patch_pairs, patch_pairs)) {
-    dat_couple *found = patch_pairs->at + patch_pairs->of_patch.offsets[i];
-    int32_t count = find_near_patches(patches, tree, (int32_t)i, found);
-    if (IS_FIRST_LANE) sort_numbers((int32_t *)found + 1, 2, count); // So that the order owes nothing to the tree.
+    int64_t first = patch_pairs->of_patch.offsets[i];
+    int32_t *found = patch_pairs->by_later + first, count = find_near_patches(patches, tree, (int32_t)i, found);
+    // They are put in order, so that it owes nothing to the tree. Counting those before each needs no branch.
+    if (count > DAT_MOST_RANKED && IS_FIRST_LANE) sort_numbers(found, count);
+    wsync();
+    for (int32_t at = 0; at < count; at += DAT_LANES) {
+        wint own = wgather_changing(found + at, wcount_up(count - at)), rank = wlane() + at;
+        if (count <= DAT_MOST_RANKED) {
+            rank = wsplat_int(0);
+            for (int32_t other = 0; other < count; other++) rank -= (found[other] - own) >> 31;
+        }
+        FOR_EACH_LANE(lane, wfilled(count - at)) {
+            dat_couple pair = {(int32_t)i, LANE(own, lane)};
+            patch_pairs->at[first + LANE(rank, lane)] = pair;
+        }
+    }
 }
 
 DAT_THREAD_KERNEL(size_patch_pairs, DAT_STAGE_DETECT, (dat_patches, patches), (dat_patch_pairs, patch_pairs),

@@ -69,9 +69,12 @@ dat_status dat_cpu_create(int32_t threads, int32_t useful_threads, dat_device **
     host->device.workers = host->threads;
 #ifdef DAT_HAS_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) host->instructions = DAT_AVX2;
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
+        host->instructions = DAT_AVX512;
 #endif
-    (void)snprintf(host->device.name, sizeof host->device.name, "%s vectors, %d thread%s",
-                   host->instructions == DAT_AVX2 ? "AVX2" : "portable", threads, threads > 1 ? "s" : "");
+    static const char *const sets[DAT_INSTRUCTION_SETS] = {"portable", "AVX2", "AVX-512"};
+    (void)snprintf(host->device.name, sizeof host->device.name, "%s vectors, %d thread%s", sets[host->instructions],
+                   threads, threads > 1 ? "s" : "");
     *out = &host->device;
     return DAT_OK;
 }

@@ -106,6 +106,10 @@
         return (void)blocks, (void)threads, (void)arguments, (void)stream, -1;            \
     }
 
+#elif defined(DAT_FOR_AVX512)
+#define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...) \
+    DAT_KERNEL_LOOP(dat_avx512_kernel_##name, name, tile, __VA_ARGS__)
+
 #elif defined(DAT_FOR_AVX2)
 #define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...) \
     DAT_KERNEL_LOOP(dat_avx2_kernel_##name, name, tile, __VA_ARGS__)
@@ -122,19 +126,24 @@
 #else
 #define DAT_AVX2_LOOP(name) NULL
 #endif
-#define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...)                                            \
-    dat_loop dat_portable_kernel_##name, dat_avx2_kernel_##name;                                                \
-    dat_grid_launcher dat_cuda_kernel_##name;                                                                   \
-    static void launch_##name(dat_program *program, dat_extent extent, DAT_EACH(DAT_AS_POINTER, __VA_ARGS__)) { \
-        static const dat_kernel kernel = {#name,                                                                \
-                                          {DAT_EACH(DAT_AS_SIZE, __VA_ARGS__)},                                 \
-                                          stage,                                                                \
-                                          lanes,                                                                \
-                                          least_slice,                                                          \
-                                          {dat_portable_kernel_##name, DAT_AVX2_LOOP(name)},                    \
-                                          dat_cuda_kernel_##name};                                              \
-        dat_program_launch(program, &kernel, extent,                                                            \
-                           (const void *[DAT_MOST_ARGUMENTS]){DAT_EACH(DAT_AS_NAME, __VA_ARGS__)});             \
+#ifdef DAT_HAS_AVX512 // Only a few files do.
+#define DAT_AVX512_LOOP(name) dat_avx512_kernel_##name
+#else
+#define DAT_AVX512_LOOP(name) DAT_AVX2_LOOP(name)
+#endif
+#define DAT_KERNEL_ENTRY(name, stage, lanes, least_slice, tile, ...)                                                \
+    dat_loop dat_portable_kernel_##name, dat_avx2_kernel_##name, dat_avx512_kernel_##name;                          \
+    dat_grid_launcher dat_cuda_kernel_##name;                                                                       \
+    static void launch_##name(dat_program *program, dat_extent extent, DAT_EACH(DAT_AS_POINTER, __VA_ARGS__)) {     \
+        static const dat_kernel kernel = {#name,                                                                    \
+                                          {DAT_EACH(DAT_AS_SIZE, __VA_ARGS__)},                                     \
+                                          stage,                                                                    \
+                                          lanes,                                                                    \
+                                          least_slice,                                                              \
+                                          {dat_portable_kernel_##name, DAT_AVX2_LOOP(name), DAT_AVX512_LOOP(name)}, \
+                                          dat_cuda_kernel_##name};                                                  \
+        dat_program_launch(program, &kernel, extent,                                                                \
+                           (const void *[DAT_MOST_ARGUMENTS]){DAT_EACH(DAT_AS_NAME, __VA_ARGS__)});                 \
     }
 #endif
 

@@ -12,7 +12,7 @@
 // What an operation's time is charged to.
 typedef enum { DAT_STAGE_DETECT, DAT_STAGE_SOLVE, DAT_STAGE_TRUNCATE, DAT_STAGE_OTHER, DAT_STAGE_COUNT } dat_stage;
 
-typedef enum { DAT_PORTABLE, DAT_AVX2, DAT_INSTRUCTION_SETS } dat_instruction_set;
+typedef enum { DAT_PORTABLE, DAT_AVX2, DAT_AVX512, DAT_INSTRUCTION_SETS } dat_instruction_set;
 
 typedef void dat_loop(const void *const *arguments, int64_t first, int64_t last);
 typedef int dat_grid_launcher(int blocks, int threads, void **arguments, void *stream); // Returns a cudaError_t.

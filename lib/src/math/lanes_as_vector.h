@@ -107,7 +107,9 @@ DAT_FN wrow wgather(const dat_float4 *rows, wint index) {
 
 // Lanes outside the mask get 0. It may read three bytes past each.
 DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
-    return (wint)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)values, (__m256i)index, (__m256i)mask, 1) & 0xff;
+    return (wint)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)values, (__m256i)index, (__m256i)mask,
+                                             1) &
+           0xff;
 }
 
 DAT_FN wint wload_bytes(const uint8_t *eight) {

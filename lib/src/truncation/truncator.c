@@ -24,7 +24,8 @@ DAT_LIGHT_GROUP_KERNEL(accept, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (da
     wfloat length = wsqrt(wvec_length_sq(wvec_sub(end, x)));
     FOR_EACH_LANE(lane, wfilled(count)) leg->travel[LANE(v, lane)].accepted += LANE(length, lane);
     if (vertices->start)
-        wscatter(vertices->moved, v, wfilled(count), wrow_of(wvec_sub(end, wgather_xyz(vertices->start, v)), wsplat(0)));
+        wscatter(vertices->moved, v, wfilled(count),
+                 wrow_of(wvec_sub(end, wgather_xyz(vertices->start, v)), wsplat(0)));
     wint watched = wgather_int(pairs->lists.loads, v) > 0;
     wfloat drift = wsplat(0);
     if (pairs->control->are_sorted && wany(watched))
@@ -145,7 +146,8 @@ void dat_truncation_take_leg(dat_program *program, dat_truncation *t, const dat_
                              const dat_leg_data *leg) {
     if (dat_each_vertex(leg).fixed == 0) return;
     dat_truncation_end_leg(program, t, method, leg);
-    launch_accept(program, dat_times(groups_for(dat_each_vertex(leg).fixed)), &t->model->vertices, &t->collision.pairs, leg);
+    launch_accept(program, dat_times(groups_for(dat_each_vertex(leg).fixed)), &t->model->vertices, &t->collision.pairs,
+                  leg);
 }
 
 static dat_status explain_not_finite(void *model, const int64_t details[4]) {

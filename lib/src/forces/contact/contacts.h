@@ -78,12 +78,12 @@ DAT_FN void add_pushes(const dat_vertices *vertices, const dat_pairs *pairs, con
 }
 
 // A vertex's pushes are packed into groups in the order of its lists, so its sums owe nothing to the pairs that do not
-// push. `around` is by vertex of the tile.
+// push. `around` is by vertex of the tile, and `loaded` has a bit for each that has pairs.
 DAT_FN void add_pairs(const dat_vertices *vertices, const dat_pairs *pairs, const dat_contacts *contacts, dat_tile tile,
-                      dat_pair_kind kind, bool as_body, wsurroundings *around) {
+                      dat_pair_kind kind, bool as_body, uint32_t loaded, wsurroundings *around) {
     wtile_walk walk;
     wpush_queue queue;
-    start_tile_walk(&walk, pairs, kind, tile);
+    start_tile_walk(&walk, pairs, kind, tile, loaded);
     DAT_OPEN(queue), queue.length = queue.j = 0;
     for (bool is_done = false; !is_done || queue.length > 0;) {
         if (!is_done) {
@@ -133,10 +133,12 @@ DAT_FN void add_contacts(const dat_vertices *vertices, const dat_pairs *pairs, c
     for (int32_t j = 0; j < tile.count; j++) clearances[j] = pairs->query_radius;
     uint32_t loaded = wballot(filled & (wgather_int(pairs->lists.loads, own) > 0));
     if (!loaded) return;
-    for (int32_t j = 0; j < tile.count; j++)
-        around[j].drifts = drift_of(wsplat(vertices->x[tile.first + j].w)), around[j].passed_level = wsplat_int(0);
-    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_VERTEX_TRIANGLE, as_body, around);
-    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_EDGE_EDGE, as_body, around);
+    FOR_EACH_BIT(j, loaded) {
+        around[in_batch(j)].drifts = drift_of(wsplat(vertices->x[tile.first + j].w));
+        around[in_batch(j)].passed_level = wsplat_int(0);
+    }
+    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_VERTEX_TRIANGLE, as_body, loaded, around);
+    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_EDGE_EDGE, as_body, loaded, around);
     FOR_EACH_BIT(j, loaded) clearances[in_batch(j)] = clearance_of(pairs, tile.first + j, &around[in_batch(j)]);
 }
 

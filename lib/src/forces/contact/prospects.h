@@ -28,7 +28,8 @@ DAT_FN float clearance_of(const dat_pairs *pairs, int32_t v, const wsurroundings
 typedef struct {
     wwalk walk;
     int32_t j, owners[DAT_OWNERS];
-    bool is_short; // It is in that vertex's shortlist.
+    uint32_t waiting;            // A bit for each vertex that is to come.
+    bool may_be_short, is_short; // There are shortlists, and it is in j's.
 } wtile_walk;
 
 // Unless all is quiet, a walk must meet every pair, to learn the levels of those that it passes over.
@@ -51,29 +52,38 @@ DAT_FN void prefetch_lists(const dat_pairs *pairs, dat_tile tile) {
         }
         for (int32_t at = first[tile.count], end = first[ahead]; at < end; at++)
             if (pairs->lists.first_tiers[holders[at]] <= last_tier)
-                prefetch(pairs->lists.spans, 2 * (uint32_t)holders[at]), prefetch(pairs->levels, (uint32_t)holders[at] / 4);
+                prefetch(pairs->lists.spans, 2 * (uint32_t)holders[at]),
+                    prefetch(pairs->levels, (uint32_t)holders[at] / 4);
     }
 }
 
-DAT_FN void start_tile_walk(wtile_walk *w, const dat_pairs *pairs, dat_pair_kind kind, dat_tile tile) {
-    start_walk_of(&w->walk, pairs, kind, tile.first), w->j = 0;
-    w->is_short = has_shortlists(pairs) && turn_to_shortlist(&w->walk, pairs, kind, tile.first);
-    w->walk.last_tier = last_due_tier(pairs);
+// To the next vertex that has pairs, or past the last.
+DAT_FN void turn_to_next(wtile_walk *w, const dat_pairs *pairs, dat_pair_kind kind, dat_tile tile) {
+    w->j = w->waiting ? (int32_t)lowest_bit(w->waiting) : tile.count, w->waiting &= w->waiting - 1;
+    if (w->j == tile.count) return;
+    turn_to_holders(&w->walk, pairs, kind, tile.first + w->j);
+    w->is_short = w->may_be_short && turn_to_shortlist(&w->walk, pairs, kind, tile.first + w->j);
+}
+
+// `loaded` has a bit for each vertex with pairs.
+DAT_FN void start_tile_walk(wtile_walk *w, const dat_pairs *pairs, dat_pair_kind kind, dat_tile tile, uint32_t loaded) {
+    dat_range none = {0, 0};
+    start_walk(&w->walk, none), w->walk.last_tier = last_due_tier(pairs);
+    w->waiting = loaded, w->may_be_short = has_shortlists(pairs), w->is_short = false;
+    turn_to_next(w, pairs, kind, tile);
 }
 
 // As fill_walk.
 DAT_FN void fill_tile_walk(wtile_walk *w, wsurroundings *around, const dat_pairs *pairs, dat_pair_kind kind,
                            dat_tile tile) {
-    while (w->j < tile.count) {
+    for (; w->j < tile.count; turn_to_next(w, pairs, kind, tile)) {
         int32_t group = w->walk.length / DAT_LANES;
         w->walk.passed_level = around[in_batch(w->j)].passed_level;
-        bool goes_on = w->is_short ? fill_from_shortlist(&w->walk, pairs, kind) : fill_walk(&w->walk, pairs, DAT_WALK_DUE);
+        bool goes_on = DAT_BATCH > 1 && w->is_short ? fill_from_shortlist(&w->walk, pairs, kind)
+                                                    : fill_walk(&w->walk, pairs, DAT_WALK_DUE);
         around[in_batch(w->j)].passed_level = w->walk.passed_level;
         for (; DAT_BATCH > 1 && group * DAT_LANES < w->walk.length; group++) w->owners[group] = w->j;
         if (goes_on) return;
-        if (++w->j == tile.count) return;
-        turn_to_holders(&w->walk, pairs, kind, tile.first + w->j);
-        w->is_short = has_shortlists(pairs) && turn_to_shortlist(&w->walk, pairs, kind, tile.first + w->j);
     }
 }
 

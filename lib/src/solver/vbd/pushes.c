@@ -30,8 +30,8 @@ DAT_LIGHT_GROUP_KERNEL(push_static, DAT_STAGE_OTHER, (dat_vertices, vertices), (
     wsurroundings unused = {drift_of(wsplat(0)), wsplat_int(0)};
     dat_range none = {0, 0};
     dat_tile tile = tile_of_one(none, v, &block, &energy);
-    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_VERTEX_TRIANGLE, false, &unused);
-    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_EDGE_EDGE, false, &unused);
+    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_VERTEX_TRIANGLE, false, 1, &unused);
+    add_pairs(vertices, pairs, contacts, tile, DAT_PAIR_EDGE_EDGE, false, 1, &unused);
     vec force = wvec_sum(block.force);
     if (IS_FIRST_LANE) pushes->on_vertices[v] = force;
 }
