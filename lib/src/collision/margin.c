@@ -3,7 +3,7 @@
 #include "device/kernel.h"
 
 // The work of a broad phase for a patch or a pair of them, over that of a detection for an item.
-#define DAT_PATCH_WORK 10
+#define DAT_PATCH_WORK 40
 #define DAT_WIDEST 2 // Times the query radius.
 
 // A wider margin may well double the items, so it must be cheap even then.
