@@ -11,8 +11,7 @@ DAT_THREAD_KERNEL(anchor, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_refer
     if (i == 0) pairs->control->are_sorted = 0, pairs->control->top_level = 0, references->control->detections++;
     pairs->least_gaps[i] = bits_of(DAT_WIDE_GAP * pairs->contact_radius);
     pairs->anchors[i] = vertices->x[i] = row_of(vec_of(vertices->x[i]), 0);
-    if (i < vertices->moving_count && !is_near_reference(vertices, references, i, vec_of(references->at[i])))
-        references->control->stale = 1;
+    if (i < vertices->moving_count) check_position(vertices, references, i);
 }
 
 DAT_FN wint is_excluded_at_rest(const dat_vertices *vertices, const dat_pairs *pairs, dat_pair_kind kind,
@@ -92,12 +91,7 @@ DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_p
 
 // A group for each run of primitives.
 DAT_GROUP_KERNEL(sort_out_pairs, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_pairs, pairs)) {
-    wwalk walk;
-    if (!start_run(&walk, pairs, i)) return;
-    if (kind_of_run(pairs, i) == DAT_PAIR_EDGE_EDGE)
-        sort_out(vertices, pairs, DAT_PAIR_EDGE_EDGE, &walk);
-    else
-        sort_out(vertices, pairs, DAT_PAIR_VERTEX_TRIANGLE, &walk);
+    WALK_RUN(pairs, i, sort_out, vertices, pairs);
 }
 
 // A group for each run of primitives. Shortlists leave little for first tiers to save.

@@ -209,4 +209,15 @@ DAT_FN bool start_run(wwalk *walk, const dat_pairs *pairs, int64_t run) {
     return wany((early.a < early.b) | (late.a < late.b));
 }
 
+// Calls function(..., kind, walk) for a run that has items. The kind is a constant, so each gets code of its own.
+#define WALK_RUN(pairs, run, function, ...)                             \
+    do {                                                                \
+        wwalk run_walk;                                                 \
+        if (!start_run(&run_walk, pairs, run)) break;                   \
+        if (kind_of_run(pairs, run) == DAT_PAIR_EDGE_EDGE)              \
+            function(__VA_ARGS__, DAT_PAIR_EDGE_EDGE, &run_walk);       \
+        else                                                            \
+            function(__VA_ARGS__, DAT_PAIR_VERTEX_TRIANGLE, &run_walk); \
+    } while (0)
+
 #endif

@@ -39,7 +39,7 @@ DAT_THREAD_KERNEL(check_moves, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_
 
 // One element for each moving vertex.
 DAT_THREAD_KERNEL(check_positions, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_references, references)) {
-    if (!is_near_reference(vertices, references, i, vec_of(references->at[i]))) references->control->stale = 1;
+    check_position(vertices, references, i);
 }
 
 DAT_THREAD_KERNEL(mark_fresh, DAT_STAGE_DETECT, (dat_references, references)) {

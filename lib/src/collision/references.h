@@ -44,6 +44,10 @@ DAT_FN bool is_near_reference(const dat_vertices *vertices, const dat_references
            drift_allowance(references) * drift_allowance(references);
 }
 
+DAT_FN void check_position(const dat_vertices *vertices, const dat_references *references, int64_t v) {
+    if (!is_near_reference(vertices, references, v, vec_of(references->at[v]))) references->control->stale = 1;
+}
+
 // Marks them stale if the moves may leave what the candidates allow for.
 void dat_references_check_moves(dat_program *program, const dat_references *references, const dat_vertices *vertices,
                                 const dat_moves *moves);

@@ -45,12 +45,7 @@ DAT_FN void limit_run(const dat_vertices *vertices, const dat_pairs *pairs, cons
 // A group for each run of primitives.
 DAT_GROUP_KERNEL(limit_by_each_pair, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs),
                  (dat_leg_data, leg)) {
-    wwalk walk;
-    if (!start_run(&walk, pairs, i)) return;
-    if (kind_of_run(pairs, i) == DAT_PAIR_EDGE_EDGE)
-        limit_run(vertices, pairs, leg, DAT_PAIR_EDGE_EDGE, &walk);
-    else
-        limit_run(vertices, pairs, leg, DAT_PAIR_VERTEX_TRIANGLE, &walk);
+    WALK_RUN(pairs, i, limit_run, vertices, pairs, leg);
 }
 
 #ifdef DAT_HOST_CODE

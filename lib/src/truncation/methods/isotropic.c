@@ -31,12 +31,7 @@ DAT_FN void lower_reaches(const dat_vertices *vertices, const dat_pairs *pairs, 
 
 // A group for each run of primitives.
 DAT_GROUP_KERNEL(find_reaches, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_pairs, pairs), (dat_leg_data, leg)) {
-    wwalk walk;
-    if (!start_run(&walk, pairs, i)) return;
-    if (kind_of_run(pairs, i) == DAT_PAIR_EDGE_EDGE)
-        lower_reaches(vertices, pairs, leg, DAT_PAIR_EDGE_EDGE, &walk);
-    else
-        lower_reaches(vertices, pairs, leg, DAT_PAIR_VERTEX_TRIANGLE, &walk);
+    WALK_RUN(pairs, i, lower_reaches, vertices, pairs, leg);
 }
 
 #ifdef DAT_HOST_CODE
