@@ -161,6 +161,18 @@ static void both_items_of_a_pair_get_its_tier(void **state) {
     assert_true(seen > 8);
 }
 
+static void levels_are_raised_without_atomics_only_where_no_colour_shares_one(void **state) {
+    (void)state;
+    for (int is_animated = 0; is_animated < 2; is_animated++) {
+        rig r = layers(0);
+        r.body.type = is_animated ? DAT_BODY_ANIMATED : DAT_BODY_CLOTH;
+        rig_add_sheet(&r, 3, 3, 0.01, rig_at(0, 0, 0.1));
+        rig_start(&r);
+        assert_int_equal(r.world->system.truncation.collision.pairs.holders.are_coloured, !is_animated);
+        rig_free(&r);
+    }
+}
+
 // A hub has more holders than a shortlist has slots.
 static rig hub_under_layers(bool has_shortlists) {
     enum { SPOKES = DAT_SLOTS + 3 };
@@ -276,6 +288,7 @@ int main(void) {
         cmocka_unit_test(no_pair_pushes_below_its_tier),
         cmocka_unit_test(a_vertex_that_drifts_wakes_all_its_pairs),
         cmocka_unit_test(both_items_of_a_pair_get_its_tier),
+        cmocka_unit_test(levels_are_raised_without_atomics_only_where_no_colour_shares_one),
         cmocka_unit_test(shortlists_change_no_bit),
         cmocka_unit_test(a_vertex_that_skips_its_planes_would_not_have_been_held_by_them),
         cmocka_unit_test(dividing_each_pair_once_limits_its_vertices_as_they_would_themselves),

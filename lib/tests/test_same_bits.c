@@ -1,4 +1,6 @@
-// What must not change a result: threads, the back end, list sizes, the candidates' age, or being watched.
+// What must not change a result: threads, the back end and its instructions, list sizes, the candidates' age, or being
+// watched.
+#include "device/host.h"
 #include "rig.h"
 #include "world/parts.h"
 
@@ -39,6 +41,8 @@ static void threads_back_ends_and_margins_agree(void **state) {
             r.def.threads = 2 + variant;
             r.def.candidate_margin = variant == 1 ? 0 : 1;
             rig_start(&r);
+            dat_host *host = (dat_host *)r.world->system.model.device;
+            if (variant == 0 && host->instructions == DAT_AVX512) host->instructions = DAT_AVX2;
             rig_step(&r, STEPS);
             assert_same_run(&r, positions, stats);
         }

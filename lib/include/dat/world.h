@@ -255,7 +255,8 @@ dat_status dat_world_get_velocities(dat_world *world, float *velocities);
 dat_status dat_world_get_forces(dat_world *world, float *forces);
 
 // Under DAT_SOLVER_VBD these are the whole state of cloth and elastic solids: a world given them goes on with the same
-// bits. DAT_SOLVER_CONVERGED remembers more, and starts afresh from them. Positions that cross or invert are refused.
+// bits. DAT_SOLVER_CONVERGED remembers more, and starts afresh from them. Positions that cross or invert are refused,
+// except by DAT_METHOD_NONE, or a custom method under DAT_SOLVER_VBD.
 // Static vertices keep their own; a scripted or rigid body takes the pose and motion that fit its vertices.
 // Animated bodies and steered pins are due where they are put.
 dat_status dat_world_set_state(dat_world *world, const float *positions, const float *velocities, int64_t step);

@@ -49,6 +49,21 @@ static dat_status add_holders(dat_holders *holders, dat_device *device, dat_pool
     return DAT_OK;
 }
 
+// The vertices of an animated body, for one, all have the same colour.
+static bool holds_two_of_a_colour(const dat_primitives *host, const dat_layout *layout) {
+    int32_t vertices[3];
+    for (int32_t p = host->first_triangle; p < host->count; p++) {
+        int count = vertices_of(host, p, vertices);
+        for (int32_t colour = 0; colour < layout->colour_count; colour++) {
+            int held = 0;
+            for (int k = 0; k < count; k++)
+                held += vertices[k] >= layout->class_first[colour] && vertices[k] < layout->class_first[colour + 1];
+            if (held > 1) return true;
+        }
+    }
+    return false;
+}
+
 static dat_status add_primitives(dat_primitives *primitives, dat_holders *holders, dat_device *device, dat_pool *pool,
                                  const dat_layout *layout, bool guards_borders) {
     const dat_given_mesh *mesh = layout->mesh;
@@ -71,6 +86,7 @@ static dat_status add_primitives(dat_primitives *primitives, dat_holders *holder
     DAT_ALLOCATE_COPY(device, primitives->triangles, host.triangles, triangle_count);
     DAT_ALLOCATE_COPY(device, primitives->edges, host.edges, edge_count + DAT_PATCH_EDGES);
     if (!holders) return DAT_OK;
+    holders->are_coloured = !holds_two_of_a_colour(&host, layout);
     DAT_TRY(add_holders(holders, device, pool, &host, DAT_PAIR_VERTEX_TRIANGLE, (dat_range){0, first_edge}));
     return add_holders(holders, device, pool, &host, DAT_PAIR_EDGE_EDGE, (dat_range){first_edge, host.count});
 }

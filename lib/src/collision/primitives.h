@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     int32_t *first[DAT_PAIR_KINDS]; // By vertex, and one more, into at
     int32_t *at[DAT_PAIR_KINDS];    // Two groups of zeros follow.
+    bool are_coloured;              // None holds two vertices of one colour.
 } dat_holders;
 
 // The first of the sort that a primitive pairs with.

@@ -50,7 +50,8 @@ static dat_status allocate(dat_buffer *buffer) {
 dat_status dat_shortlists_create(dat_pairs *pairs, const dat_model *model) {
     static const dat_buffer_kind kind = {1, DAT_MOST_SHORTLISTED, DAT_LIST_ADVICE, allocate};
     dat_shortlists *shortlists = &pairs->shortlists;
-    if (model->device->backend == DAT_BACKEND_CUDA) return DAT_OK; // Other warps hide the turns.
+    if (model->device->backend == DAT_BACKEND_CUDA) return DAT_OK;                      // Other warps hide the turns.
+    if (model->vertices.moving_count > DAT_MOST_SHORTLISTED / DAT_LANES) return DAT_OK; // Few could have a row.
     DAT_TRY(dat_memory_allocate_tally(model->device, &shortlists->room, model->vertices.moving_count));
     DAT_ALLOCATE(model->device, shortlists->ends, DAT_PAIR_KINDS * (int64_t)model->vertices.moving_count);
     return dat_buffer_create(&shortlists->buffer, model->device, &kind, DAT_LANES);

@@ -9,7 +9,7 @@
 #include "model/moves.h"
 
 typedef enum {
-    DAT_LEG_COLOUR,     // No two vertices of a tet, triangle or edge move in it.
+    DAT_LEG_COLOUR,     // No two vertices of a tet move in it.
     DAT_LEG_CORRECTION, // A small move of whole bodies.
     DAT_LEG_FREE        // A prediction, or a caller's proposal.
 } dat_leg_kind;

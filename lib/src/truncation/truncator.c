@@ -29,7 +29,7 @@ DAT_LIGHT_GROUP_KERNEL(accept, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (da
     wint watched = wgather_int(pairs->lists.loads, v) > 0;
     wfloat drift = wsplat(0);
     if (pairs->control->are_sorted && wany(watched))
-        drift = note_drifts(pairs, v, watched, end, leg->kind == DAT_LEG_COLOUR);
+        drift = note_drifts(pairs, v, watched, end, leg->kind == DAT_LEG_COLOUR && pairs->holders.are_coloured);
     wscatter(vertices->x, v, wfilled(count), wrow_of(end, drift));
 }
 
