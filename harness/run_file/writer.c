@@ -6,13 +6,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <omp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/param.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -362,21 +362,15 @@ bool dat_run_writer_bookmark(dat_run_writer *writer, dat_bytes *bookmark) {
 
 void dat_run_writer_set_patience(dat_run_writer *writer, double seconds) { writer->patience = seconds; }
 
-static double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 bool dat_run_writer_add_frame(dat_run_writer *writer, int64_t step, double time, const float *positions) {
     waiting_frames *frames = &writer->waiting;
     if (!reserve(writer, room_for_frames(writer, frames->count + 1) + room_to_close(writer))) return false;
     memcpy(frames->positions + frames->count * 3 * writer->vertex_count, positions,
            writer->vertex_count * sizeof(float[3]));
     frames->steps[frames->count] = step, frames->times[frames->count++] = time;
-    if (frames->count < frames->capacity && clock_seconds() < writer->due) return true;
+    if (frames->count < frames->capacity && omp_get_wtime() < writer->due) return true;
     const bool written = write_waiting(writer);
-    writer->due = clock_seconds() + writer->patience;
+    writer->due = omp_get_wtime() + writer->patience;
     return written || dat_run_file_fail(writer->path, "cannot write the frame of step %lld", (long long)step);
 }
 
