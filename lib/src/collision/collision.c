@@ -29,6 +29,7 @@ dat_status dat_collision_create(dat_collision *collision, dat_model *model, cons
     collision->tree.widening = &collision->references.control->widening;
     DAT_TRY(dat_patch_pairs_create(&collision->patch_pairs, model->device, collision->patches.moving_count, capacity));
     DAT_TRY(dat_candidates_create(&collision->candidates, model->device, &pairs->primitives, def->searches, capacity));
+    if (!def->searches) DAT_TRY(dat_kept_hits_create(&collision->kept_hits, model->device, &collision->patches));
     if (!def->detects) return DAT_OK;
     DAT_TRY(dat_pairs_create(pairs, model, &collision->patches, capacity));
     return def->finds_forces ? dat_shortlists_create(pairs, model) : DAT_OK;
@@ -48,14 +49,17 @@ static void run_broad_phase(dat_program *program, dat_collision *c, const dat_ve
                             const dat_swept_search *search) {
     const dat_moves *moves = search ? &search->moves : NULL;
     const int32_t *outer_gate = program->gate;
+    bool keeps = !c->candidates.are_listed && c->references.margin > 0 && !search;
     program->gate = &c->references.control->stale;
-    if (!c->candidates.are_listed && c->references.margin > 0)
+    if (keeps)
         dat_margin_adapt(program, &c->references, &c->patches, &c->patch_pairs, &c->pairs);
     dat_references_renew(program, &c->references, vertices, moves);
     dat_patches_bound(program, &c->patches, vertices, &c->references, moves);
+    if (keeps) dat_kept_hits_save(program, &c->kept_hits, &c->patches, &c->patch_pairs);
     dat_tree_find_patch_pairs(program, &c->tree, &c->patches, &c->patch_pairs);
     dat_candidates_find(program, &c->candidates, vertices, &c->references, &c->patches, &c->patch_pairs, search);
-    dat_references_mark_fresh(program, &c->references);
+    if (keeps) dat_kept_hits_restore(program, &c->kept_hits, &c->patches, &c->patch_pairs);
+    dat_references_mark_fresh(program, &c->references, keeps);
     program->gate = outer_gate;
 }
 

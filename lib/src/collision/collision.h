@@ -2,6 +2,7 @@
 #ifndef DAT_COLLISION_COLLISION_H
 #define DAT_COLLISION_COLLISION_H
 
+#include "collision/kept_hits.h"
 #include "collision/narrow_phase.h"
 #include "collision/tree.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     dat_patches patches;
     dat_tree tree;
     dat_patch_pairs patch_pairs;
+    dat_kept_hits kept_hits; // Only if it keeps them.
     dat_candidates candidates;
     dat_pairs pairs;
 } dat_collision;

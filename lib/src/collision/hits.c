@@ -2,6 +2,7 @@
 
 #include "collision/sieve.h"
 #include "device/kernel.h"
+#include "math/queue.h"
 
 // A patch pair's search. All its boxes are in the frame of the first patch, which the pairs that follow mostly share.
 typedef struct {
@@ -139,12 +140,13 @@ DAT_FN void hit_bundle(const dat_patch_pairs *patch_pairs, dat_search search, in
     const dat_patches *patches = search.patches;
     float radius = search.range;
     wplaced_patch first;
+    DAT_OPEN(first), first.patch = -1;
     FOR_EACH_IN_BUNDLE(at, patch_pairs, bundle) {
         dat_couple pair = patch_pairs->at[at];
-        search.frame = &patches->oriented_boxes[pair.a];
-        if (at == bundle * DAT_BUNDLE || pair.a != first.patch) place_patch(&first, &search, pair.a);
         if (IS_FIRST_LANE) DAT_CLEAR(&patch_pairs->hits[at]);
-        if (!make_contact(patches, pair)) continue;
+        if (!is_renewed(patches, pair) || !make_contact(patches, pair)) continue;
+        search.frame = &patches->oriented_boxes[pair.a];
+        if (pair.a != first.patch) place_patch(&first, &search, pair.a);
         search.range = range_between(patches, pair, radius);
         hit_patch(&patch_pairs->hits[at], &search, &first, pair.b);
     }

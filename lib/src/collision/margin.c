@@ -14,11 +14,10 @@ DAT_THREAD_KERNEL(adapt_margin, DAT_STAGE_DETECT, (dat_references, references), 
     int64_t of_search = DAT_PATCH_WORK * (patches->count + patch_pairs->buffer.size->length),
             of_items = (control->detections - 1) * items;
     float change = of_search > 8 * of_items ? 1.5f : of_search < 2 * of_items ? 0.5f : 1;
-    if (control->detections > 1) // The present one counts too.
-        control->widening =
-            greater(lesser(change * (references->margin + control->widening), DAT_WIDEST * pairs->query_radius) -
-                        references->margin,
-                    0);
+    float margin = lesser(change * (references->margin + control->widening), DAT_WIDEST * pairs->query_radius);
+    float widening = greater(margin - references->margin, 0);
+    if (control->detections > 1 && change != 1 && widening != control->widening) // The present one counts too.
+        control->widening = widening, control->may_keep = 0;
     control->detections = 1;
 }
 

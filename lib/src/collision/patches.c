@@ -8,6 +8,13 @@ DAT_FN void bound_patch(const dat_references *references, const dat_patches *pat
                         const dat_moves *moves, bool swept, int64_t i) {
     const dat_patch *patch = &patches->at[i];
     wcorners corners = triangles_of(patches, patch);
+    wint renewed = wsplat_int(swept);
+    DAT_UNROLL
+    for (int k = 0; k < 3 && !swept; k++) renewed |= wgather_bytes(references->are_renewed, corners.at[k], wsplat_int(-1));
+    bool has_renewed = wany(renewed != 0);
+    if (IS_FIRST_LANE) patches->are_renewed[i] = has_renewed;
+    if (!has_renewed) return;
+
     whull hull = gather_hull(x, moves, swept, corners.at, 3);
     dat_oriented_box frame;
     frame.origin = vec_of(x[wat_int(corners.at[0], 0)]);
@@ -106,6 +113,7 @@ dat_status dat_patches_create(dat_patches *patches, dat_device *device, const da
     DAT_ALLOCATE_COPY(device, patches->at, all, patches->count);
     patches->joined_count = layout->mesh->joined_count;
     DAT_ALLOCATE_COPY(device, patches->joined, layout->mesh->joined, patches->joined_count);
+    DAT_ALLOCATE(device, patches->are_renewed, patches->count);
     DAT_ALLOCATE(device, patches->boxes, patches->count);
     DAT_ALLOCATE(device, patches->oriented_boxes, patches->count);
     return DAT_OK;

@@ -32,6 +32,7 @@ typedef struct {
     dat_primitives primitives;
     dat_box *boxes;
     dat_oriented_box *oriented_boxes;
+    uint8_t *are_renewed; // Some reference of the patch was, in the last broad phase.
     int32_t joined_count;
     dat_couple *joined; // As dat_given_mesh has them.
 } dat_patches;
@@ -44,6 +45,10 @@ DAT_FN wcorners triangles_of(const dat_patches *patches, const dat_patch *patch)
 // Unused lanes hold any edge.
 DAT_FN wcouple edges_of(const dat_patches *patches, const dat_patch *patch, int group) {
     return wload_couples(patches->primitives.edges + patch->first_edge + (int64_t)group * DAT_LANES);
+}
+
+DAT_FN bool is_renewed(const dat_patches *patches, dat_couple pair) {
+    return patches->are_renewed[pair.a] | patches->are_renewed[pair.b];
 }
 
 DAT_FN bool are_joined(const dat_patches *patches, int32_t a, int32_t b) {

@@ -1,6 +1,9 @@
 #include "collision/references.h"
 
 #include "device/kernel.h"
+#ifndef KEEP
+#define KEEP 0.7f
+#endif
 
 // A vertex has its reference ahead of where it is, so that it may travel nearly twice as far. One too fast for that to
 // last through the next step keeps its room for this step's iterations instead.
@@ -11,13 +14,23 @@ DAT_FN vec reference_ahead(const dat_vertices *vertices, const dat_references *r
     return length < most + drift_allowance(references) && is_near_reference(vertices, references, v, ahead) ? ahead : x;
 }
 
+// One that is far from the best would soon call for another search.
+DAT_FN bool still_serves(const dat_vertices *vertices, const dat_references *references, int64_t v, vec best) {
+    vec old = vec_of(references->at[v]);
+    return vec_length(vec_sub(old, best)) <= KEEP * drift_allowance(references) &&
+           is_near_reference(vertices, references, v, old);
+}
+
 // How far a path may take a vertex from its reference, with no pair missing from the candidates.
 DAT_FN float path_allowance(const dat_references *references) { return 0.45f * references->radius; }
 
 // One element for each vertex.
 DAT_THREAD_KERNEL(refer_to_positions, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_references, references)) {
     bool looks_ahead = references->velocity && i < vertices->moving_count;
-    references->at[i] = row_of(looks_ahead ? reference_ahead(vertices, references, i) : vec_of(vertices->x[i]), 0);
+    vec best = looks_ahead ? reference_ahead(vertices, references, i) : vec_of(vertices->x[i]);
+    bool stays = references->control->may_keep && still_serves(vertices, references, i, best);
+    references->are_renewed[i] = !stays;
+    if (!stays) references->at[i] = row_of(best, 0);
 }
 
 // One element for each vertex. The candidates will hold whatever the moves could meet. Those of a long path are too
@@ -42,8 +55,8 @@ DAT_THREAD_KERNEL(check_positions, DAT_STAGE_DETECT, (dat_vertices, vertices), (
     check_position(vertices, references, i);
 }
 
-DAT_THREAD_KERNEL(mark_fresh, DAT_STAGE_DETECT, (dat_references, references)) {
-    references->control->stale = 0, references->control->unlisted = 1;
+DAT_THREAD_KERNEL(mark_fresh, DAT_STAGE_DETECT, (dat_references, references), (bool, may_keep)) {
+    references->control->stale = 0, references->control->unlisted = 1, references->control->may_keep = *may_keep;
 }
 
 DAT_THREAD_KERNEL(mark_listed, DAT_STAGE_DETECT, (dat_references, references)) { references->control->unlisted = 0; }
@@ -52,6 +65,7 @@ DAT_THREAD_KERNEL(mark_listed, DAT_STAGE_DETECT, (dat_references, references)) {
 
 dat_status dat_references_create(dat_references *references, const dat_model *model) {
     DAT_ALLOCATE(model->device, references->at, model->vertices.count);
+    DAT_ALLOCATE(model->device, references->are_renewed, model->vertices.count + 3);
     DAT_ALLOCATE_CONTROL(model->device, references->control, (dat_reference_control){.stale = 1});
     return DAT_OK;
 }
@@ -78,8 +92,8 @@ void dat_references_renew(dat_program *program, const dat_references *references
         launch_refer_to_positions(program, dat_times(vertices->count), vertices, references);
 }
 
-void dat_references_mark_fresh(dat_program *program, const dat_references *references) {
-    launch_mark_fresh(program, dat_times(1), references);
+void dat_references_mark_fresh(dat_program *program, const dat_references *references, bool may_keep) {
+    launch_mark_fresh(program, dat_times(1), references, DAT_KEEP(program, bool, may_keep));
 }
 
 #endif

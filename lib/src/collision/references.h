@@ -9,6 +9,7 @@
 typedef struct {
     int32_t stale;      // The candidates must be found again.
     int32_t unlisted;   // They have been, since the primitives' lists were filled.
+    int32_t may_keep;   // The hits are those of the references and the radius.
     float widening;     // [m] of both the margin and the radius. It stays 0 where there are swept searches.
     int64_t detections; // Since the last broad phase began.
 } dat_reference_control;
@@ -17,6 +18,7 @@ typedef struct {
     float margin;   // [m] how much farther than the query radius the broad phase looks
     float radius;   // [m] how far that is in all, with a little to spare
     dat_float4 *at; // By vertex. w: how far its path left its chord [m]
+    uint8_t *are_renewed; // By vertex, and three more: in the last search of positions.
     dat_reference_control *control;
 
     const dat_float4 *velocity; // By moving vertex, or null. With dt, it only helps to look ahead.
@@ -57,7 +59,8 @@ void dat_references_check_positions(dat_program *program, const dat_references *
 // Takes them anew, for a search of the moves or, with none, of the positions.
 void dat_references_renew(dat_program *program, const dat_references *references, const dat_vertices *vertices,
                           const dat_moves *moves);
-void dat_references_mark_fresh(dat_program *program, const dat_references *references);
+// If the next search of positions `may_keep` hits, it renews only the references that need it.
+void dat_references_mark_fresh(dat_program *program, const dat_references *references, bool may_keep);
 void dat_references_mark_listed(dat_program *program, const dat_references *references);
 
 #endif
