@@ -51,8 +51,7 @@ static void run_broad_phase(dat_program *program, dat_collision *c, const dat_ve
     const int32_t *outer_gate = program->gate;
     bool keeps = !c->candidates.are_listed && c->references.margin > 0 && !search;
     program->gate = &c->references.control->stale;
-    if (keeps)
-        dat_margin_adapt(program, &c->references, &c->patches, &c->patch_pairs, &c->pairs);
+    if (keeps) dat_margin_adapt(program, &c->references, &c->patches, &c->patch_pairs, &c->pairs);
     dat_references_renew(program, &c->references, vertices, moves);
     dat_patches_bound(program, &c->patches, vertices, &c->references, moves);
     if (keeps) dat_kept_hits_save(program, &c->kept_hits, &c->patches, &c->patch_pairs);

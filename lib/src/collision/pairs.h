@@ -20,8 +20,7 @@ typedef struct {
 // See shortlists.h. There are none if `ends` is null or the buffer is empty.
 typedef struct {
     dat_buffer buffer;
-    int32_t *items;
-    uint8_t *slots; // Of each item: its holder's place among the vertex's, of that kind.
+    int32_t *entries;
     dat_tally room; // By moving vertex.
     int32_t *ends;  // By moving vertex that has a load, and kind.
 } dat_shortlists;

@@ -10,7 +10,8 @@ DAT_FN void bound_patch(const dat_references *references, const dat_patches *pat
     wcorners corners = triangles_of(patches, patch);
     wint renewed = wsplat_int(swept);
     DAT_UNROLL
-    for (int k = 0; k < 3 && !swept; k++) renewed |= wgather_bytes(references->are_renewed, corners.at[k], wsplat_int(-1));
+    for (int k = 0; k < 3 && !swept; k++)
+        renewed |= wgather_bytes(references->are_renewed, corners.at[k], wsplat_int(-1));
     bool has_renewed = wany(renewed != 0);
     if (IS_FIRST_LANE) patches->are_renewed[i] = has_renewed;
     if (!has_renewed) return;

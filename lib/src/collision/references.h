@@ -15,9 +15,9 @@ typedef struct {
 } dat_reference_control;
 
 typedef struct {
-    float margin;   // [m] how much farther than the query radius the broad phase looks
-    float radius;   // [m] how far that is in all, with a little to spare
-    dat_float4 *at; // By vertex. w: how far its path left its chord [m]
+    float margin;         // [m] how much farther than the query radius the broad phase looks
+    float radius;         // [m] how far that is in all, with a little to spare
+    dat_float4 *at;       // By vertex. w: how far its path left its chord [m]
     uint8_t *are_renewed; // By vertex, and three more: in the last search of positions.
     dat_reference_control *control;
 

@@ -4,9 +4,10 @@
 
 #define DAT_MOST_SHORTLISTED (1 << 24)
 
-// One element for each moving vertex. A row is written in whole groups, so it has one to spare.
+// One element for each moving vertex. Each of its rows has room for a group of padding.
 DAT_THREAD_KERNEL(find_room, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
-    pairs->shortlists.room.counts[i] = pairs->lists.loads[i] > 0 ? pairs->lists.loads[i] + DAT_LANES : 0;
+    pairs->shortlists.room.counts[i] =
+        pairs->lists.loads[i] > 0 ? pairs->lists.loads[i] + DAT_PAIR_KINDS * DAT_LANES : 0;
 }
 
 DAT_THREAD_KERNEL(size_shortlists, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_pairs, pairs), (dat_stop, stop)) {
@@ -16,11 +17,13 @@ DAT_THREAD_KERNEL(size_shortlists, DAT_STAGE_DETECT, (dat_vertices, vertices), (
 
 // Returns where the row goes on.
 DAT_FN int32_t copy_pairs(const dat_pairs *pairs, int32_t holder, int32_t slot, int32_t to) {
+    int32_t first = first_other(&pairs->primitives, holder);
     for (int32_t at = pairs->lists.spans[holder].a, end = pairs->lists.spans[holder].b; at < end; at += DAT_LANES) {
         wint item = wload_int(pairs->lists.items + at);
         uint32_t ballot = wballot((wlane() < end - at) & ((item & DAT_TIER_BITS) != DAT_UNLISTED));
-        wstore_int(pairs->shortlists.items + to, wpacked(ballot, item));
-        FOR_ALL_LANES(lane) pairs->shortlists.slots[to + lane] = (uint8_t)slot;
+        wint entry =
+            wshift_up(other_in(item) + first, DAT_ENTRY_SHIFT) | (item & DAT_ITEM_BITS) | slot << DAT_SLOT_SHIFT;
+        wstore_int(pairs->shortlists.entries + to, wpacked(ballot, entry));
         to += bit_count(ballot);
     }
     return to;
@@ -33,8 +36,11 @@ DAT_LIGHT_GROUP_KERNEL(fill_shortlists, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
     int32_t to = (int32_t)shortlists->room.offsets[i];
     for (int kind = 0; kind < DAT_PAIR_KINDS; kind++) {
         const int32_t *first = pairs->holders.first[kind] + i;
+        int32_t start = to;
         for (int32_t at = first[0]; at < first[1]; at++)
             to = copy_pairs(pairs, pairs->holders.at[kind][at], at - first[0], to);
+        wstore_int(shortlists->entries + to, wsplat_int((int32_t)i << DAT_ENTRY_SHIFT | DAT_UNLISTED));
+        to = start + (int32_t)groups_for(to - start) * DAT_LANES;
         if (IS_FIRST_LANE) shortlists->ends[DAT_PAIR_KINDS * i + kind] = to;
     }
 }
@@ -42,16 +48,15 @@ DAT_LIGHT_GROUP_KERNEL(fill_shortlists, DAT_STAGE_DETECT, (dat_pairs, pairs)) {
 #ifdef DAT_HOST_CODE
 
 static dat_status allocate(dat_buffer *buffer) {
-    DAT_ALLOCATE(buffer->device, ((dat_shortlists *)buffer)->items, buffer->capacity);
-    DAT_ALLOCATE(buffer->device, ((dat_shortlists *)buffer)->slots, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, ((dat_shortlists *)buffer)->entries, buffer->capacity);
     return DAT_OK;
 }
 
 dat_status dat_shortlists_create(dat_pairs *pairs, const dat_model *model) {
     static const dat_buffer_kind kind = {1, DAT_MOST_SHORTLISTED, DAT_LIST_ADVICE, allocate};
     dat_shortlists *shortlists = &pairs->shortlists;
-    if (model->device->backend == DAT_BACKEND_CUDA) return DAT_OK;                      // Other warps hide the turns.
-    if (model->vertices.moving_count > DAT_MOST_SHORTLISTED / DAT_LANES) return DAT_OK; // Few could have a row.
+    if (model->device->backend == DAT_BACKEND_CUDA) return DAT_OK;             // Other warps hide the turns.
+    if (pairs->primitives.count > INT32_MAX >> DAT_ENTRY_SHIFT) return DAT_OK; // No entry could name them.
     DAT_TRY(dat_memory_allocate_tally(model->device, &shortlists->room, model->vertices.moving_count));
     DAT_ALLOCATE(model->device, shortlists->ends, DAT_PAIR_KINDS * (int64_t)model->vertices.moving_count);
     return dat_buffer_create(&shortlists->buffer, model->device, &kind, DAT_LANES);

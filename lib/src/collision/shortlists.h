@@ -8,6 +8,15 @@
 // A vertex with more holders of a kind has no row of it.
 #define DAT_SLOTS (2 * DAT_LANES)
 
+// An entry is an item's low bits; its slot, which is its holder's place among the vertex's; and the other primitive,
+// numbered among them all. A row ends with a whole group, which is padded with entries that are unlisted.
+#define DAT_SLOT_SHIFT DAT_OTHER_SHIFT
+#define DAT_ENTRY_SHIFT (DAT_SLOT_SHIFT + 4)
+#define DAT_ITEM_BITS ((1 << DAT_SLOT_SHIFT) - 1)
+
+// A tile walks one kind of row and then the other, which a processor does not foresee.
+#define DAT_ENTRIES_AHEAD 1024
+
 DAT_FN bool has_shortlists(const dat_pairs *pairs) {
     return DAT_BATCH > 1 && !pairs->lists.are_static && pairs->shortlists.ends &&
            pairs->shortlists.buffer.size->length > 0;
@@ -22,37 +31,43 @@ DAT_FN bool turn_to_shortlist(wwalk *walk, const dat_pairs *pairs, dat_pair_kind
     return true;
 }
 
-DAT_FN wint from_slots(wint early, wint late, wint slot) {
-    return wselect_int(slot >= DAT_LANES, wfrom_lane_int(late, slot), wfrom_lane_int(early, slot));
-}
-
-// As fill_walk, for those that are due.
-DAT_FN bool fill_from_shortlist(wwalk *walk, const dat_pairs *pairs, dat_pair_kind kind) {
-    const dat_shortlists *rows = &pairs->shortlists;
-    const uint8_t *others = pairs->levels + (kind == DAT_PAIR_EDGE_EDGE ? pairs->primitives.first_edge : 0);
+// As fill_walk, for those that are due. It queues only entries, and pads with -1.
+DAT_FN bool fill_from_shortlist(wwalk *walk, const dat_pairs *pairs) {
     int32_t at = walk->at, end = walk->end, length = walk->length, holder_count = walk->last - walk->next;
-    wint passed_level = walk->passed_level, past_tier = wsplat_int(walk->last_tier + 1), holders[2], levels[2];
-    DAT_UNROLL
-    for (int half = 0; half < 2; half++) {
-        holders[half] = wload_int(walk->primitives + walk->next + (int64_t)half * DAT_LANES);
-        levels[half] = wgather_bytes(pairs->levels, holders[half], wlane() < holder_count - half * DAT_LANES);
-    }
+    const int32_t *entries = pairs->shortlists.entries, *holders = walk->primitives + walk->next;
+    const uint8_t *levels = pairs->levels;
+    wint passed_level = walk->passed_level, past_tier = wsplat_int(walk->last_tier + 1), all = wsplat_int(-1);
+    wint early = wgather_bytes(levels, wload_int(holders), all),
+         late = holder_count > DAT_LANES ? wgather_bytes(levels, wload_int(holders + DAT_LANES), all) : early;
+    bool is_quiet = walk->last_tier <= DAT_QUIET_LEVEL;
     for (; at < end && length < DAT_BATCH_LANES; at += DAT_LANES) {
-        wint item = wload_int(rows->items + at), other = other_in(item);
-        wint wanted = (wlane() < end - at) & ((item & DAT_TIER_BITS) < past_tier);
-        if (!wany(wanted)) continue;
-        wint slot = wload_bytes(rows->slots + at);
-        if (kind == DAT_PAIR_VERTEX_TRIANGLE) // The first holder is the vertex itself.
-            other += wbits(wkeep(slot == 0, wfrom_bits(wsplat_int(pairs->primitives.first_triangle))));
-        uint32_t ballot = wballot(those_due(&passed_level, from_slots(levels[0], levels[1], slot),
-                                            wgather_bytes(others, other, wanted), item, wanted));
-        wpacking packing = wpacking_for(ballot, length);
-        wenqueue(&walk->owns, packing, from_slots(holders[0], holders[1], slot)), wenqueue(&walk->items, packing, item);
-        length += bit_count(ballot);
+        wint entry = wload_int(entries + at);
+        prefetch(entries, (uint32_t)at + DAT_ENTRIES_AHEAD);
+        if (is_quiet && !wany((entry & DAT_TIER_BITS) < past_tier)) continue;
+        wint level = wgreater_bytes(wfrom_either(early, late, entry >> DAT_SLOT_SHIFT),
+                                    wgather_bytes(levels, entry >> DAT_ENTRY_SHIFT, all));
+        wint is_early = (entry & DAT_TIER_BITS) > level;
+        uint32_t ballot = wballot(is_early) ^ 0xff;
+        passed_level = wgreater_bytes(passed_level, wbits(wkeep(is_early, wfrom_bits(level))));
+        wenqueue(&walk->items, wpacking_for(ballot, length), entry), length += bit_count(ballot);
     }
     walk->at = at, walk->length = length, walk->passed_level = passed_level;
     if (at < end) return true;
-    return pad_walk(walk), false;
+    wpad_queue(&walk->items, length, -1), walk->length = (int32_t)groups_for(length) * DAT_LANES;
+    return false;
+}
+
+// As queued_items, for a group of the vertex's entries.
+DAT_FN witems queued_entries(const wwalk *walk, int32_t group, const dat_pairs *pairs, dat_pair_kind kind, int32_t v) {
+    const int32_t *holders = pairs->holders.at[kind] + pairs->holders.first[kind][v];
+    wint entry = wqueued(&walk->items, group), filled = entry >= 0;
+    entry = wselect_int(filled, entry, wsplat_int(wat_int(entry, 0)));
+    wint own = wfrom_either(wload_int(holders), wload_int(holders + DAT_LANES), entry >> DAT_SLOT_SHIFT);
+    wint other = entry >> DAT_ENTRY_SHIFT, triangles = wsplat_int(pairs->primitives.first_triangle);
+    other -= kind == DAT_PAIR_EDGE_EDGE ? wsplat_int(pairs->primitives.first_edge)
+                                        : wselect_int(own < triangles, triangles, wsplat_int(0));
+    witems items = {filled, own, wshift_up(other, DAT_OTHER_SHIFT) | (entry & DAT_ITEM_BITS)};
+    return items;
 }
 
 dat_status dat_shortlists_create(dat_pairs *pairs, const dat_model *model);

@@ -35,6 +35,15 @@ DAT_FN wint wselect_int(wint mask, wint a, wint b) { return wbits(wselect(mask, 
 DAT_FN int32_t wat_int(wint a, uint32_t lane) { return (int32_t)bits_of(wat(wfrom_bits(a), lane)); }
 DAT_FN wint wfrom_lane_int(wint a, wint lane) { return wbits(wfrom_lane(wfrom_bits(a), lane)); }
 
+// Likewise, among the lanes of two, by the lowest four bits.
+DAT_FN wint wfrom_either(wint early, wint late, wint lane) {
+#ifdef __AVX512VL__
+    return (wint)_mm256_permutex2var_epi32((__m256i)early, (__m256i)lane, (__m256i)late);
+#else
+    return wselect_int((lane & DAT_LANES) != 0, wfrom_lane_int(late, lane), wfrom_lane_int(early, lane));
+#endif
+}
+
 // Of the lanes up to each, itself too.
 DAT_FN wint wrunning_sum(wint a) {
     DAT_UNROLL

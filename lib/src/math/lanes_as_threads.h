@@ -89,7 +89,6 @@ DAT_FN void wflip_bits(uint64_t *words, wint place, wint mask) {
     if (mask) atomicXor((unsigned *)words + (place >> 5), 1u << (place & 31));
 }
 DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) { return mask ? values[index] : 0; }
-DAT_FN wint wload_bytes(const uint8_t *eight) { return eight[wlane()]; }
 DAT_FN wint wload_changing(const int32_t *eight) { return eight[wlane()]; }
 DAT_FN wint wgather_changing(const int32_t *values, wint index) { return values[index]; }
 DAT_FN wint wgather_int(const int32_t *values, wint index) { return __ldg(values + index); }

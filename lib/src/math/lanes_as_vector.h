@@ -112,10 +112,6 @@ DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
            0xff;
 }
 
-DAT_FN wint wload_bytes(const uint8_t *eight) {
-    return (wint)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)eight));
-}
-
 // Lanes outside the mask may be stored too, so their index must be of a spare row.
 DAT_FN void wscatter(dat_float4 *rows, wint index, wint mask, wrow row) {
     (void)mask;
@@ -244,8 +240,6 @@ DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
     for (int i = 0; i < DAT_LANES; i++) index[i] = mask[i] ? values[index[i]] : 0;
     return index;
 }
-
-DAT_FN wint wload_bytes(const uint8_t *eight) { return wgather_bytes(eight, wlane(), wsplat_int(-1)); }
 
 DAT_RARE_FN void wscatter(dat_float4 *rows, wint index, wint mask, wrow row) {
     for (int i = 0; i < DAT_LANES; i++)

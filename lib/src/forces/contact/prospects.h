@@ -28,8 +28,9 @@ DAT_FN float clearance_of(const dat_pairs *pairs, int32_t v, const wsurroundings
 typedef struct {
     wwalk walk;
     int32_t j, owners[DAT_OWNERS];
-    uint32_t waiting;            // A bit for each vertex that is to come.
-    bool may_be_short, is_short; // There are shortlists, and it is in j's.
+    uint32_t waiting;     // A bit for each vertex that is to come.
+    uint32_t shortlisted; // Likewise, for each so far whose pairs came from its shortlist.
+    bool may_be_short;    // There are shortlists.
 } wtile_walk;
 
 // Unless all is quiet, a walk must meet every pair, to learn the levels of those that it passes over.
@@ -62,14 +63,16 @@ DAT_FN void turn_to_next(wtile_walk *w, const dat_pairs *pairs, dat_pair_kind ki
     w->j = w->waiting ? (int32_t)lowest_bit(w->waiting) : tile.count, w->waiting &= w->waiting - 1;
     if (w->j == tile.count) return;
     turn_to_holders(&w->walk, pairs, kind, tile.first + w->j);
-    w->is_short = w->may_be_short && turn_to_shortlist(&w->walk, pairs, kind, tile.first + w->j);
+    if (w->may_be_short && turn_to_shortlist(&w->walk, pairs, kind, tile.first + w->j)) w->shortlisted |= 1u << w->j;
 }
+
+DAT_FN bool is_shortlisted(const wtile_walk *w, int32_t j) { return DAT_BATCH > 1 && w->shortlisted >> j & 1; }
 
 // `loaded` has a bit for each vertex with pairs.
 DAT_FN void start_tile_walk(wtile_walk *w, const dat_pairs *pairs, dat_pair_kind kind, dat_tile tile, uint32_t loaded) {
     dat_range none = {0, 0};
     start_walk(&w->walk, none), w->walk.last_tier = last_due_tier(pairs);
-    w->waiting = loaded, w->may_be_short = has_shortlists(pairs), w->is_short = false;
+    w->waiting = loaded, w->may_be_short = has_shortlists(pairs), w->shortlisted = 0;
     turn_to_next(w, pairs, kind, tile);
 }
 
@@ -79,8 +82,8 @@ DAT_FN void fill_tile_walk(wtile_walk *w, wsurroundings *around, const dat_pairs
     for (; w->j < tile.count; turn_to_next(w, pairs, kind, tile)) {
         int32_t group = w->walk.length / DAT_LANES;
         w->walk.passed_level = around[in_batch(w->j)].passed_level;
-        bool goes_on = DAT_BATCH > 1 && w->is_short ? fill_from_shortlist(&w->walk, pairs, kind)
-                                                    : fill_walk(&w->walk, pairs, DAT_WALK_DUE);
+        bool goes_on =
+            is_shortlisted(w, w->j) ? fill_from_shortlist(&w->walk, pairs) : fill_walk(&w->walk, pairs, DAT_WALK_DUE);
         around[in_batch(w->j)].passed_level = w->walk.passed_level;
         for (; DAT_BATCH > 1 && group * DAT_LANES < w->walk.length; group++) w->owners[group] = w->j;
         if (goes_on) return;
@@ -162,9 +165,10 @@ DAT_FN void queue_pushes(wpush_queue *queue, wsurroundings *around, const wtile_
     int32_t groups = full_groups(walk->walk.length), live[DAT_BATCH], count = 0;
     DAT_OPEN(batch[0]);
     for (int32_t g = 0; g < groups; g++) {
-        batch[g].j = owner_of(walk->owners, g);
-        load_prospects(&batch[g], vertices, pairs, kind, as_body, queued_items(&walk->walk, g),
-                       tile.first + batch[g].j);
+        int32_t j = batch[g].j = owner_of(walk->owners, g), v = tile.first + j;
+        witems items =
+            is_shortlisted(walk, j) ? queued_entries(&walk->walk, g, pairs, kind, v) : queued_items(&walk->walk, g);
+        load_prospects(&batch[g], vertices, pairs, kind, as_body, items, v);
     }
     for (int32_t g = 0; g < groups; g++) {
         live[in_batch(count)] = g;
