@@ -1,4 +1,5 @@
-add_library(dat_audit STATIC auditor.c box_pairs.c frame.c leg.c predicates.c separation.c tets.c violations.c)
+add_library(dat_audit STATIC auditor.c box_pairs.c frame.c leg.c predicates.c separation.c slabs.c tets.c
+  violations.c)
 target_link_libraries(dat_audit PUBLIC dat_headers PRIVATE OpenMP::OpenMP_C m)
 target_include_directories(dat_audit PUBLIC ..)
 if(DAT_SANITIZE)

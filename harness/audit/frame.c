@@ -1,16 +1,18 @@
 // The exact check of one frame.
-#include "audit/box_pairs.h"
 #include "audit/exemptions.h"
 #include "audit/predicates.h"
+#include "audit/slabs.h"
 #include "audit/violations.h"
 
 #include <stdlib.h>
 
 enum { SAMPLED_FAN = 256, FAN_SAMPLES = 64 }; // Triangles at one vertex.
+enum { SLAB_ELEMENTS = 1 << 20 };
 
 // An axis along which a triangle's shadow has area, and the way that shadow winds. Winding 0 is a flat triangle.
 typedef struct {
-    int16_t axis, winding;
+    uint8_t axis;
+    int8_t winding;
 } view;
 
 typedef struct {
@@ -31,7 +33,7 @@ static view choose_view(const float *a, const float *b, const float *c) {
         if (fabs(plane.normal[axis]) > fabs(plane.normal[best])) best = axis;
     for (int tried = 0; tried < 3; tried++) {
         const int axis = (best + tried) % 3, winding = dat_turn(a, b, c, axis);
-        if (winding != 0) return (view){(int16_t)axis, (int16_t)winding};
+        if (winding != 0) return (view){(uint8_t)axis, (int8_t)winding};
     }
     return (view){0};
 }
@@ -134,55 +136,60 @@ static int elements_meet(const void *context, int32_t first, int32_t second) {
     return dat_is_segment(in->mesh, second) ? segment_meets(in, second, first) : triangles_meet(in, first, second);
 }
 
-// It also chooses the triangle's view.
-static dat_box_item prepare_triangle(const frame *in, int32_t t) {
+static void view_triangle(const frame *in, int32_t t) {
     const int32_t *corners = dat_corners(in->mesh, t);
-    const float *a = dat_point(in->positions, corners[0]), *b = dat_point(in->positions, corners[1]);
-    const float *c = dat_point(in->positions, corners[2]);
-    in->views[t] = choose_view(a, b, c);
-    return (dat_box_item){
-        .box = dat_box_join(dat_box_of_point(a), dat_box_join(dat_box_of_point(b), dat_box_of_point(c))), .id = t};
+    in->views[t] = choose_view(dat_point(in->positions, corners[0]), dat_point(in->positions, corners[1]),
+                               dat_point(in->positions, corners[2]));
 }
 
-static bool check_pairs(const frame *in, dat_box_item *items, int32_t count, dat_audit_result *result) {
-    dat_pair_tally tally;
-    if (!dat_check_box_pairs(items, count, elements_meet, in, &tally)) return false;
+static dat_box box_of_element(const frame *in, int32_t element) {
+    const int32_t *corners = dat_corners(in->mesh, element);
+    const dat_box box = box_of_segment(dat_point(in->positions, corners[0]), dat_point(in->positions, corners[1]));
+    return dat_is_segment(in->mesh, element)
+               ? box
+               : dat_box_join(box, dat_box_of_point(dat_point(in->positions, corners[2])));
+}
+
+// A triangle must have its view.
+static bool is_degenerate(const frame *in, int32_t element) {
+    const dat_mesh *mesh = in->mesh;
+    if (dat_is_segment(mesh, element)) {
+        const float *p = dat_point(in->positions, dat_corners(mesh, element)[0]),
+                    *q = dat_point(in->positions, dat_corners(mesh, element)[1]);
+        return p[0] == q[0] && p[1] == q[1] && p[2] == q[2];
+    }
+    if (in->views[element].winding != 0) return false;
+    const int32_t body = dat_body_of_element(mesh, element);
+    return !dat_is_exempt(mesh, body) || !dat_body_moves(mesh->bodies[body].type);
+}
+
+static bool make_item(const void *context, int32_t element, dat_box_item *item) {
+    const frame *in = context;
+    const int32_t body = dat_body_of_element(in->mesh, element);
+    *item = (dat_box_item){box_of_element(in, element), element, dat_is_exempt(in->mesh, body),
+                           dat_group_of_body(in->mesh, body)};
+    return !is_degenerate(in, element);
+}
+
+static void add_meetings(const frame *in, dat_pair_tally tally, dat_audit_result *result) {
     if (tally.violations > 0)
         DAT_ADD_VIOLATIONS(result, tally.violations, "%s meets %s", dat_name_element(in->mesh, tally.first[0]).text,
                            dat_name_element(in->mesh, tally.first[1]).text);
+}
+
+static bool check_elements(const frame *in, dat_audit_result *result) {
+    const dat_box_source source = {dat_element_count(in->mesh), make_item, elements_meet, in};
+    for (int32_t e = 0; e < source.count; e++) {
+        const bool is_segment = dat_is_segment(in->mesh, e);
+        if (!is_segment) view_triangle(in, e);
+        if (is_degenerate(in, e))
+            DAT_ADD_VIOLATIONS(result, 1, "%s has no %s", dat_name_element(in->mesh, e).text,
+                               is_segment ? "length" : "area");
+    }
+    dat_pair_tally tally;
+    if (!dat_check_slabs(&source, SLAB_ELEMENTS, &tally)) return false;
+    add_meetings(in, tally, result);
     return true;
-}
-
-// Returns how many it lists.
-static int32_t list_segments(const frame *in, dat_box_item *items, dat_audit_result *result) {
-    const dat_mesh *mesh = in->mesh;
-    int32_t count = 0;
-    for (int32_t e = mesh->triangle_count; e < dat_element_count(mesh); e++) {
-        const int32_t *ends = dat_corners(mesh, e), body = dat_body_of_element(mesh, e);
-        const float *p = dat_point(in->positions, ends[0]), *q = dat_point(in->positions, ends[1]);
-        if (p[0] != q[0] || p[1] != q[1] || p[2] != q[2])
-            items[count++] =
-                (dat_box_item){box_of_segment(p, q), e, dat_is_exempt(mesh, body), dat_group_of_body(mesh, body)};
-        else
-            DAT_ADD_VIOLATIONS(result, 1, "%s has no length", dat_name_element(mesh, e).text);
-    }
-    return count;
-}
-
-static bool check_elements(const frame *in, dat_box_item *items, dat_audit_result *result) {
-    const dat_mesh *mesh = in->mesh;
-    int32_t count = 0;
-    for (int32_t t = 0; t < mesh->triangle_count; t++) {
-        const int32_t body = dat_body_of_element(mesh, t);
-        items[count] = prepare_triangle(in, t);
-        items[count].still = dat_is_exempt(mesh, body), items[count].group = dat_group_of_body(mesh, body);
-        if (in->views[t].winding != 0 || (items[count].still && dat_body_moves(mesh->bodies[body].type)))
-            count++;
-        else
-            DAT_ADD_VIOLATIONS(result, 1, "%s has no area", dat_name_element(mesh, t).text);
-    }
-    count += list_segments(in, items + count, result);
-    return check_pairs(in, items, count, result);
 }
 
 typedef struct {
@@ -198,43 +205,45 @@ static bool is_skipped_in_fan(const int32_t *corners, fan *fans) {
 }
 
 // Body by body, since the triangles of each follow on.
-static bool check_rigid_shapes(const frame *in, dat_box_item *items, dat_audit_result *result) {
+static bool check_rigid_shapes(const frame *in, dat_audit_result *result) {
     const dat_mesh *mesh = in->mesh;
     fan *fans = calloc((size_t)mesh->vertex_count + 1, sizeof *fans);
-    bool checked = fans != NULL;
+    dat_box_item *items = malloc(((size_t)mesh->triangle_count + 1) * sizeof *items);
+    bool checked = fans && items;
     for (size_t i = 0; checked && i < 3 * (size_t)mesh->triangle_count; i++) fans[mesh->triangles[i]].size++;
     for (int32_t t = 0, count = 0; checked && t < mesh->triangle_count; t++) {
         const int32_t body = dat_body_of_element(mesh, t);
         if (mesh->bodies[body].type != DAT_BODY_RIGID) continue;
-        items[count] = prepare_triangle(in, t);
-        items[count++].still = is_skipped_in_fan(dat_corners(mesh, t), fans);
+        view_triangle(in, t);
+        items[count++] = (dat_box_item){box_of_element(in, t), t, is_skipped_in_fan(dat_corners(mesh, t), fans), 0};
         if (t + 1 < mesh->triangle_count && dat_body_of_element(mesh, t + 1) == body) continue;
-        checked = check_pairs(in, items, count, result);
+        dat_pair_tally tally;
+        checked = dat_check_box_pairs(items, count, elements_meet, in, &tally);
+        add_meetings(in, tally, result);
         count = 0;
     }
     free(fans);
+    free(items);
     return checked;
 }
 
-static bool check_with_room(const dat_mesh *mesh, const float *positions, dat_audit_result *result,
-                            bool (*check)(const frame *, dat_box_item *, dat_audit_result *)) {
+static bool check_with_views(const dat_mesh *mesh, const float *positions, dat_audit_result *result,
+                             bool (*check)(const frame *, dat_audit_result *)) {
     const frame in = {mesh, positions, malloc(((size_t)mesh->triangle_count + 1) * sizeof(view))};
-    dat_box_item *items = malloc(((size_t)dat_element_count(mesh) + 1) * sizeof *items);
-    const bool checked = in.views && items && check(&in, items, result);
+    const bool checked = in.views && check(&in, result);
     free(in.views);
-    free(items);
     return checked;
 }
 
 bool dat_audit_frame(const dat_mesh *mesh, const float *positions, dat_audit_result *result) {
     *result = (dat_audit_result){0};
     if (!dat_all_finite(mesh, positions, result)) return true;
-    const bool checked = check_with_room(mesh, positions, result, check_elements);
+    const bool checked = check_with_views(mesh, positions, result, check_elements);
     dat_check_planes(mesh, positions, result);
     return checked;
 }
 
 bool dat_audit_rigid_shapes(const dat_mesh *mesh, const float *positions, dat_audit_result *result) {
     *result = (dat_audit_result){0};
-    return check_with_room(mesh, positions, result, check_rigid_shapes);
+    return check_with_views(mesh, positions, result, check_rigid_shapes);
 }

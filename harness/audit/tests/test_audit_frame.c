@@ -1,6 +1,6 @@
 #include "audit/audit.h"
-#include "audit/box_pairs.h"
 #include "audit/predicates.h"
+#include "audit/slabs.h"
 #include "base/random.h"
 #include "run_file/tests/fixture.h"
 
@@ -134,6 +134,11 @@ static int weigh_pair(const void *context, int32_t a, int32_t b) {
     return (a * 31 + b * 17) % 1009;
 }
 
+static bool copy_item(const void *items, int32_t id, dat_box_item *item) {
+    *item = ((const dat_box_item *)items)[id];
+    return true;
+}
+
 static void box_pairs_match_all_pairs(void **state) {
     (void)state;
     enum { COUNT = 6000 };
@@ -161,7 +166,9 @@ static void box_pairs_match_all_pairs(void **state) {
     for (int threads = 1; threads <= 3; threads++) {
         omp_set_num_threads(threads);
         dat_pair_tally tally;
-        assert_true(dat_check_box_pairs(items, COUNT, weigh_pair, NULL, &tally));
+        const int32_t slab_items[] = {COUNT + 1, 1000, 1};
+        assert_true(
+            dat_check_slabs(&(dat_box_source){COUNT, copy_item, weigh_pair, items}, slab_items[threads - 1], &tally));
         assert_memory_equal(&tally, &expected, sizeof tally);
     }
 }
