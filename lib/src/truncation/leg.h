@@ -40,10 +40,14 @@ DAT_FN dat_rigid_share full_share(void) {
 
 // How a vertex has fared since the legs began.
 typedef struct {
-    float proposed, accepted;        // [m]
-    int32_t capped;                  // The radius cap cut its last free leg short.
-    uint16_t sweeps[DAT_SWEEP_BINS]; // Of projections.
+    float proposed, accepted; // [m]
+    int32_t capped;           // The radius cap cut its last free leg short.
 } dat_travel;
+
+// Likewise: how many of its projections took each number of sweeps.
+typedef struct {
+    uint16_t bins[DAT_SWEEP_BINS];
+} dat_sweeps;
 
 typedef struct {
     uint32_t longest_bits; // The longest proposal of this leg [m], as a float's bits.
@@ -75,6 +79,7 @@ typedef struct {
     dat_float4 *ends;
     dat_rigid_share *rigid_shares; // By rigid body.
     dat_travel *travel;
+    dat_sweeps *sweeps; // Null unless the method counts them.
     dat_leg_control *control;
 
     const dat_hessian *hessian; // On the host; null unless the solver gave one.

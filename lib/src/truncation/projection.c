@@ -36,7 +36,7 @@ DAT_TILE_KERNEL(project, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_tets
             }
             if (IS_FIRST_LANE) leg->ends[v] = row_of(end, 0);
         }
-        if (IS_FIRST_LANE) leg->travel[v].sweeps[sweep_bin]++;
+        if (IS_FIRST_LANE) leg->sweeps[v].bins[sweep_bin]++;
     }
 }
 

@@ -222,12 +222,12 @@ dat_status dat_truncate(dat_truncator *truncator, const dat_leg *given) {
 
 static dat_status count_sweeps(const dat_truncation *t, int64_t sweeps[DAT_SWEEP_BINS]) {
     int32_t count = t->model->vertices.moving_count;
-    dat_travel *travel = malloc((size_t)count * sizeof *travel);
+    dat_sweeps *own = malloc((size_t)count * sizeof *own);
     dat_status status =
-        travel ? dat_download(t->model->device, travel, t->own_leg.travel, count, sizeof *travel) : DAT_FAIL_MEMORY();
+        own ? dat_download(t->model->device, own, t->own_leg.sweeps, count, sizeof *own) : DAT_FAIL_MEMORY();
     for (int32_t v = 0; v < count && status == DAT_OK; v++)
-        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) sweeps[bin] += travel[v].sweeps[bin];
-    free(travel);
+        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) sweeps[bin] += own[v].bins[bin];
+    free(own);
     return status;
 }
 

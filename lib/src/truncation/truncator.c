@@ -10,6 +10,7 @@ DAT_THREAD_KERNEL(begin, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_leg_dat
     if (i == 0) leg->control->vetoed = leg->control->lock_rounds = leg->control->global_sweeps = 0;
     if (vertices->start) vertices->start[i] = vertices->x[i], vertices->moved[i] = row_of(vec_make(0, 0, 0), 0);
     DAT_CLEAR(&leg->travel[i]);
+    if (leg->sweeps) DAT_CLEAR(&leg->sweeps[i]);
 }
 
 // A lane for each vertex of the leg.
@@ -65,6 +66,7 @@ dat_status dat_truncation_create(dat_truncation *t, dat_model *model, const dat_
     t->collision.pairs.radius_cap = def->radius_cap;
     t->common_leg = (dat_leg_data){.gamma = def->gamma, .planes = model->planes};
     DAT_TRY(add_leg_arrays(&t->common_leg, model));
+    if (def->method->counts_sweeps) DAT_ALLOCATE(model->device, t->common_leg.sweeps, model->vertices.moving_count);
     t->own_leg = t->common_leg;
     if (model->tets.count > 0) {
         DAT_TRY(dat_rounds_create(&t->round, model));

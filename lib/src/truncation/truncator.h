@@ -18,7 +18,7 @@ struct dat_method_descriptor {
 
     // The rest may be left out.
     bool is_unsafe;                          // It guarantees nothing, so nothing is refused for touching or inverting.
-    bool counts_sweeps;                      // In dat_travel.
+    bool counts_sweeps;                      // In dat_sweeps.
     bool needs_hessian;                      // A solver that keeps none must make one.
     const dat_method_descriptor *corrector;  // Takes a solver's small corrections. It must need no `create`.
     size_t state_size;                       // Of t->state, which starts as zeros.

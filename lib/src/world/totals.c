@@ -53,7 +53,7 @@ DAT_THREAD_KERNEL(total, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, 
             sum.residual_max = greater(sum.residual_max, residual);
             sum.free_count += 1;
         }
-        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) sum.sweeps[bin] += leg->travel[v].sweeps[bin];
+        for (int bin = 0; bin < DAT_SWEEP_BINS; bin++) sum.sweeps[bin] += leg->sweeps ? leg->sweeps[v].bins[bin] : 0;
         sum.capped_count += leg->travel[v].capped;
         sum.proposed += leg->travel[v].proposed;
         sum.accepted += leg->travel[v].accepted;
