@@ -45,17 +45,32 @@ DAT_FN wint tier_of(const dat_vertices *vertices, const dat_pairs *pairs, dat_pa
     return wselect_int(pair->within, tier, wsplat_int(DAT_UNLISTED));
 }
 
-// Gives the tiers of leading items to the other sides' items. Those that do not lead are first in their lists, so the
-// search is short.
-DAT_FN void tell_twins(const dat_pairs *pairs, dat_pair_kind kind, witems items, wint tier, wint changed) {
+// The other sides' items of some leading ones.
+typedef struct {
+    wint items, firsts; // Each with its new tier, and where its list begins.
+    uint32_t changed;
+} wtwins;
+
+DAT_FN void find_twins(wtwins *twins, const dat_pairs *pairs, dat_pair_kind kind, witems items, wint tier,
+                       wint changed) {
     const dat_primitives *all = &pairs->primitives;
     wint is_vertex = items.own < all->first_triangle, triangles = wsplat_int(all->first_triangle), zero = wsplat_int(0);
     wint own_sort = kind == DAT_PAIR_EDGE_EDGE ? wsplat_int(all->first_edge) : wselect_int(is_vertex, zero, triangles);
     wint other_sort = kind == DAT_PAIR_EDGE_EDGE ? own_sort : triangles - own_sort;
     wcouple spans = wgather_couples(pairs->lists.spans, other_sort + other_in(items.item));
-    wint twins = wshift_up(items.own - own_sort, DAT_OTHER_SHIFT) | tier;
-    FOR_EACH_BIT(lane, wballot(changed & (spans.a < spans.b))) { // Static primitives have no lists.
-        int32_t twin = wat_int(twins, lane), *at = pairs->lists.items + wat_int(spans.a, lane);
+    twins->items = wshift_up(items.own - own_sort, DAT_OTHER_SHIFT) | tier, twins->firsts = spans.a;
+    twins->changed = wballot(changed & (spans.a < spans.b)); // Static primitives have no lists.
+    FOR_ALL_LANES(lane) prefetch(pairs->lists.items, (uint32_t)LANE(twins->firsts, lane));
+}
+
+// Those that do not lead are first in their lists, so the search is short.
+DAT_FN void tell_twins(const dat_pairs *pairs, const wtwins *batch, int32_t groups) {
+    uint64_t changed = 0;
+    for (int32_t g = 0; g < groups; g++) changed |= (uint64_t)batch[g].changed << DAT_LANES * g;
+    FOR_EACH_WIDE_BIT(bit, changed) {
+        const wtwins *twins = &batch[in_batch(bit / DAT_LANES)];
+        int32_t twin = INT_AT(twins->items, bit % DAT_LANES),
+                *at = pairs->lists.items + INT_AT(twins->firsts, bit % DAT_LANES);
         uint32_t found;
         for (;; at += 2 * (int64_t)DAT_LANES) {
             found = wballot((wload_changing(at) | DAT_TIER_BITS) == (twin | DAT_TIER_BITS)) |
@@ -71,6 +86,7 @@ DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_p
     FOR_EACH_BATCH(groups, walk, pairs, DAT_WALK_PLACES) {
         wdetected batch[DAT_BATCH];
         wint places[DAT_BATCH];
+        wtwins twins[DAT_BATCH];
         for (int32_t g = 0; g < groups; g++) {
             batch[g].items = queued_items(walk, g), places[g] = batch[g].items.item;
             batch[g].items.item = wgather_changing(pairs->lists.items, places[g]);
@@ -81,10 +97,11 @@ DAT_FN void sort_out(const dat_vertices *vertices, const dat_pairs *pairs, dat_p
             wint leads = pairs->lists.are_static ? wsplat_int(0) : pair->items.filled;
             wint tier = tier_of(vertices, pairs, kind, pair), item = (pair->items.item & ~DAT_TIER_BITS) | tier;
             wscatter_int(pairs->lists.items, places[in_batch(g)], pair->items.filled, item);
-            tell_twins(pairs, kind, pair->items, tier, leads & (item != pair->items.item));
+            find_twins(&twins[in_batch(g)], pairs, kind, pair->items, tier, leads & (item != pair->items.item));
             count += note_pairs(pairs, kind, pair, leads);
             note_gaps(pairs, leads & pair->within, &pair->corners, pair->found.gap - pair->band);
         }
+        tell_twins(pairs, twins, groups);
     }
     tally_pairs(pairs, count);
 }
