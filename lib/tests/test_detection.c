@@ -119,6 +119,53 @@ static void sheets_that_creep_together_are_listed_in_time(void **state) {
     rig_free(&r);
 }
 
+// The rest of the pile keeps its hits through all these searches.
+static void stray_vertices_have_only_their_own_patches_searched(void **state) {
+    (void)state;
+    rig r = rig_make();
+    r.def.backend = DAT_BACKEND_CPU, r.roughness = 2e-4;
+    for (int layer = 0; layer < 3; layer++) rig_add_sheet(&r, 7, 7, 0.01, rig_at(0.001 * layer, 0, 0.003 * layer));
+    rig_start(&r);
+    const dat_collision *collision = &r.world->system.truncation.collision;
+    float still[3 * 49][3] = {{0}};
+    int partial_searches = 0;
+    for (int move = 0; move < 12; move++) {
+        memset(r.scratch, 0, sizeof still);
+        rig_put(r.scratch, move / 3 * 41, dvec_make(1e-3, 1e-3, 0));
+        rig_move(&r, r.scratch);
+        rig_move(&r, still[0]);
+        check_against_all_pairs(&r);
+        int32_t renewed = 0;
+        for (int32_t p = 0; p < collision->patches.count; p++) renewed += collision->patches.are_renewed[p];
+        partial_searches += renewed <= 6 && collision->kept_hits.buffer.size->length > 0;
+    }
+    assert_in_range(partial_searches, 9, 12);
+    rig_free(&r);
+}
+
+// Points lie within the frame's units, and far beyond them.
+static void bytes_keep_all_that_is_within_range_and_little_else(void **state) {
+    (void)state;
+    rig_random random = 5;
+    for (int trial = 0; trial < 4000; trial++) {
+        dat_dop_frame frame = {.origin = vec_rounded(rig_direction(&random))};
+        int axis = trial % DAT_DOP_AXES;
+        dvec along = rig_direction(&random);
+        double scale = pow(10, rig_uniform(&random, 0, 4)), units = pow(10, rig_uniform(&random, -1, 2.7));
+        double from = rig_uniform(&random, -200, 200), apart = trial % 8 < 4 ? units : 1.002 * units + 2.1;
+        frame.scales[axis] = (float)scale, frame.axes[axis] = vec_rounded(dvec_scale(along, scale));
+        wdop ends[2];
+        for (int k = 0; k < 2; k++) {
+            dvec end = dvec_add_scaled(dvec_of(frame.origin), along, (from + k * apart) / scale);
+            ends[k] = dop_of_points(&frame, wvec_splat(vec_rounded(end)));
+        }
+        uint32_t by = units_within(&frame, axis, (float)(units / scale + 3e-7)) << 8 * axis;
+        bool meet = wany(dops_meet(ends[trial / 8 % 2], grown_dop(ends[1 - trial / 8 % 2], by)));
+        if (apart == units) assert_true(meet);
+        if (apart > units && from > -DAT_DOP_UNITS && from + apart < DAT_DOP_UNITS) assert_false(meet);
+    }
+}
+
 static void uneven_slivers_at_any_scale_and_place_are_listed(void **state) {
     (void)state;
     const double scales[] = {1e-4, 1, 1e3};
@@ -267,6 +314,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crumpling_sheets_list_every_near_pair_once),
         cmocka_unit_test(sheets_that_creep_together_are_listed_in_time),
+        cmocka_unit_test(stray_vertices_have_only_their_own_patches_searched),
+        cmocka_unit_test(bytes_keep_all_that_is_within_range_and_little_else),
         cmocka_unit_test(uneven_slivers_at_any_scale_and_place_are_listed),
         cmocka_unit_test(tiny_gaps_far_from_the_origin_have_good_axes),
         cmocka_unit_test(nearly_collinear_edges_are_apart),

@@ -34,9 +34,9 @@ static float least_free_gap(const dat_vertices *vertices, const dat_pairs *pairs
 
 // From the drifts that the positions of all its pairs hold.
 static float clearance_by_drifts(const dat_vertices *vertices, const dat_pairs *pairs, int32_t v) {
-    wdrifts drifts = drift_of(wsplat(vertices->x[v].w));
+    wdop drifts = drift_of(wsplat(vertices->x[v].w));
     FOR_EACH_PAIR_OF(pair, kind, vertices, pairs, v)
-    for (int k = 0; k < 4; k++) drifts = both_drifts(drifts, drift_of(wgather(vertices->x, pair->corners.at[k]).at[3]));
+    for (int k = 0; k < 4; k++) drifts = both_dops(drifts, drift_of(wgather(vertices->x, pair->corners.at[k]).at[3]));
     return clearance_despite(pairs, v, reach_of_drifts(pairs, drifts));
 }
 

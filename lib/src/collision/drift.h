@@ -10,6 +10,7 @@
 #define DAT_COLLISION_DRIFT_H
 
 #include "collision/pairs.h"
+#include "geometry/dop.h"
 
 #define DAT_LEAST_DRIFT (1.0f / 16384) // Of the contact radius: level 0 goes up to this.
 #define DAT_SPARE_DRIFT 1.02f          // For rounding.
@@ -94,30 +95,16 @@ DAT_FN wfloat note_drifts(const dat_pairs *pairs, wint v, wint watched, wvec end
                                      drift_byte(drift.z, per_unit) << 16));
 }
 
-// A box about the drifts of some vertices.
-typedef struct {
-    wint low, high;
-} wdrifts;
-
-DAT_FN wdrifts drift_of(wfloat w) {
-    wdrifts drifts = {wbits(w), wbits(w)};
+// A box about some vertices' drifts. Those are stored signed, so that a w of 0 is none.
+DAT_FN wdop drift_of(wfloat w) {
+    wdop drifts = {wbits(w) ^ 0x808080, wbits(w) ^ 0x808080};
     return drifts;
 }
 
-DAT_FN wdrifts both_drifts(wdrifts a, wdrifts b) {
-    wdrifts both = {wlesser_bytes(a.low, b.low), wgreater_bytes(a.high, b.high)};
-    return both;
-}
-
 // The most that they have moved against each other [m]. They must have kept to their balls.
-DAT_FN float reach_of_drifts(const dat_pairs *pairs, wdrifts drifts) {
-    DAT_UNROLL
-    for (int distance = DAT_LANES / 2; distance > 0; distance /= 2) {
-        wdrifts others = {wbits(wswap(wfrom_bits(drifts.low), distance)),
-                          wbits(wswap(wfrom_bits(drifts.high), distance))};
-        drifts = both_drifts(drifts, others);
-    }
-    uint32_t sides = ((uint32_t)wat_int(drifts.high, 0) ^ 0x808080) - ((uint32_t)wat_int(drifts.low, 0) ^ 0x808080);
+DAT_FN float reach_of_drifts(const dat_pairs *pairs, wdop drifts) {
+    drifts = dop_of_all(drifts);
+    int32_t sides = wat_int(drifts.high, 0) - wat_int(drifts.low, 0);
     const float rounded = 1.1f; // Each drift is within half a unit, and a little is to spare.
     vec size = vec_make((float)(sides & 0xff) + rounded, (float)(sides >> 8 & 0xff) + rounded,
                         (float)(sides >> 16 & 0xff) + rounded);

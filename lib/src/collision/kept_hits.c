@@ -45,10 +45,10 @@ static dat_status allocate(dat_buffer *buffer) {
     return DAT_OK;
 }
 
-dat_status dat_kept_hits_create(dat_kept_hits *kept, dat_device *device, const dat_patches *patches) {
+dat_status dat_kept_hits_create(dat_kept_hits *kept, dat_device *device, const dat_patches *patches, int64_t capacity) {
     static const dat_buffer_kind kind = {1, DAT_LONGEST_LIST, DAT_LIST_ADVICE, allocate};
     DAT_TRY(dat_memory_allocate_tally(device, &kept->of_patch, patches->moving_count));
-    return dat_buffer_create(&kept->buffer, device, &kind, 1);
+    return dat_buffer_create(&kept->buffer, device, &kind, capacity > 0 ? capacity : patches->count);
 }
 
 void dat_kept_hits_save(dat_program *program, dat_kept_hits *kept, const dat_patches *patches,

@@ -14,7 +14,8 @@ typedef struct {
     dat_tally of_patch; // By moving patch.
 } dat_kept_hits;
 
-dat_status dat_kept_hits_create(dat_kept_hits *kept, dat_device *device, const dat_patches *patches);
+// A `capacity` of 0 is one for each patch.
+dat_status dat_kept_hits_create(dat_kept_hits *kept, dat_device *device, const dat_patches *patches, int64_t capacity);
 
 // Once the patches are bounded, and before their pairs are found again.
 void dat_kept_hits_save(dat_program *program, dat_kept_hits *kept, const dat_patches *patches,

@@ -4,17 +4,29 @@
 
 #include "collision/primitives.h"
 #include "collision/references.h"
+#include "geometry/dop.h"
+
+// Each triangle of a patch but the first brings at most one.
+#define DAT_PATCH_CORNERS (DAT_PATCH_TRIANGLES + 2)
 
 // A few joined triangles or segments, and the vertices and edges that they own: a leaf of the broad phase.
 typedef struct {
-    int32_t vertices[DAT_PATCH_VERTICES]; // Unused places repeat a vertex of the patch.
+    int32_t vertices[DAT_PATCH_CORNERS]; // Its own come first. Unused places repeat one.
+    int32_t places[DAT_LANES];           // See place_in_patch.
     int32_t first_triangle, first_edge;
     int32_t rigid; // The rigid body that it is part of, or -1.
-    int32_t body, is_driven;
-    int32_t vertex_count, edge_count, triangle_count;
-    int32_t has_segments;
+    int32_t body;
+    uint8_t vertex_count, edge_count, triangle_count; // Of its own.
+    bool is_driven, has_segments;
     float radius; // [m] of those
 } dat_patch;
+
+// A patch's vertices fill two groups, which overlap.
+#define DAT_LATE_CORNERS (DAT_PATCH_CORNERS - DAT_LANES)
+
+// For wfrom_either, the place in those of a lane's corner: 0 to 2 are its triangle's, and then come two for its edge of
+// each group. Lanes with no such primitive get the first vertex.
+DAT_FN wint place_in_patch(wint places, int corner) { return places >> 4 * corner; }
 
 // The patches of a clan have no pairs with each other: those of one rigid body, or all that are not simulated.
 #define DAT_NO_CLAN (-1)
@@ -31,20 +43,16 @@ typedef struct {
     dat_patch *at;
     dat_primitives primitives;
     dat_box *boxes;
-    dat_oriented_box *oriented_boxes;
-    uint8_t *are_renewed; // Some reference of the patch was, in the last broad phase.
+    dat_dop_frame *frames; // For the bounds of its primitives, and of those that are near it.
+    float *slops;          // [m] by which a gap to it may be less than it seems: from rounding, rods' radii, and arcs
+    uint8_t *are_renewed;  // Some reference of the patch was, in the last broad phase.
     int32_t joined_count;
     dat_couple *joined; // As dat_given_mesh has them.
 } dat_patches;
 
-// Unused lanes repeat the first.
-DAT_FN wcorners triangles_of(const dat_patches *patches, const dat_patch *patch) {
-    return wgather_corners(patches->primitives.triangles + patch->first_triangle, wcount_up(patch->triangle_count));
-}
-
-// Unused lanes hold any edge.
-DAT_FN wcouple edges_of(const dat_patches *patches, const dat_patch *patch, int group) {
-    return wload_couples(patches->primitives.edges + patch->first_edge + (int64_t)group * DAT_LANES);
+// The radius [m], as two near patches need it.
+DAT_FN float range_between(const dat_patches *patches, dat_couple pair, float radius) {
+    return radius + (patches->slops[pair.a] + patches->slops[pair.b]);
 }
 
 DAT_FN bool is_renewed(const dat_patches *patches, dat_couple pair) {
@@ -73,8 +81,8 @@ DAT_FN bool make_contact(const dat_patches *patches, dat_couple pair) {
 dat_status dat_patches_create(dat_patches *patches, dat_device *device, const dat_layout *layout,
                               const dat_primitives *primitives);
 
-// Around all that the moves sweep or, with none, around the references.
+// Around all that the search's moves sweep or, with none, around the references.
 void dat_patches_bound(dat_program *program, const dat_patches *patches, const dat_vertices *vertices,
-                       const dat_references *references, const dat_moves *moves);
+                       const dat_references *references, const dat_swept_search *search);
 
 #endif

@@ -80,11 +80,11 @@ static dat_status add_primitives(dat_primitives *primitives, dat_holders *holder
         mesh->vertex_count, first_edge, first_edge + real_count, first_edge + (int32_t)edge_count, NULL, NULL};
     *primitives = host;
     host.triangles = layout->triangles;
-    DAT_TAKE(pool, host.edges, edge_count + DAT_PATCH_EDGES);
+    DAT_TAKE(pool, host.edges, edge_count);
     memcpy(host.edges, layout->edges, (size_t)real_count * sizeof *host.edges);
     if (guards_borders) list_guards(layout, host.edges + real_count);
     DAT_ALLOCATE_COPY(device, primitives->triangles, host.triangles, triangle_count);
-    DAT_ALLOCATE_COPY(device, primitives->edges, host.edges, edge_count + DAT_PATCH_EDGES);
+    DAT_ALLOCATE_COPY(device, primitives->edges, host.edges, edge_count);
     if (!holders) return DAT_OK;
     holders->are_coloured = !holds_two_of_a_colour(&host, layout);
     DAT_TRY(add_holders(holders, device, pool, &host, DAT_PAIR_VERTEX_TRIANGLE, (dat_range){0, first_edge}));

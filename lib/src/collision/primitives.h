@@ -13,7 +13,7 @@
 typedef struct {
     int32_t first_triangle, first_edge, first_guard, count;
     dat_int4 *triangles; // As the layout has them.
-    dat_couple *edges;   // A patch's worth of zeros follows.
+    dat_couple *edges;
 } dat_primitives;
 
 // The primitives that hold each vertex, itself too, by the kind of pair that they make.

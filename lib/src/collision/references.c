@@ -1,9 +1,6 @@
 #include "collision/references.h"
 
 #include "device/kernel.h"
-#ifndef KEEP
-#define KEEP 0.7f
-#endif
 
 // A vertex has its reference ahead of where it is, so that it may travel nearly twice as far. One too fast for that to
 // last through the next step keeps its room for this step's iterations instead.
@@ -17,7 +14,7 @@ DAT_FN vec reference_ahead(const dat_vertices *vertices, const dat_references *r
 // One that is far from the best would soon call for another search.
 DAT_FN bool still_serves(const dat_vertices *vertices, const dat_references *references, int64_t v, vec best) {
     vec old = vec_of(references->at[v]);
-    return vec_length(vec_sub(old, best)) <= KEEP * drift_allowance(references) &&
+    return vec_length(vec_sub(old, best)) <= 0.7f * drift_allowance(references) &&
            is_near_reference(vertices, references, v, old);
 }
 
@@ -65,7 +62,7 @@ DAT_THREAD_KERNEL(mark_listed, DAT_STAGE_DETECT, (dat_references, references)) {
 
 dat_status dat_references_create(dat_references *references, const dat_model *model) {
     DAT_ALLOCATE(model->device, references->at, model->vertices.count);
-    DAT_ALLOCATE(model->device, references->are_renewed, model->vertices.count + 3);
+    DAT_ALLOCATE(model->device, references->are_renewed, model->vertices.count);
     DAT_ALLOCATE_CONTROL(model->device, references->control, (dat_reference_control){.stale = 1});
     return DAT_OK;
 }

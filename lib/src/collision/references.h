@@ -18,7 +18,7 @@ typedef struct {
     float margin;         // [m] how much farther than the query radius the broad phase looks
     float radius;         // [m] how far that is in all, with a little to spare
     dat_float4 *at;       // By vertex. w: how far its path left its chord [m]
-    uint8_t *are_renewed; // By vertex, and three more: in the last search of positions.
+    uint8_t *are_renewed; // By vertex: in the last search of positions.
     dat_reference_control *control;
 
     const dat_float4 *velocity; // By moving vertex, or null. With dt, it only helps to look ahead.
@@ -28,7 +28,7 @@ typedef struct {
 // A search of all that a leg's moves sweep.
 typedef struct {
     dat_moves moves;
-    bool upright; // Primitives get no turned boxes, so that a pair alone can tell if it is sure to be a candidate.
+    bool upright; // Bounds are along the axes, so that a pair alone can tell if it is sure to be a candidate.
 } dat_swept_search;
 
 // Once the settings are filled in.

@@ -44,11 +44,8 @@ DAT_FN bool fill_from_shortlist(wwalk *walk, const dat_pairs *pairs) {
         wint entry = wload_int(entries + at);
         prefetch(entries, (uint32_t)at + DAT_ENTRIES_AHEAD);
         if (is_quiet && !wany((entry & DAT_TIER_BITS) < past_tier)) continue;
-        wint level = wgreater_bytes(wfrom_either(early, late, entry >> DAT_SLOT_SHIFT),
-                                    wgather_bytes(levels, entry >> DAT_ENTRY_SHIFT, all));
-        wint is_early = (entry & DAT_TIER_BITS) > level;
-        uint32_t ballot = wballot(is_early) ^ 0xff;
-        passed_level = wgreater_bytes(passed_level, wbits(wkeep(is_early, wfrom_bits(level))));
+        uint32_t ballot = wballot(those_due(&passed_level, wfrom_either(early, late, entry >> DAT_SLOT_SHIFT),
+                                            wgather_bytes(levels, entry >> DAT_ENTRY_SHIFT, all), entry, all));
         wenqueue(&walk->items, wpacking_for(ballot, length), entry), length += bit_count(ballot);
     }
     walk->at = at, walk->length = length, walk->passed_level = passed_level;

@@ -4,13 +4,6 @@
 
 #include "geometry/closest.h"
 
-// A box that is turned to fit what it holds. Its axes are square to each other, and no longer than 1.
-typedef struct {
-    vec origin, axes[3];
-    vec low, high; // Along the axes, from the origin.
-    float bulge;   // [m] the most that the path of one of its points leaves its chord, or a rod's radius
-} dat_oriented_box;
-
 // Up to three points, and where they sweep to.
 typedef struct {
     wvec at[6];
@@ -28,18 +21,6 @@ DAT_FN wbox box_of(const whull *hull, int count) {
     for (int k = 1; k < count; k++)
         box.low = wvec_min(box.low, hull->at[k]), box.high = wvec_max(box.high, hull->at[k]);
     return box;
-}
-
-// Along the axes of `frame`.
-DAT_FN wbox turned_box_of(const whull *hull, int count, const dat_oriented_box *frame) {
-    whull turned;
-    DAT_UNROLL
-    for (int k = 0; k < count; k++) {
-        wvec to = wvec_sub(hull->at[k], wvec_splat(frame->origin));
-        turned.at[k] = wvec_make(wvec_dot(to, wvec_splat(frame->axes[0])), wvec_dot(to, wvec_splat(frame->axes[1])),
-                                 wvec_dot(to, wvec_splat(frame->axes[2])));
-    }
-    return box_of(&turned, count);
 }
 
 // From low to high along `axis`, seen from `origin`, with rounding allowed for.

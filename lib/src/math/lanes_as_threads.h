@@ -32,6 +32,7 @@ DAT_FN void wsync(void) { __syncwarp(group_mask()); }
     FOR_EACH_WIDE_BIT(bit, (bits) & ((by_bytes) ? 0xffull << 8 * wlane() : 0x0101010101010101ull << wlane()))
 #define LANE(a, lane) (a)
 #define LANE_AT(a, lane) wat(a, lane)
+#define INT_AT(a, lane) wat_int(a, lane)
 
 DAT_FN wint wbits(wfloat a) { return (wint)bits_of(a); }
 DAT_FN wfloat wfrom_bits(wint bits) { return float_of((uint32_t)bits); }
@@ -52,8 +53,10 @@ DAT_FN wfloat wselect(wint mask, wfloat a, wfloat b) { return mask ? a : b; }
 DAT_FN wfloat wkeep(wint mask, wfloat a) { return mask ? a : 0; }
 DAT_FN wfloat wlesser(wfloat a, wfloat b) { return lesser(a, b); }
 DAT_FN wfloat wgreater(wfloat a, wfloat b) { return greater(a, b); }
-DAT_FN wint wlesser_bytes(wint a, wint b) { return (wint)__vmins4(a, b); }
-DAT_FN wint wgreater_bytes(wint a, wint b) { return (wint)__vmaxs4(a, b); }
+DAT_FN wint wlesser_bytes(wint a, wint b) { return (wint)__vminu4(a, b); }
+DAT_FN wint wgreater_bytes(wint a, wint b) { return (wint)__vmaxu4(a, b); }
+DAT_FN wint wadd_bytes(wint a, wint b) { return (wint)__vaddus4(a, b); }
+DAT_FN wint wsubtract_bytes(wint a, wint b) { return (wint)__vsubus4(a, b); }
 DAT_FN wfloat wfma(wfloat a, wfloat b, wfloat c) { return fmaf(a, b, c); }
 DAT_FN wint wcount_before(wint mask) { return bit_count(wballot(mask) & ((1u << wlane()) - 1)); }
 DAT_FN wfloat wsqrt(wfloat a) { return sqrtf(a); }

@@ -28,6 +28,7 @@ typedef struct {
 #define FOR_EACH_BIT_OF_LANES(bit, bits, by_bytes) FOR_EACH_WIDE_BIT(bit, bits)
 #define LANE(a, lane) ((a)[lane])
 #define LANE_AT(a, lane) ((a)[lane]) // As wat, straight from memory.
+#define INT_AT(a, lane) ((a)[lane])
 
 DAT_FN wint wlane(void) { return (wint){0, 1, 2, 3, 4, 5, 6, 7}; }
 DAT_FN void wsync(void) {}
@@ -69,9 +70,11 @@ DAT_FN wfloat wspread(wfloat a, uint32_t lane) {
 // Each lane takes the value of the one that it names, by the lowest three bits.
 DAT_FN wfloat wfrom_lane(wfloat a, wint lane) { return _mm256_permutevar8x32_ps(a, (__m256i)lane); }
 
-// Of each of a lane's four bytes, taken as signed.
-DAT_FN wint wlesser_bytes(wint a, wint b) { return (wint)_mm256_min_epi8((__m256i)a, (__m256i)b); }
-DAT_FN wint wgreater_bytes(wint a, wint b) { return (wint)_mm256_max_epi8((__m256i)a, (__m256i)b); }
+// Of each of a lane's four bytes. Sums and differences stop at 0 and 255.
+DAT_FN wint wlesser_bytes(wint a, wint b) { return (wint)_mm256_min_epu8((__m256i)a, (__m256i)b); }
+DAT_FN wint wgreater_bytes(wint a, wint b) { return (wint)_mm256_max_epu8((__m256i)a, (__m256i)b); }
+DAT_FN wint wadd_bytes(wint a, wint b) { return (wint)_mm256_adds_epu8((__m256i)a, (__m256i)b); }
+DAT_FN wint wsubtract_bytes(wint a, wint b) { return (wint)_mm256_subs_epu8((__m256i)a, (__m256i)b); }
 
 // Each lane takes the value of lane ^ distance.
 DAT_FN wfloat wswap(wfloat a, int distance) {
@@ -105,11 +108,14 @@ DAT_FN wrow wgather(const dat_float4 *rows, wint index) {
     return transposed(two_rows);
 }
 
-// Lanes outside the mask get 0. It may read three bytes past each.
+// Lanes outside the mask get 0. The gather instruction takes twice as long on Zen 2.
 DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
-    return (wint)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)values, (__m256i)index, (__m256i)mask,
-                                             1) &
-           0xff;
+    index &= mask;
+    __m128i bytes = _mm_cvtsi32_si128(values[index_in(index, 0, 1)]);
+#define INSERT(lane) bytes = _mm_insert_epi8(bytes, values[index_in(index, lane, 1)], lane)
+    INSERT(1), INSERT(2), INSERT(3), INSERT(4), INSERT(5), INSERT(6), INSERT(7);
+#undef INSERT
+    return (wint)_mm256_cvtepu8_epi32(bytes) & mask;
 }
 
 // Lanes outside the mask may be stored too, so their index must be of a spare row.
@@ -218,10 +224,12 @@ DAT_FN wfloat wfrom_lane(wfloat a, wint lane) {
     return wfrom_bits(taken);
 }
 
-typedef int8_t wbytes __attribute__((vector_size(32)));
+typedef uint8_t wbytes __attribute__((vector_size(32)));
 
 DAT_FN wint wlesser_bytes(wint a, wint b) { return b ^ ((a ^ b) & (wint)((wbytes)a < (wbytes)b)); }
 DAT_FN wint wgreater_bytes(wint a, wint b) { return b ^ ((a ^ b) & (wint)((wbytes)a > (wbytes)b)); }
+DAT_FN wint wadd_bytes(wint a, wint b) { return (wint)((wbytes)a + (wbytes)wlesser_bytes(~a, b)); }
+DAT_FN wint wsubtract_bytes(wint a, wint b) { return (wint)((wbytes)a - (wbytes)wlesser_bytes(a, b)); }
 
 DAT_FN wfloat wswap(wfloat a, int distance) {
     wfloat swapped = a;

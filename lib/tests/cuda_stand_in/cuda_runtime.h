@@ -37,12 +37,14 @@ long long clock64();
 inline int __ffs(unsigned bits) { return __builtin_ffs((int)bits); }
 inline int __ffsll(uint64_t bits) { return __builtin_ffsll((long long)bits); }
 inline int __popcll(uint64_t bits) { return __builtin_popcountll(bits); }
-inline unsigned __vmins4(unsigned a, unsigned b) {
+inline unsigned __vminu4(unsigned a, unsigned b) {
     unsigned least = 0;
-    for (int bit = 0; bit < 32; bit += 8) least |= (int8_t(a >> bit) < int8_t(b >> bit) ? a : b) & 0xffu << bit;
+    for (int bit = 0; bit < 32; bit += 8) least |= (uint8_t(a >> bit) < uint8_t(b >> bit) ? a : b) & 0xffu << bit;
     return least;
 }
-inline unsigned __vmaxs4(unsigned a, unsigned b) { return a ^ b ^ __vmins4(a, b); }
+inline unsigned __vmaxu4(unsigned a, unsigned b) { return a ^ b ^ __vminu4(a, b); }
+inline unsigned __vaddus4(unsigned a, unsigned b) { return a + __vminu4(~a, b); }
+inline unsigned __vsubus4(unsigned a, unsigned b) { return a - __vminu4(a, b); }
 inline unsigned atomicCAS(unsigned *place, unsigned expected, unsigned value) {
     return *place == expected ? std::exchange(*place, value) : *place;
 }

@@ -12,7 +12,7 @@
 
 // What the pairs of a tile's vertex have shown of their drift: those that were loaded, and those passed over.
 typedef struct {
-    wdrifts drifts;
+    wdop drifts;
     wint passed_level;
 } wsurroundings;
 
@@ -126,9 +126,9 @@ DAT_FN void load_prospects(wprospects *p, const dat_vertices *vertices, const da
 }
 
 // As gather_points, less what no later stage reads. Returns whether any pair may still push.
-DAT_FN bool place_prospects(wprospects *p, wdrifts *drifts, const dat_vertices *vertices, const dat_pairs *pairs,
+DAT_FN bool place_prospects(wprospects *p, wdop *drifts, const dat_vertices *vertices, const dat_pairs *pairs,
                             dat_pair_kind kind, int32_t v) {
-    wdrifts all = *drifts;
+    wdop all = *drifts;
     wpoints points;
     points.origin = wvec_splat(vec_of(vertices->x[v]));
     DAT_UNROLL
@@ -138,7 +138,7 @@ DAT_FN bool place_prospects(wprospects *p, wdrifts *drifts, const dat_vertices *
             p->points.origin = points.origin = wrow_xyz(row);
         else
             p->points.to[k] = points.to[k] = wvec_sub(wrow_xyz(row), points.origin);
-        all = both_drifts(all, drift_of(row.at[3]));
+        all = both_dops(all, drift_of(row.at[3]));
     }
     *drifts = all, p->pushes &= may_push(kind, &points, thickened(vertices, &p->corners, pairs->contact_radius));
     return wany(p->pushes);
