@@ -1,7 +1,7 @@
 // What must not change the converged solver's result: for its bits, threads, the back end, list sizes, being watched,
 // resumed or short of memory; and beyond its tolerance, the truncation method.
 #include "rig.h"
-#include "solver/converged/problem.h"
+#include "solver/converged/newton.h"
 #include "world/parts.h"
 
 #include <stdlib.h>
@@ -211,18 +211,14 @@ static void a_slide_that_starts_within_a_step_stops_at_a_wall(void **state) {
     rig_free(&r);
 }
 
-// Returns the solves. The solver's state begins with its problem.
-static int64_t slide_pile(rig *r, bool relaxes) {
-    int64_t solves = 0;
-    rig_start(r);
-    ((dat_problem *)r->world->solver_state)->linear.limits.least_relaxed = relaxes ? 0 : INT32_MAX;
-    for (int step = 0; step < 3; step++) rig_step(r, 1), solves += rig_stats(r).solves;
-    return solves;
-}
+// How the solver's state begins.
+typedef struct {
+    dat_problem problem;
+    dat_newton newton;
+} solver_state;
 
 // Damped sheets slide on each other under a rigid block, and one has a pin.
-static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(void **state) {
-    (void)state;
+static rig make_pile(void) {
     rig r = rig_make();
     r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.01, r.def.friction = 0.1f, r.def.contact_radius = 0.0025f;
     r.def.query_radius = 0.00375f, r.def.contact_stiffness = 50, r.def.contact_damping = 1e-4f;
@@ -235,9 +231,32 @@ static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(vo
     rig_add_block(&r, 1, 1, 1, dvec_make(0.02, 0.02, 0.01), rig_at(0.003, 0.002, 5 * 0.00248 + 0.005));
     rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
     rig_pin(&r, rig_still_pins(0), 0, 1);
-    int64_t factored_solves = slide_pile(&r, false);
+    return r;
+}
+
+// Returns the solves. Unless `after_move` is null, it is given the solver's state after each.
+static int64_t slide_pile(rig *r, bool relaxes, int steps, dat_handler *after_move) {
+    int64_t solves = 0;
+    rig_start(r);
+    solver_state *solver = r->world->solver_state;
+    solver->problem.linear.limits.least_relaxed = relaxes ? 0 : INT32_MAX;
+    if (after_move) solver->problem.system->of_legs = (dat_observer){after_move, solver};
+    for (int step = 0; step < steps; step++) rig_step(r, 1), solves += rig_stats(r).solves;
+    return solves;
+}
+
+static dat_status forget_near_pairs(void *solver, const int64_t details[4]) {
+    (void)details;
+    ((solver_state *)solver)->problem.near.control->is_stale = 1;
+    return DAT_OK;
+}
+
+static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(void **state) {
+    (void)state;
+    rig r = make_pile();
+    int64_t factored_solves = slide_pile(&r, false, 3, NULL);
     float *factored = rig_copy(&r, r.x);
-    assert_in_range(slide_pile(&r, true), 3, factored_solves - 3);
+    assert_in_range(slide_pile(&r, true, 3, NULL), 3, factored_solves - 3);
     for (int32_t v = 0; v < r.vertex_count; v++)
         assert_between(dvec_length(dvec_sub(rig_get(r.x, v), rig_get(factored, v))), 0,
                        r.def.tolerance * 9.81 * r.def.dt * r.def.dt);
@@ -245,10 +264,40 @@ static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(vo
     char *relaxed = rig_snapshot(&r);
     for (int is_checked = 0; is_checked < 2; is_checked++) {
         r.def.backend = is_checked ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU, r.def.threads = is_checked ? 1 : 3;
-        slide_pile(&r, true);
+        slide_pile(&r, true, 3, is_checked ? NULL : forget_near_pairs); // A list that is kept must miss nothing.
         rig_assert_state_is(&r, relaxed);
     }
     free(relaxed), free(factored);
+    rig_free(&r);
+}
+
+static dat_status check_parts(void *context, const int64_t details[4]) {
+    (void)details;
+    const solver_state *solver = context;
+    const dat_vertices *vertices = &solver->problem.system->model.vertices;
+    float longest[4] = {0};
+    for (int32_t v = 0; v < vertices->soft_count; v++)
+        longest[vertices->bodies[v]] =
+            greater(longest[vertices->bodies[v]], solver->problem.linear.equations.longest_parts[v]);
+    for (int body = 0; body < 4; body++) assert_true(solver->newton.progress[body].longest_part == longest[body]);
+    const dat_body_progress *block = &solver->newton.progress[4];
+    if (solver->newton.was_relaxed) assert_between(block->longest, 0, 2.001 * block->longest_part);
+    return DAT_OK;
+}
+
+// As if one sheet's draft had been a metre long, and its refinement had come nearly all the way back.
+static dat_status lengthen_a_part(void *solver, const int64_t details[4]) {
+    (void)details;
+    ((solver_state *)solver)->newton.progress[2].longest_part = 1;
+    return DAT_OK;
+}
+
+static void a_refined_move_is_doubted_by_each_bodys_own_parts(void **state) {
+    (void)state;
+    rig r = make_pile();
+    r.def.backend = DAT_BACKEND_CPU;
+    int64_t solves = slide_pile(&r, true, 1, check_parts);
+    assert_in_range(slide_pile(&r, true, 1, lengthen_a_part), solves + 1, INT32_MAX);
     rig_free(&r);
 }
 
@@ -261,6 +310,7 @@ int main(void) {
         cmocka_unit_test(a_solid_pushes_on_itself_across_a_gap),
         cmocka_unit_test(a_slide_that_starts_within_a_step_stops_at_a_wall),
         cmocka_unit_test(a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does),
+        cmocka_unit_test(a_refined_move_is_doubted_by_each_bodys_own_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,7 +135,7 @@ static void a_refinement_solves_the_changed_system(void **state) {
         assert_ok(dat_upload(p->device, p->linear.couplings.at, p->couplings, p->coupling_count, sizeof *p->couplings));
         assert_ok(dat_linear_refine(&p->linear, 1e-3, NULL, &report));
         assert_ok(dat_download(p->device, p->solution, p->linear.equations.solution, p->node_count, sizeof(dvec)));
-        assert_true(report.is_relaxed && report.added > 0);
+        assert_true(report.is_relaxed);
         assert_between(error_of(p, truth, 0, light), 0, 1e-3);
         assert_between(error_of(p, truth, light, p->node_count), 0, 1e-3);
         double longest = 0;

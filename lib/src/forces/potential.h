@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     uint32_t by_elements, by_contact; // The shares of it that are safe.
     uint32_t longest, longest_driven; // [m] of a free vertex, and of one that follows a script
+    uint32_t longest_part;            // [m] of the solves whose sum is a vertex's move
 } dat_body_limits;
 
 // Its arrays are by vertex.

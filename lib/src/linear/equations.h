@@ -36,6 +36,8 @@ typedef struct {
     int64_t block_count;
     dmat *blocks; // The diagonal, by node; then the block at row a and column b of each link.
     dvec *right_side, *solution;
+    // By node: the longest that relaxation has added to its solution at once. A refined one's error goes with these.
+    float *longest_parts;
     // By node: the matrix is about this times the identity, plus one that is positive semidefinite. They start as
     // zeros, for unknown, which rules out relaxation.
     double *inertias;

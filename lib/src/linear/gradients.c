@@ -4,7 +4,7 @@
 
 DAT_THREAD_KERNEL(copy_right_side, DAT_STAGE_SOLVE, (dat_gradients, gradients), (dat_equations, equations)) {
     gradients->residual[i] = equations->right_side[i];
-    gradients->direction[i] = dvec_make(0, 0, 0);
+    gradients->direction[i] = dvec_make(0, 0, 0), equations->longest_parts[i] = 0;
     equations->solution[i] = equations->held[i] ? equations->right_side[i] : dvec_make(0, 0, 0);
 }
 

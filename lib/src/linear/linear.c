@@ -97,6 +97,7 @@ static dat_status allocate(dat_linear_work *work, dat_equations *equations) {
     DAT_ALLOCATE(work->device, equations->blocks, equations->block_count);
     DAT_ALLOCATE(work->device, equations->right_side, n);
     DAT_ALLOCATE(work->device, equations->solution, n);
+    DAT_ALLOCATE(work->device, equations->longest_parts, n);
     DAT_ALLOCATE_COPY(work->device, equations->inertias, zeros, n);
     DAT_ALLOCATE_COPY(work->device, equations->held, work->held, n);
     DAT_ALLOCATE(work->device, work->drift.factored, n);
@@ -188,7 +189,7 @@ static void write_program(dat_linear *linear, dat_program *program, int steps) {
     if (steps & START) dat_gradients_launch_start(program, &work->gradients, equations);
     if (steps & ITERATE)
         dat_gradients_launch_iteration(program, &work->gradients, matrix, equations, &work->preconditioner);
-    if (steps & FINISH) dat_relaxation_launch_adding(program, &work->relaxation, equations->solution);
+    if (steps & FINISH) dat_relaxation_launch_adding(program, &work->relaxation, equations);
 }
 
 // A program is written when it is first needed.
@@ -206,7 +207,7 @@ static dat_status run(dat_linear *linear, int steps) {
     dat_program *program = &work->programs[i].program;
     work->programs[i].steps = steps;
     if (program->ops.count == 0) write_program(linear, program, steps);
-    control->least_pivot = bits_of(1), control->drift = control->shortfall = control->added = control->longest = 0;
+    control->least_pivot = bits_of(1), control->drift = control->shortfall = control->longest = 0;
     control->ratios = (dat_stiffness_ratios){0, 0};
     control->refines = steps & REFINING;
     if ((steps & ~RELAXED) != ITERATE) control->has_broken_down = false;
@@ -358,7 +359,7 @@ static dat_status try_relaxing(dat_linear *linear, int how, double most) {
     work->report.is_relaxed = work->report.is_accurate, work->has_relaxing_failed = !work->report.is_accurate;
     if (!work->report.is_accurate) return DAT_OK;
     DAT_TRY(run(linear, FINISH));
-    work->report.added = float_of(control->added), work->report.longest = float_of(control->longest);
+    work->report.longest = float_of(control->longest);
     return DAT_OK;
 }
 

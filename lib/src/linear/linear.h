@@ -23,8 +23,8 @@ void dat_linear_forget(dat_linear *linear);
 typedef struct {
     int32_t iterations, factorings; // A factor that is exact needs no iterations.
     bool is_relaxed;
-    double added, longest; // If so: the most that it added to a node's solution, and that one now has.
-    bool is_accurate;      // If not, the solution is still a direction of descent, unless it is not finite.
+    double longest;   // If so: of a node's solution.
+    bool is_accurate; // If not, the solution is still a direction of descent, unless it is not finite.
 } dat_linear_report;
 
 // Each bounds the error of the solution over its size, both in the matrix's norm, in each connected part. For a part

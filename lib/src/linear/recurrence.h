@@ -16,7 +16,7 @@ typedef struct {
     double doubt_if_whole, doubt_if_cut;
     uint32_t least_pivot, drift; // The bits of floats, as is the next.
     uint32_t shortfall;          // The most that a part's error has over what it may, in energy; 0 once all are done.
-    uint32_t added, longest;     // Likewise: the most that relaxation has added to a node's solution, and that one has.
+    uint32_t longest;            // Likewise: of a node's solution, once relaxation has added to it.
     dat_stiffness_ratios ratios;
     uint8_t has_broken_down;
     uint8_t refines; // The last solution, whose energy then counts too.

@@ -181,14 +181,16 @@ DAT_GROUP_KERNEL(step_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, 
     store_three(group->residual, residual), set_product(recurrence, i, residual, residual);
 }
 
-DAT_GROUP_KERNEL(add_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence), (dat_vector, solution)) {
+DAT_GROUP_KERNEL(add_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_recurrence, recurrence),
+                 (dat_equations, equations)) {
     dat_row_group *group = &rows->groups[i];
     wvec own = times_transposed_root(group, load_three(group->solution));
     wint nodes = wload_int(rows->nodes + DAT_LANES * i);
     FOR_EACH_LANE(lane, nodes >= 0) {
-        dvec *sum = &solution->at[LANE(nodes, lane)];
+        dvec *sum = &equations->solution[LANE(nodes, lane)];
+        float *longest_part = &equations->longest_parts[LANE(nodes, lane)];
         *sum = dvec_add(*sum, dvec_of(WVEC_LANE(own, lane)));
-        atomic_raise(&recurrence->control->added, bits_of(vec_length(WVEC_LANE(own, lane))));
+        *longest_part = greater(*longest_part, vec_length(WVEC_LANE(own, lane)));
         atomic_raise(&recurrence->control->longest, bits_of(vec_length(vec_rounded(*sum))));
     }
     set_swept(rows, i, load_three(group->residual));
@@ -245,9 +247,9 @@ void dat_relaxation_launch_iteration(dat_program *program, const dat_relaxation 
     dat_recurrence_launch_turn(program, &relaxation->recurrence);
 }
 
-void dat_relaxation_launch_adding(dat_program *program, const dat_relaxation *relaxation, dvec *solution) {
-    launch_add_rows(program, each_group(relaxation), &relaxation->rows, &relaxation->recurrence,
-                    DAT_KEEP(program, dat_vector, solution));
+void dat_relaxation_launch_adding(dat_program *program, const dat_relaxation *relaxation,
+                                  const dat_equations *equations) {
+    launch_add_rows(program, each_group(relaxation), &relaxation->rows, &relaxation->recurrence, equations);
 }
 
 void dat_relaxation_launch_residual(dat_program *program, const dat_relaxation *relaxation, dvec *residual) {

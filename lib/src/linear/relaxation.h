@@ -59,7 +59,8 @@ void dat_relaxation_launch_weighing(dat_program *program, const dat_matrix *matr
 void dat_relaxation_launch_start(dat_program *program, const dat_relaxation *relaxation, const dat_matrix *matrix,
                                  dvec *right_side);
 void dat_relaxation_launch_iteration(dat_program *program, const dat_relaxation *relaxation);
-void dat_relaxation_launch_adding(dat_program *program, const dat_relaxation *relaxation, dvec *solution);
+void dat_relaxation_launch_adding(dat_program *program, const dat_relaxation *relaxation,
+                                  const dat_equations *equations);
 // After that: gives what the iterations have left of the right side.
 void dat_relaxation_launch_residual(dat_program *program, const dat_relaxation *relaxation, dvec *residual);
 

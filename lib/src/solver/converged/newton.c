@@ -62,9 +62,11 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     blame(verdict, DAT_UNGRIPPED, body, NET_SHARE * sum->lag / force);
     // Inertia alone bounds the next step by `worst`, which may spare a solve.
     double last = dmax(progress->longest, sqrt(progress->fresh / (sum->mass * per_h_sq)));
-    newton->longest = dmax(newton->longest, last / length), newton->tightest = dmin(newton->tightest, length);
-    // A rough move counts only if its error is within what an accurate one of the full length may have.
-    last = dmax(last, dmin(last * newton->roughness, 2 * length));
+    newton->longest = dmax(newton->longest, last / length);
+    newton->tightest = dmin(newton->tightest, length);
+    // A rough move counts only if its error is within what an accurate one of the full length may have. The error of
+    // a refined one goes with its two parts, which may be longer than their sum.
+    last = dmax(last, dmin(dmax(last, progress->longest_part) * newton->roughness, 2 * length));
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
 }
 
@@ -159,8 +161,10 @@ static dat_status move(dat_newton *newton, dat_problem *problem, patience *askin
     problem->has_near_pairs = false;
     DAT_TRY(dat_problem_run(problem, DAT_TASK_REMEMBER));
     DAT_TRY(dat_line_search_run(search, problem));
-    for (int32_t body = 0; body < system->model.body_count; body++)
+    for (int32_t body = 0; body < system->model.body_count; body++) {
         note_step(&newton->progress[body], &system->bodies[body].def, search->parts[body].longest);
+        newton->progress[body].longest_part = float_of(search->limits[body].longest_part);
+    }
     DAT_TRY(try_own_shares(newton, problem, asking));
     DAT_TRY(dat_driving_try_alone(&newton->driving, search, problem));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ACCEPT));
@@ -213,9 +217,7 @@ static dat_status refine_move(dat_newton *newton, dat_problem *problem, double e
     if (draft < newton->tightest && excess < WITHIN_REACH) accuracy = closing_accuracy(draft / newton->tightest);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ADVANCE));
     DAT_TRY(dat_linear_refine(&problem->linear, accuracy, problem->stage_ms, report));
-    if (!report->is_relaxed) return DAT_OK;
-    // The error goes with the two parts, which may be longer than their sum.
-    newton->roughness = accuracy / LINEAR_ACCURACY * dmax(dmax(draft, report->added) / report->longest, 1);
+    if (report->is_relaxed) newton->roughness = accuracy / LINEAR_ACCURACY;
     return DAT_OK;
 }
 

@@ -9,6 +9,7 @@
 
 typedef struct {
     double longest;              // [m] of its last Newton step
+    double longest_part;         // [m] of the solves whose sum that is
     double before;               // [m] the same, for the next iteration
     double debt;                 // [J] its part in how far its island's energy is over the least so far
     double climb;                // [m] its island's last move, if the energy did not fall enough

@@ -63,7 +63,7 @@ DAT_THREAD_KERNEL(begin_rigid_flight, DAT_STAGE_OTHER, (dat_vertices, vertices),
 
 // One element for each body.
 DAT_THREAD_KERNEL(open_limits, DAT_STAGE_OTHER, (dat_iterate, iterate)) {
-    dat_body_limits open = {bits_of(1), bits_of(1), 0, 0};
+    dat_body_limits open = {bits_of(1), bits_of(1), 0, 0, 0};
     iterate->limits[i] = open;
 }
 
@@ -81,6 +81,15 @@ DAT_THREAD_KERNEL(aim_rigid_nodes, DAT_STAGE_OTHER, (dat_vertices, vertices), (d
     memcpy(&nodes->moves.motions[i], parts, sizeof parts);
 }
 
+// [m]; a bound, for a rigid body's vertex.
+DAT_FN float longest_part_of(const dat_vertices *vertices, const dat_nodes *nodes, const dat_iterate *iterate,
+                             const float *parts, int32_t v) {
+    if (v < vertices->soft_count) return parts[v];
+    int32_t rigid = vertices->rigids[v], node = shift_node(nodes, rigid);
+    dvec arm = dvec_sub(iterate->x[v], vertices->placements[rigid].pose.center);
+    return parts[node] + parts[node + 1] * (float)dvec_length(arm);
+}
+
 DAT_THREAD_KERNEL(aim_vertices, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_nodes, nodes), (dat_iterate, iterate),
                   (dat_pins, pins), (dat_rigids, rigids), (dat_offer, offer)) {
     int32_t v = (int32_t)i, body = vertices->bodies[v];
@@ -91,6 +100,9 @@ DAT_THREAD_KERNEL(aim_vertices, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_
     bool held = is_held(vertices, nodes, pins, v) || v >= rigids->first_scripted;
     atomic_raise(held ? &iterate->limits[body].longest_driven : &iterate->limits[body].longest,
                  bits_of((float)dvec_length(iterate->move[v])));
+    if (offer->longest_parts)
+        atomic_raise(&iterate->limits[body].longest_part,
+                     bits_of(longest_part_of(vertices, nodes, iterate, offer->longest_parts, v)));
 }
 
 DAT_FN double turning_energy(const dat_rigid *body, dat_rotation attitude) {
@@ -244,7 +256,7 @@ void dat_nodes_begin(dat_program *program, const dat_nodes *nodes, const dat_ite
 void dat_nodes_aim(dat_program *program, const dat_nodes *nodes, const dat_iterate *iterate, const dat_system *system,
                    dat_offer given) {
     const dat_vertices *vertices = &system->model.vertices;
-    const dat_offer *offer = DAT_KEEP(program, dat_offer, given.steps, given.only);
+    const dat_offer *offer = DAT_KEEP(program, dat_offer, given.steps, given.only, given.longest_parts);
     launch_open_limits(program, dat_times(system->model.body_count), iterate);
     launch_aim_rigid_nodes(program, each_rigid(system), vertices, nodes, iterate, &system->rigids, offer);
     launch_aim_vertices(program, each_vertex(system), vertices, nodes, iterate, &system->pins, &system->rigids, offer);

@@ -36,10 +36,11 @@ typedef struct {
     dat_moves moves;
 } dat_nodes;
 
-// Both are by node. With null steps nothing moves; `only`, unless it is null, marks the nodes that do.
+// All are by node. With null steps nothing moves; `only`, unless it is null, marks the nodes that do.
 typedef struct {
     const dvec *steps;
     const uint8_t *only;
+    const float *longest_parts; // As in dat_equations, or null.
 } dat_offer;
 
 // The body's turn is the next.

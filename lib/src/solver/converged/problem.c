@@ -71,7 +71,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         dat_nodes_adopt(program, nodes, iterate, system);
         break;
     case DAT_TASK_STAND:
-        write_aim(program, &source, (dat_offer){NULL, NULL});
+        write_aim(program, &source, (dat_offer){.steps = NULL});
         dat_near_forget(program, &p->near);
         dat_near_find(program, &p->near, &p->search, nodes, iterate);
         dat_near_count(program, &p->near, vertices, iterate);
@@ -103,9 +103,9 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
     case DAT_TASK_REMEMBER:
     case DAT_TASK_AIM:
     case DAT_TASK_AIM_HELD:
-        write_aim(
-            program, &source,
-            (dat_offer){p->linear.equations.solution, task == DAT_TASK_AIM_HELD ? p->linear.equations.held : NULL});
+        write_aim(program, &source,
+                  (dat_offer){p->linear.equations.solution, task == DAT_TASK_AIM_HELD ? p->linear.equations.held : NULL,
+                              p->linear.equations.longest_parts});
         if (task == DAT_TASK_REMEMBER) {
             dat_responses_remember(program, &p->contacts, vertices, nodes, iterate, &p->linear.couplings);
             dat_elasticity_remember(program, &p->elasticity, iterate);
@@ -115,7 +115,7 @@ static void write_task(dat_program *program, dat_problem *p, dat_task task) {
         break;
     case DAT_TASK_CUT:
         dat_own_shares_find(program, system, nodes, iterate, &p->linear);
-        write_aim(program, &source, (dat_offer){nodes->steps, NULL});
+        write_aim(program, &source, (dat_offer){.steps = nodes->steps});
         write_limits(program, p, &source);
         break;
     case DAT_TASK_TRY:

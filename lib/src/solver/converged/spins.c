@@ -87,7 +87,7 @@ static dat_extent each_chunk(const dat_equilibrium *equilibrium, const dat_equil
 
 void dat_spins_aim(dat_program *program, const dat_equilibrium_source *s, dat_offer offer) {
     launch_aim_spins(program, each_segment(s), rods_of(s), s->nodes, s->iterate, &s->system->pins,
-                     DAT_KEEP(program, dat_offer, offer.steps, offer.only));
+                     DAT_KEEP(program, dat_offer, offer.steps, offer.only, NULL));
 }
 
 void dat_spins_try(dat_program *program, const dat_equilibrium_source *s) {
