@@ -99,13 +99,14 @@ dat_status dat_keep_start_gaps(dat_problem *problem, dat_pool *scratch) {
     start_gap *gaps;
     surroundings *bodies;
     dat_own_radius *radii;
-    int32_t count = 0;
+    int32_t count = 0, *first;
     problem->has_near_pairs = false;
     DAT_TRY(dat_buffer_read_size(&problem->contacts.list.buffer, &size));
     if (size.length == 0) return DAT_OK;
     DAT_TAKE(scratch, gaps, size.length);
     DAT_TAKE(scratch, radii, size.length);
     DAT_TAKE(scratch, bodies, model->body_count);
+    DAT_TAKE(scratch, first, model->body_count + 2);
     DAT_TRY(read_gaps(problem, scratch, &size.length, gaps));
     find_wedged(gaps, size.length, bodies);
     qsort(gaps, (size_t)size.length, sizeof *gaps, compare);
@@ -114,8 +115,10 @@ dat_status dat_keep_start_gaps(dat_problem *problem, dat_pool *scratch) {
         bool is_wedged = false;
         for (int side = 0; side < 2; side++) is_wedged |= gap->sides[side] >= 0 && bodies[gap->sides[side]].is_wedged;
         radii[count++] = (dat_own_radius){gap->radius.bodies, dmax(gap->radius.share, is_wedged ? 0 : LEAST_SHARE)};
+        first[(gap->radius.bodies >> 32) + 1]++;
     }
+    for (int32_t body = 0; body <= model->body_count; body++) first[body + 1] += first[body];
+    DAT_ALLOCATE_COPY(model->device, surfaces->own_first, first, model->body_count + 2);
     DAT_ALLOCATE_COPY(model->device, surfaces->own, radii, count);
-    surfaces->own_count = count;
     return DAT_OK;
 }

@@ -32,8 +32,8 @@ typedef struct {
     double *areas;
     double *springs; // [N/m] by soft vertex: what draws it to its target if it yields. Null with no animated body.
     dat_surface *of_body;
-    int32_t own_count;
-    dat_own_radius *own; // Ascending.
+    dat_own_radius *own; // Ascending; null if there are none.
+    int32_t *own_first;  // Into those, by the upper half of their `bodies`, and one more.
     // By vertex, in place of those, for pairs with a thickness. So one crossing that starts too tight thins a rod only
     // there. Null if there are no rods.
     double *thick_shares;
@@ -43,7 +43,7 @@ typedef struct {
 DAT_FN uint64_t bodies_of(const int32_t *bodies, int32_t moving_count, dat_int4 corners) {
     uint64_t a = corners.at[0] < moving_count ? bodies[corners.at[0]] + 1 : 0;
     uint64_t b = corners.at[3] < moving_count ? bodies[corners.at[3]] + 1 : 0;
-    return a < b ? a << 32 | b : b << 32 | a;
+    return a > b ? a << 32 | b : b << 32 | a;
 }
 
 DAT_FN bool is_within_solid(const dat_surfaces *surfaces, dat_int4 corners) {
@@ -74,10 +74,12 @@ DAT_FN double thick_share(const dat_surfaces *surfaces, dat_int4 corners, bool e
 }
 
 DAT_FN double own_share(const dat_surfaces *surfaces, dat_int4 corners) {
-    if (surfaces->own_count == 0) return 1;
+    if (!surfaces->own) return 1;
     uint64_t bodies = bodies_of(surfaces->bodies, surfaces->moving_count, corners);
-    const dat_own_radius *own = surfaces->own;
-    for (uint32_t count = (uint32_t)surfaces->own_count; count > 1; count -= count / 2) // With no branch to mispredict.
+    const int32_t *first = &surfaces->own_first[bodies >> 32];
+    if (first[0] == first[1]) return 1;
+    const dat_own_radius *own = surfaces->own + first[0];
+    for (uint32_t count = (uint32_t)(first[1] - first[0]); count > 1; count -= count / 2)
         own += count / 2 & -(uint32_t)(own[count / 2].bodies <= bodies);
     return own->bodies == bodies ? own->share : 1;
 }
