@@ -65,11 +65,11 @@ int32_t add_body(problem *p, const int32_t size[3], double mass, double stiffnes
 
 void add_coupling(problem *p, int32_t count, int32_t first, int32_t last, double stiffness) {
     dat_coupled_nodes *nodes = &p->nodes[p->coupling_count];
+    dvec *arms = p->arms[p->coupling_count].at, normal = rig_direction(&p->random);
     dat_coupling *coupling = &p->couplings[p->coupling_count++];
-    dvec normal = rig_direction(&p->random);
-    coupling->has_arms = true, coupling->has_levers = false;
-    coupling->stiffness =
-        dmat_add_outer(dmat_isotropic(random_below(p, 2) * stiffness / 100), normal, dvec_scale(normal, stiffness));
+    dmat across = dmat_isotropic(random_below(p, 2) * stiffness / 100);
+    *coupling =
+        (dat_coupling){symmetric_of(dmat_add_outer(across, normal, dvec_scale(normal, stiffness))), .has_arms = true};
     for (int32_t k = 0; k < DAT_COUPLING_NODES; k++) {
         bool is_new = false;
         while (k < count && !is_new) {
@@ -77,9 +77,20 @@ void add_coupling(problem *p, int32_t count, int32_t first, int32_t last, double
             for (int32_t j = 0; j < k; j++) is_new &= nodes->at[j] != nodes->at[k];
         }
         coupling->weights[k] = is_new ? rig_uniform(&p->random, -1, 1) : NAN;
-        coupling->arms[k] = dvec_scale(rig_direction(&p->random), is_new ? random_below(p, 3) == 0 : NAN);
+        arms[k] = dvec_scale(rig_direction(&p->random), is_new ? random_below(p, 3) == 0 : NAN);
         if (!is_new) nodes->at[k] = -1;
     }
+}
+
+void add_levers(problem *p, double longest) {
+    dat_coupling *own = &p->couplings[p->coupling_count - 1];
+    vec axis = vec_rounded(rig_direction(&p->random));
+    memcpy(own->axis, &axis, sizeof own->axis);
+    for (int32_t k = 0; k < DAT_COUPLING_NODES; k++) own->levers[k] = (float)rig_uniform(&p->random, -longest, longest);
+}
+
+void drop_arms(problem *p, int32_t coupling) {
+    p->couplings[coupling].has_arms = false, p->arms[coupling] = (dat_arms){0};
 }
 
 dat_status try_to_solve(problem *p, double accuracy, dat_linear_report *report) {
@@ -94,6 +105,7 @@ dat_status try_to_solve(problem *p, double accuracy, dat_linear_report *report) 
     assert_ok(dat_upload(device, couplings->buffer.size, &(dat_buffer_size){count, count}, 1, sizeof(dat_buffer_size)));
     assert_ok(dat_upload(device, couplings->nodes, p->nodes, count, sizeof *p->nodes));
     assert_ok(dat_upload(device, couplings->at, p->couplings, count, sizeof *p->couplings));
+    assert_ok(dat_upload(device, couplings->arms, p->arms, count, sizeof *p->arms));
     assert_ok(dat_upload(device, equations->blocks, p->diagonal, n, sizeof(dmat)));
     assert_ok(dat_upload(device, equations->blocks + n, p->off_diagonal, p->link_count, sizeof(dmat)));
     assert_ok(dat_upload(device, equations->right_side, p->right_side, n, sizeof(dvec)));
@@ -114,7 +126,7 @@ dvec coupled_sum(const problem *p, int32_t coupling, const dvec *x) {
     const int32_t *at = p->nodes[coupling].at;
     dvec sum = {0, 0, 0};
     for (int32_t k = 0; k < DAT_COUPLING_NODES && at[k] >= 0; k++)
-        sum = dvec_add(sum, dvec_add_scaled(dvec_cross(x[at[k]], own->arms[k]), x[at[k]], own->weights[k]));
+        sum = dvec_add(sum, dvec_add_scaled(dvec_cross(x[at[k]], p->arms[coupling].at[k]), x[at[k]], own->weights[k]));
     return sum;
 }
 
@@ -128,14 +140,14 @@ void multiply(const problem *p, const dvec *x, dvec *y) {
     for (int32_t c = 0; c < p->coupling_count; c++) {
         const dat_coupling *own = &p->couplings[c];
         const int32_t *at = p->nodes[c].at;
-        dvec force = dmat_times(own->stiffness, coupled_sum(p, c, x));
+        dvec force = dmat_times(whole_of(own->stiffness), coupled_sum(p, c, x));
         for (int32_t k = 0; k < DAT_COUPLING_NODES && at[k] >= 0; k++)
-            y[at[k]] = dvec_add(y[at[k]], dvec_add_scaled(dvec_cross(own->arms[k], force), force, own->weights[k]));
-        dvec along = {0, 0, 0};
-        for (int32_t k = 0; own->has_levers && k < DAT_COUPLING_NODES && at[k] >= 0; k++)
+            y[at[k]] = dvec_add(y[at[k]], dvec_add_scaled(dvec_cross(p->arms[c].at[k], force), force, own->weights[k]));
+        dvec along = {0, 0, 0}, axis = dvec_of(vec_at(own->axis, 0));
+        for (int32_t k = 0; k < DAT_COUPLING_NODES && at[k] >= 0; k++)
             along = dvec_add_scaled(along, x[at[k]], own->levers[k]);
-        for (int32_t k = 0; own->has_levers && k < DAT_COUPLING_NODES && at[k] >= 0; k++)
-            y[at[k]] = dvec_add_scaled(y[at[k]], dmat_times(own->rocking, along), own->levers[k]);
+        for (int32_t k = 0; k < DAT_COUPLING_NODES && at[k] >= 0; k++)
+            y[at[k]] = dvec_add_scaled(y[at[k]], axis, dvec_dot(axis, along) * own->levers[k]);
     }
 }
 

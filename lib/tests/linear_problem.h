@@ -21,6 +21,7 @@ typedef struct {
     dmat diagonal[MOST_NODES], off_diagonal[MOST_LINKS];
     dat_coupled_nodes nodes[MOST_COUPLINGS];
     dat_coupling couplings[MOST_COUPLINGS];
+    dat_arms arms[MOST_COUPLINGS];
     dat_device *device;
     dat_linear linear;
 } problem;
@@ -34,6 +35,10 @@ int32_t add_node(problem *p, dvec place, double mass);
 int32_t add_body(problem *p, const int32_t size[3], double mass, double stiffness, double skew);
 // Of `count` different nodes, from `first` up to `last`. Some have arms.
 void add_coupling(problem *p, int32_t count, int32_t first, int32_t last, double stiffness);
+// Gives the last coupling levers, up to this long.
+void add_levers(problem *p, double longest);
+// It then has none.
+void drop_arms(problem *p, int32_t coupling);
 dat_status try_to_solve(problem *p, double accuracy, dat_linear_report *report);
 dat_linear_report solve(problem *p, double accuracy);
 // y = A x, with held nodes like any other.

@@ -76,8 +76,9 @@ static int32_t add_pile(problem *p, double stiffness) {
     int32_t second = add_body(p, (int32_t[]){12, 12, 1}, 1, stiffness, 0.1) + 144;
     add_body(p, (int32_t[]){12, 12, 1}, 1, stiffness, 0.1);
     for (int32_t a = 0; a + 2 < second; a++) {
-        add_coupling(p, 2, a, a + 2, 1e3);
+        add_coupling(p, 2 + a % 2, a, a + 3, 1e3), add_levers(p, 10);
         p->nodes[p->coupling_count - 1].at[1] += second;
+        if (a % 3) drop_arms(p, p->coupling_count - 1);
     }
     add_spokes(p, add_node(p, dvec_make(0, 0, 0), 10), 0, 40, 1e2);
     p->held[5] = p->held[200] = p->tells_masses = true;
@@ -117,7 +118,8 @@ static void a_soft_pile_needs_no_factor(void **state) {
 // its solution, and of a load more, so the sum must solve the new matrix with that load.
 static void a_refinement_solves_the_changed_system(void **state) {
     (void)state;
-    static dvec truth[MOST_NODES];
+    static dvec truth[MOST_NODES], draft[MOST_NODES], forces[MOST_COUPLINGS];
+    static float parts[MOST_NODES];
     for (int is_checked = 0; is_checked < 2; is_checked++) {
         problem *p = make_problem(15);
         int32_t light = add_pile(p, 30);
@@ -127,20 +129,27 @@ static void a_refinement_solves_the_changed_system(void **state) {
         assert_between(error_of(p, truth, 0, light), 1e-2, 3);
         for (int32_t c = 0; c < p->coupling_count; c++) {
             dat_coupling *own = &p->couplings[c];
-            dmat change = dmat_add_scaled(dmat_isotropic(100), own->stiffness, rig_uniform(&p->random, -0.9, 3));
-            own->stiffness = dmat_add(own->stiffness, change);
-            own->force = dmat_times(change, dvec_sub(coupled_sum(p, c, truth), coupled_sum(p, c, p->solution)));
+            dmat stiffness = whole_of(own->stiffness);
+            dmat change = dmat_add_scaled(dmat_isotropic(100), stiffness, rig_uniform(&p->random, -0.9, 3));
+            own->stiffness = symmetric_of(dmat_add(stiffness, change));
+            forces[c] = dmat_times(change, dvec_sub(coupled_sum(p, c, truth), coupled_sum(p, c, p->solution)));
         }
+        memcpy(draft, p->solution, sizeof draft);
         dat_linear_report report;
         assert_ok(dat_upload(p->device, p->linear.couplings.at, p->couplings, p->coupling_count, sizeof *p->couplings));
+        assert_ok(dat_upload(p->device, p->linear.couplings.forces, forces, p->coupling_count, sizeof *forces));
         assert_ok(dat_linear_refine(&p->linear, 1e-3, NULL, &report));
         assert_ok(dat_download(p->device, p->solution, p->linear.equations.solution, p->node_count, sizeof(dvec)));
+        assert_ok(dat_download(p->device, parts, p->linear.equations.longest_parts, p->node_count, sizeof *parts));
         assert_true(report.is_relaxed);
         assert_between(error_of(p, truth, 0, light), 0, 1e-3);
         assert_between(error_of(p, truth, light, p->node_count), 0, 1e-3);
         double longest = 0;
-        for (int32_t a = 0; a < p->node_count; a++)
-            longest = fmax(longest, p->held[a] ? 0 : dvec_length(p->solution[a]));
+        for (int32_t a = 0; a < p->node_count; a++) {
+            if (p->held[a]) continue;
+            longest = fmax(longest, dvec_length(p->solution[a]));
+            assert_near(parts[a], fmax(dvec_length(draft[a]), dvec_length(dvec_sub(p->solution[a], draft[a]))), 1e-6);
+        }
         assert_near(report.longest, longest, 1e-6);
         free_problem(p);
     }
@@ -152,7 +161,7 @@ static void what_relaxation_cannot_solve_is_factored(void **state) {
     for (int is_large = 0; is_large < 2; is_large++) {
         problem *p = make_problem(14);
         add_pile(p, is_large ? 30 : 1e8);
-        if (is_large) add_body(p, (int32_t[]){2, 2, 1}, 1e45, 1, 0);
+        if (is_large) add_body(p, (int32_t[]){2, 2, 1}, 2e38, 0.01, 0);
         open_relaxing_solver(p, DAT_BACKEND_CPU, 1);
         dat_linear_report report = assert_solves(p, 1e-3);
         assert_true(!report.is_relaxed && report.factorings == 1 && (report.iterations > 0) == is_large);

@@ -16,10 +16,8 @@ static void add_random_couplings(problem *p, int32_t count) {
     for (int32_t c = 0; c < count; c++) {
         add_coupling(p, random_below(p, DAT_COUPLING_NODES + 1), 0, p->node_count,
                      pow(10, rig_uniform(&p->random, 0, 8)));
-        dat_coupling *own = &p->couplings[p->coupling_count - 1];
-        dvec axis = rig_direction(&p->random);
-        own->has_levers = c % 2, own->rocking = dmat_add_outer(dmat_isotropic(0), axis, axis);
-        for (int32_t k = 0; k < DAT_COUPLING_NODES; k++) own->levers[k] = (float)rig_uniform(&p->random, -100, 100);
+        if (c % 2) add_levers(p, 100);
+        if (c % 3 == 0) drop_arms(p, p->coupling_count - 1);
     }
 }
 

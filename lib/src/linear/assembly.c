@@ -1,11 +1,10 @@
 #include "linear/assembly.h"
 
 #include "device/kernel.h"
-#include "linear/strip.h"
 
 #include <stdlib.h>
 
-#define AHEAD 8 // A row fetches couplings this far ahead, so `owns` has as many more.
+#define AHEAD 24 // A row fetches couplings this far ahead, so `owns` has as many more.
 
 DAT_FN bool has_arm(const dvec *arm) {
     uint64_t bits[3];
@@ -20,90 +19,140 @@ DAT_FN dmat times_jacobian(dmat m, double weight, dvec arm) {
                      dvec_add_scaled(dvec_cross(arm, m.rows[2]), m.rows[2], weight));
 }
 
-// A block that registers can hold.
-typedef struct {
-    quad early, late;
-    double last;
-} dat_held_block;
+// See dat_matrix.
+DAT_FN uint32_t coupling_of(uint32_t own) { return own >> 6; }
+DAT_FN uint32_t later_nodes(uint32_t own) { return own >> 3 & 7; }
+DAT_FN uint32_t block_of(uint32_t term) { return term >> 3; }
+DAT_FN uint32_t place_of(uint32_t own_or_term) { return own_or_term & 7; }
 
-DAT_FN dat_held_block hold(const dmat *block) {
-    const double *own = (const double *)block;
-    dat_held_block held = {quad_load(own), quad_load(own + 4), own[8]};
-    return held;
-}
-
-DAT_FN void release(dmat *block, dat_held_block held) {
-    double *own = (double *)block;
-    quad_store(own, held.early), quad_store(own + 4, held.late), own[8] = held.last;
-}
-
-DAT_FN dat_held_block add_scaled_block(dat_held_block sum, const dmat *block, double k) {
-    dat_held_block own = hold(block),
-                   made = {quad_add(sum.early, quad_mul(own.early, quad_splat(k))),
-                           quad_add(sum.late, quad_mul(own.late, quad_splat(k))), sum.last + own.last * k};
-    return made;
-}
-
-DAT_FN dmat term_with_arms(const dat_coupling *coupling, uint32_t row, uint32_t column) {
-    dmat left = dmat_transposed(times_jacobian(coupling->stiffness, coupling->weights[row], coupling->arms[row]));
-    return times_jacobian(left, coupling->weights[column], coupling->arms[column]);
-}
-
-DAT_FN dat_held_block add_term(dat_held_block sum, const dat_coupling *coupling, uint32_t row, uint32_t column) {
-    if (coupling->has_levers)
-        sum = add_scaled_block(sum, &coupling->rocking, (double)coupling->levers[row] * coupling->levers[column]);
-    if (!coupling->has_arms || !(has_arm(&coupling->arms[row]) || has_arm(&coupling->arms[column])))
-        return add_scaled_block(sum, &coupling->stiffness, coupling->weights[row] * coupling->weights[column]);
-    dmat term = term_with_arms(coupling, row, column);
-    return add_scaled_block(sum, &term, 1);
-}
-
-DAT_FN void round_blocks(const dat_matrix *matrix, int32_t first, int32_t last) {
-    for (int64_t b = first; b < last; b++) {
-        const double *own = (const double *)&matrix->blocks[b];
-        DAT_UNROLL
-        for (int k = 0; k < 8; k += 4) {
-            dat_float4 row = {(float)own[k], (float)own[k + 1], (float)own[k + 2], (float)own[k + 3]};
-            matrix->rounded[2 * b + k / 4] = row;
-        }
-        matrix->ninths[b] = (float)own[8];
-    }
-}
-
-DAT_FN dvec add_force(dvec sum, const dat_coupling *coupling, uint32_t place) {
-    sum = dvec_add_scaled(sum, coupling->force, coupling->weights[place]);
-    return coupling->has_arms ? dvec_add(sum, dvec_cross(coupling->arms[place], coupling->force)) : sum;
+DAT_FN dmat add_term(dmat sum, const dat_couplings *couplings, uint32_t own, uint32_t column) {
+    const dat_coupling *coupling = &couplings->at[coupling_of(own)];
+    const dvec *arms = couplings->arms[coupling_of(own)].at;
+    uint32_t row = place_of(own);
+    dmat stiffness = whole_of(coupling->stiffness);
+    double levers = (double)coupling->levers[row] * coupling->levers[column];
+    dvec axis = dvec_of(vec_at(coupling->axis, 0));
+    if (levers != 0) sum = dmat_add_outer(sum, axis, dvec_scale(axis, levers));
+    if (!coupling->has_arms || !(has_arm(&arms[row]) || has_arm(&arms[column])))
+        return dmat_add_scaled(sum, stiffness, coupling->weights[row] * coupling->weights[column]);
+    dmat left = dmat_transposed(times_jacobian(stiffness, coupling->weights[row], arms[row]));
+    return dmat_add(sum, times_jacobian(left, coupling->weights[column], arms[column]));
 }
 
 DAT_KERNEL(sum_rows, DAT_STAGE_SOLVE, 1, 64, 1, (dat_matrix, matrix), (dat_equations, equations),
-           (dat_couplings, couplings), (dat_assembly_extras, extras)) {
+           (dat_couplings, couplings)) {
     dat_row_starts first = matrix->starts[i], last = matrix->starts[i + 1];
-    dmat *blocks = matrix->blocks;
-    dvec force = dvec_make(0, 0, 0);
-    dat_held_block diagonal = hold(&equations->blocks[i]);
+    dmat *blocks = matrix->blocks, diagonal = equations->blocks[i];
+    const uint32_t *term = matrix->terms + first.term;
     for (int32_t b = first.fixed; b < last.fixed; b++) blocks[b] = equations->blocks[b];
     for (int32_t b = first.added; b < last.added; b++) blocks[b] = dmat_isotropic(0);
     for (const uint32_t *own = matrix->owns + first.own; own < matrix->owns + last.own; own++) {
-        prefetch_ahead(&couplings->at[own[AHEAD] >> 6], offsetof(dat_coupling, arms), 0);
-        diagonal = add_term(diagonal, &couplings->at[*own >> 6], *own & 7, *own & 7);
-        if (extras->forces) force = add_force(force, &couplings->at[*own >> 6], *own & 7);
+        prefetch_ahead(&couplings->at[coupling_of(own[AHEAD])], sizeof(dat_coupling), 0);
+        diagonal = add_term(diagonal, couplings, *own, place_of(*own));
+        for (const uint32_t *end = term + later_nodes(*own); term < end; term++)
+            blocks[block_of(*term)] = add_term(blocks[block_of(*term)], couplings, *own, place_of(*term));
     }
-    release(&blocks[i], diagonal);
-    for (const dat_term *term = matrix->terms + first.term; term < matrix->terms + last.term; term++)
-        release(&blocks[term->block], add_term(hold(&blocks[term->block]), &couplings->at[term->source >> 6],
-                                               term->source >> 3 & 7, term->source & 7));
-    if (extras->forces) extras->forces[i] = dvec_add(extras->forces[i], force);
-    if (extras->rounds) round_blocks(matrix, first.fixed, last.fixed), round_blocks(matrix, first.added, last.added);
+    blocks[i] = diagonal;
+}
+
+DAT_FN void round_block(const dat_matrix *matrix, int64_t block, dmat m) {
+    const dvec *r = m.rows;
+    dat_rounded_block rounded = {{(float)r[0].x, (float)r[1].y, (float)r[2].z, (float)((r[1].z + r[2].y) / 2),
+                                  (float)((r[2].x + r[0].z) / 2), (float)((r[0].y + r[1].x) / 2),
+                                  (float)((r[1].z - r[2].y) / 2), (float)((r[2].x - r[0].z) / 2)}};
+    matrix->rounded[block] = rounded, matrix->ninths[block] = (float)((r[0].y - r[1].x) / 2);
+}
+
+// For a coupling that has arms.
+DAT_FN void add_turning_terms(const dat_matrix *matrix, const dat_couplings *couplings, int32_t row, uint32_t own,
+                              const uint32_t *terms) {
+    wsync();
+    for (uint32_t k = 0; k <= later_nodes(own) && IS_FIRST_LANE; k++) {
+        int32_t block = k == 0 ? row : (int32_t)block_of(terms[k - 1]);
+        round_block(matrix, block,
+                    add_term(unrounded(matrix, block), couplings, own, place_of(k == 0 ? own : terms[k - 1])));
+    }
+    wsync();
+}
+
+DAT_FN wfloat rounded_stiffness(const dat_coupling *coupling) {
+    wfloat numbers = wsplat(0);
+    FOR_ALL_LANES(lane) LANE(numbers, lane) = (float)((const double *)coupling)[lane];
+    return wkeep(wlane() < 6, numbers);
+}
+
+// For any other. Each lane has one number of a rounded block. Returns the diagonal, with its term added.
+DAT_FN wfloat add_symmetric_terms(dat_rounded_block *blocks, const dat_coupling *coupling, wfloat diagonal,
+                                  uint32_t own, const uint32_t *terms) {
+    wint rows = wsplat_int(0x021210) >> 4 * wlane() & 3, columns = wsplat_int(0x102210) >> 4 * wlane() & 3;
+    wfloat axis = wload((const float *)((const char *)coupling + offsetof(dat_coupling, axis)));
+    wfloat weight = wsplat((float)coupling->weights[place_of(own)]), lever = wsplat(coupling->levers[place_of(own)]);
+    wfloat stiffness = rounded_stiffness(coupling) * weight;
+    wfloat rocking = wkeep(wlane() < 6, wfrom_lane(axis, rows) * wfrom_lane(axis, columns)) * lever;
+    for (const uint32_t *term = terms; term < terms + later_nodes(own); term++) {
+        float *sum = blocks[block_of(*term)].at;
+        wfloat rocked = wfma(rocking, wsplat(coupling->levers[place_of(*term)]), wload(sum));
+        wstore(sum, wfma(stiffness, wsplat((float)coupling->weights[place_of(*term)]), rocked));
+    }
+    return diagonal + wfma(stiffness, weight, rocking * lever);
+}
+
+DAT_FN dvec coupled_force(const dat_couplings *couplings, const uint32_t *own, const uint32_t *end) {
+    dvec sum = dvec_make(0, 0, 0);
+    for (; own < end; own++) {
+        uint32_t c = coupling_of(*own), place = place_of(*own);
+        prefetch(&couplings->forces[coupling_of(own[AHEAD])], 3);
+        sum = dvec_add_scaled(sum, couplings->forces[c], couplings->at[c].weights[place]);
+        if (couplings->at[c].has_arms)
+            sum = dvec_add(sum, dvec_cross(couplings->arms[c].at[place], couplings->forces[c]));
+    }
+    return sum;
+}
+
+// A group for each node.
+DAT_KERNEL(round_rows, DAT_STAGE_SOLVE, DAT_LANES, 64, 1, (dat_matrix, matrix), (dat_equations, equations),
+           (dat_couplings, couplings), (dat_vector, forces)) {
+    dat_row_starts first = matrix->starts[i], last = matrix->starts[i + 1];
+    dat_rounded_block *rounded = matrix->rounded;
+    const dat_coupling *at = couplings->at;
+    const uint32_t *terms = matrix->terms + first.term;
+    if (IS_FIRST_LANE) {
+        round_block(matrix, i, equations->blocks[i]);
+        for (int32_t b = first.fixed; b < last.fixed; b++) {
+            prefetch_ahead(&equations->blocks[b], sizeof(dmat), 16);
+            round_block(matrix, b, equations->blocks[b]);
+        }
+        for (int32_t b = first.added; b < last.added; b++) round_block(matrix, b, dmat_isotropic(0));
+    }
+    wsync();
+    wfloat diagonal = wsplat(0);
+    for (const uint32_t *own = matrix->owns + first.own, *end = matrix->owns + last.own; own < end; own++) {
+        prefetch_ahead(&at[coupling_of(own[AHEAD])], sizeof *at, 0);
+        if (at[coupling_of(*own)].has_arms)
+            add_turning_terms(matrix, couplings, (int32_t)i, *own, terms);
+        else
+            diagonal = add_symmetric_terms(rounded, &at[coupling_of(*own)], diagonal, *own, terms);
+        terms += later_nodes(*own);
+    }
+    wstore(rounded[i].at, wload(rounded[i].at) + diagonal);
+    if (forces->at && IS_FIRST_LANE)
+        forces->at[i] =
+            dvec_add(forces->at[i], coupled_force(couplings, matrix->owns + first.own, matrix->owns + last.own));
 }
 
 #ifdef DAT_HOST_CODE
 
-#define MOST_BLOCKS (1 << 30) // Twice a block's number is a code.
+#define MOST_BLOCKS (1 << 29) // So that a term can name one.
 
 void dat_assembly_launch(dat_program *program, const dat_assembly *assembly, const dat_equations *equations,
-                         const dat_couplings *couplings, dat_assembly_extras extras) {
-    launch_sum_rows(program, dat_times(assembly->fixed.count), &assembly->matrix, equations, couplings,
-                    DAT_KEEP(program, dat_assembly_extras, extras.rounds, extras.forces));
+                         const dat_couplings *couplings) {
+    launch_sum_rows(program, dat_times(assembly->fixed.count), &assembly->matrix, equations, couplings);
+}
+
+void dat_assembly_launch_rounded(dat_program *program, const dat_assembly *assembly, const dat_equations *equations,
+                                 const dat_couplings *couplings, dvec *forces) {
+    launch_round_rows(program, dat_times(assembly->fixed.count), &assembly->matrix, equations, couplings,
+                      DAT_KEEP(program, dat_vector, forces));
 }
 
 static dat_status check_blocks(int64_t count) {
@@ -154,92 +203,94 @@ dat_status dat_assembly_create(dat_assembly *assembly, const dat_pattern *patter
 
 void dat_assembly_destroy(dat_assembly *assembly) {
     dat_pool_free(&assembly->fixed_pool), dat_pool_free(&assembly->pool);
-    free(assembly->nodes), free(assembly->owns), free(assembly->terms);
+    free(assembly->nodes), free(assembly->new_nodes), free(assembly->new_added), free(assembly->owns),
+        free(assembly->terms);
 }
 
-DAT_FN int32_t later_nodes(const dat_coupled_nodes *nodes, int place) {
-    int32_t count = 0;
-    DAT_UNROLL
-    for (int k = 0; k < DAT_COUPLING_NODES; k++) count += nodes->at[k] > nodes->at[place];
-    return count;
+DAT_FN void put_in_order(uint32_t *first, uint32_t *second) {
+    uint32_t a = *first, b = *second;
+    *first = a > b ? a : b, *second = a > b ? b : a;
 }
 
-// Sorts them by row, and leaves each term's column in its `block`. `next` is zeros for each node.
-static dat_status list_terms(dat_assembly *assembly, int32_t count, dat_couple *next) {
-    int32_t n = assembly->fixed.count;
-    dat_row_starts *starts = assembly->starts;
-    for (const dat_coupled_nodes *c = assembly->nodes; c < assembly->nodes + count; c++) {
-        DAT_UNROLL
-        for (int k = 0; k < DAT_COUPLING_NODES; k++)
-            if (c->at[k] >= 0)
-                next[c->at[k]] = (dat_couple){next[c->at[k]].a + 1, next[c->at[k]].b + later_nodes(c, k)};
-    }
-    for (int32_t a = 0; a < n; a++) {
-        starts[a + 1].own = starts[a].own + next[a].a, starts[a + 1].term = starts[a].term + next[a].b;
-        next[a] = (dat_couple){starts[a].own, starts[a].term};
-    }
-    if (!dat_resize(&assembly->owns, starts[n].own + AHEAD, sizeof *assembly->owns) ||
-        !dat_resize(&assembly->terms, starts[n].term + 1, sizeof *assembly->terms))
-        return DAT_FAIL_MEMORY();
-    uint32_t *owns = assembly->owns;
-    dat_term *terms = assembly->terms;
-    int32_t spare = starts[n].term;
-    memset(owns + starts[n].own, 0, AHEAD * sizeof *owns);
-    for (int32_t c = 0; c < count; c++) {
-        dat_coupled_nodes nodes = assembly->nodes[c];
+// In place, from dat_coupled_nodes.
+static void sort_nodes(dat_sorted_nodes *nodes, int64_t count) {
+    for (dat_sorted_nodes *c = nodes; c < nodes + count; c++) {
+        uint32_t at[DAT_COUPLING_NODES];
         DAT_UNROLL
         for (int k = 0; k < DAT_COUPLING_NODES; k++) {
-            if (nodes.at[k] < 0) break;
-            dat_couple at = next[nodes.at[k]];
-            owns[at.a++] = term_source(c, k, k);
+            at[k] = (c->at[k] + 1) << 3 | k;
             DAT_UNROLL
-            for (int j = 0; j < DAT_COUPLING_NODES; j++) { // With no branch to mispredict.
-                if (j == k) continue;
-                bool is_later = nodes.at[j] > nodes.at[k];
-                terms[spare + ((at.b - spare) & -is_later)] = (dat_term){term_source(c, k, j), nodes.at[j]};
-                at.b += is_later;
-            }
-            next[nodes.at[k]] = at;
+            for (int j = k; j > 0; j--) put_in_order(&at[j - 1], &at[j]);
         }
+        DAT_UNROLL
+        for (int k = 0; k < DAT_COUPLING_NODES; k++) c->at[k] = at[k];
+    }
+}
+
+DAT_FN int32_t node_of(uint32_t sorted) { return (int32_t)(sorted >> 3) - 1; }
+
+// Sorts them by row, and then by their later nodes, whose loop is then easy to predict. `next` is zeros for both.
+static dat_status list_owns(dat_assembly *assembly, int32_t count, int32_t (*next)[DAT_COUPLING_NODES]) {
+    int32_t n = assembly->fixed.count, own_count = 0;
+    int64_t term_count = 0;
+    for (const dat_sorted_nodes *c = assembly->nodes; c < assembly->nodes + count; c++) {
+        DAT_UNROLL
+        for (int k = 0; k < DAT_COUPLING_NODES; k++)
+            if (node_of(c->at[k]) >= 0) next[node_of(c->at[k])][k]++;
+    }
+    for (int32_t a = 0; a < n; a++) {
+        for (int64_t k = 0; k < DAT_COUPLING_NODES; k++)
+            term_count += k * next[a][k], own_count += next[a][k], next[a][k] = own_count - next[a][k];
+        assembly->starts[a + 1].own = own_count, assembly->starts[a + 1].term = (int32_t)term_count;
+    }
+    DAT_TRY(check_blocks(assembly->fixed_blocks + term_count));
+    if (!dat_resize(&assembly->owns, own_count + AHEAD, sizeof *assembly->owns)) return DAT_FAIL_MEMORY();
+    uint32_t *owns = assembly->owns;
+    memset(owns + own_count, 0, AHEAD * sizeof *owns);
+    for (int32_t c = 0; c < count; c++) {
+        dat_sorted_nodes nodes = assembly->nodes[c];
+        DAT_UNROLL
+        for (int k = 0; k < DAT_COUPLING_NODES; k++)
+            if (node_of(nodes.at[k]) >= 0)
+                owns[next[node_of(nodes.at[k])][k]++] = (uint32_t)c << 6 | k << 3 | place_of(nodes.at[k]);
     }
     return DAT_OK;
 }
 
-static int compare_links(const void *a, const void *b) {
-    return ((const dat_couple *)a)->b - ((const dat_couple *)b)->b;
-}
-
-static void sort_row(dat_couple *links, int32_t count) {
-    if (count > 32) qsort(links, (size_t)count, sizeof *links, compare_links);
-    for (int32_t i = 1; i < count; i++) {
-        int32_t own = links[i].b, k = i;
-        for (; k > 0 && links[k - 1].b > own; k--) links[k].b = links[k - 1].b;
-        links[k].b = own;
+// As sorted nodes. It writes a few more.
+static void list_terms(const dat_assembly *assembly, int32_t row, uint32_t *term) {
+    const dat_sorted_nodes *nodes = assembly->nodes;
+    const uint32_t *end = assembly->owns + assembly->starts[row + 1].own;
+    for (const uint32_t *own = assembly->owns + assembly->starts[row].own; own < end; own++) {
+        prefetch(&nodes[coupling_of(own[AHEAD])], 0);
+        memcpy(term, &nodes[coupling_of(*own)], (DAT_COUPLING_NODES - 1) * sizeof *term), term += later_nodes(*own);
     }
 }
 
-// Turns the terms' columns into blocks, and returns how many links that adds. `block_with` and `seen_by` are zeros for
-// each node. `added` has room for one more than the terms.
-static int32_t find_blocks(dat_assembly *assembly, int32_t *block_with, int32_t *seen_by, dat_couple *added) {
+// Lists the terms and the links that they add, and returns how many those are. `block_with` and `seen_by` are zeros for
+// each node.
+static int32_t find_blocks(dat_assembly *assembly, int32_t *block_with, int32_t *seen_by) {
     const dat_graph *fixed = &assembly->fixed;
+    dat_row_starts *starts = assembly->starts;
+    dat_couple *added = assembly->new_added;
     int32_t count = 0;
     for (int32_t a = 0; a < fixed->count; a++) {
-        dat_term *first = assembly->terms + assembly->starts[a].term;
-        dat_term *last = assembly->terms + assembly->starts[a + 1].term;
-        assembly->starts[a].added = assembly->fixed_blocks + count;
+        uint32_t *first = assembly->terms + starts[a].term, *last = assembly->terms + starts[a + 1].term;
+        starts[a].added = assembly->fixed_blocks + count;
         if (first == last) continue;
+        list_terms(assembly, a, first);
         for (int32_t e = fixed->first[a + 1] - 1; e >= fixed->first[a] && fixed->to[e] > a; e--)
             block_with[fixed->to[e]] = fixed->codes[e] / 2, seen_by[fixed->to[e]] = a + 1;
         int32_t before = count;
-        for (const dat_term *term = first; term < last; term++) {
-            int32_t b = term->block;
+        for (const uint32_t *term = first; term < last; term++) {
+            int32_t b = node_of(*term);
             added[count] = (dat_couple){a, b}, count += seen_by[b] <= a, seen_by[b] = a + 1;
         }
-        sort_row(added + before, count - before);
         for (int32_t l = before; l < count; l++) block_with[added[l].b] = assembly->fixed_blocks + l;
-        for (dat_term *term = first; term < last; term++) term->block = block_with[term->block];
+        for (uint32_t *term = first; term < last; term++)
+            *term = (uint32_t)block_with[node_of(*term)] << 3 | place_of(*term);
     }
-    assembly->starts[fixed->count].added = assembly->fixed_blocks + count;
+    starts[fixed->count].added = assembly->fixed_blocks + count;
     return count;
 }
 
@@ -251,8 +302,9 @@ static dat_status replace_graph(dat_assembly *assembly, dat_device *device, cons
     DAT_TAKE_COPY(&assembly->pool, assembly->added, added, count);
     DAT_TRY(add_links(&assembly->fixed, added, count, assembly->fixed_blocks, &assembly->pool, &assembly->graph));
     DAT_RESERVE(device, matrix->blocks, assembly->block_count);
-    DAT_RESERVE(device, matrix->rounded, 2 * (int64_t)assembly->block_count);
+    DAT_RESERVE(device, matrix->rounded, assembly->block_count);
     DAT_RESERVE(device, matrix->ninths, assembly->block_count);
+    matrix->graph.count = graph->count;
     DAT_RESERVE_COPY(device, matrix->graph.first, graph->first, graph->count + 1);
     DAT_RESERVE_COPY(device, matrix->graph.to, graph->to, graph->first[graph->count]);
     DAT_RESERVE_COPY(device, matrix->graph.codes, graph->codes, graph->first[graph->count]);
@@ -262,26 +314,27 @@ static dat_status replace_graph(dat_assembly *assembly, dat_device *device, cons
 static dat_status update(dat_assembly *assembly, dat_device *device, const dat_couplings *couplings, dat_pool *scratch,
                          bool *is_changed) {
     dat_buffer_size size;
-    dat_coupled_nodes *nodes;
     DAT_TRY(dat_buffer_read_size(&couplings->buffer, &size));
-    DAT_TAKE(scratch, nodes, size.length);
+    if (!dat_resize(&assembly->new_nodes, couplings->buffer.capacity, sizeof *assembly->nodes))
+        return DAT_FAIL_MEMORY();
+    dat_sorted_nodes *nodes = assembly->new_nodes;
     DAT_TRY(dat_download(device, nodes, couplings->nodes, size.length, sizeof *nodes));
-    size_t bytes = (size_t)size.length * sizeof *nodes;
-    if (size.length == assembly->coupling_count && !memcmp(nodes, assembly->nodes, bytes)) return DAT_OK;
+    sort_nodes(nodes, size.length);
+    if (size.length == assembly->coupling_count && !memcmp(nodes, assembly->nodes, (size_t)size.length * sizeof *nodes))
+        return DAT_OK;
 
     bool had_lists = assembly->coupling_count >= 0;
-    assembly->coupling_count = -1;
-    if (!dat_resize(&assembly->nodes, size.length, sizeof *nodes)) return DAT_FAIL_MEMORY();
-    memcpy(assembly->nodes, nodes, bytes);
-    int32_t n = assembly->fixed.count, *marks;
-    dat_couple *next, *added;
+    assembly->coupling_count = -1, assembly->new_nodes = assembly->nodes, assembly->nodes = nodes;
+    int32_t n = assembly->fixed.count, *marks, (*next)[DAT_COUPLING_NODES];
     DAT_TAKE(scratch, next, n);
-    DAT_TRY(list_terms(assembly, (int32_t)size.length, next));
-    int32_t term_count = assembly->starts[n].term;
-    DAT_TRY(check_blocks((int64_t)assembly->fixed_blocks + term_count));
-    DAT_TAKE(scratch, added, term_count + 1);
     DAT_TAKE(scratch, marks, 2 * (int64_t)n);
-    int32_t count = find_blocks(assembly, marks, marks + n, added);
+    DAT_TRY(list_owns(assembly, (int32_t)size.length, next));
+    int32_t term_count = assembly->starts[n].term;
+    if (!dat_resize(&assembly->terms, term_count + DAT_COUPLING_NODES, sizeof *assembly->terms) ||
+        !dat_resize(&assembly->new_added, term_count + 1, sizeof *assembly->new_added))
+        return DAT_FAIL_MEMORY();
+    int32_t count = find_blocks(assembly, marks, marks + n);
+    const dat_couple *added = assembly->new_added;
     if (!had_lists || count != assembly->added_count ||
         memcmp(added, assembly->added, (size_t)count * sizeof *added) != 0) {
         *is_changed = true;

@@ -4,6 +4,11 @@
 
 #include "linear/sparse.h"
 
+// A coupling's, descending. Each is its number plus 1, and in three bits its place; the unused have only the place.
+typedef struct {
+    uint32_t at[DAT_COUPLING_NODES];
+} dat_sorted_nodes;
+
 // Starts as all zeros.
 typedef struct {
     dat_matrix matrix;
@@ -11,12 +16,14 @@ typedef struct {
     dat_graph fixed, graph; // On the host, like all that follows. The second has the added links too.
     int32_t fixed_blocks, block_count;
     dat_row_starts *starts;
-    dat_couple *added; // Ascending
+    dat_couple *added;
     int32_t added_count;
-    dat_coupled_nodes *nodes; // Of the couplings that the lists are for
-    int64_t coupling_count;   // Or -1, if they are for none.
-    uint32_t *owns;           // These two are kept only since fresh memory is slow.
-    dat_term *terms;
+    dat_sorted_nodes *nodes; // Of the couplings that the lists are for
+    int64_t coupling_count;  // Or -1, if they are for none.
+    // These are kept only since fresh memory is slow.
+    dat_sorted_nodes *new_nodes;
+    dat_couple *new_added;
+    uint32_t *owns, *terms;
 } dat_assembly;
 
 dat_status dat_assembly_create(dat_assembly *assembly, const dat_pattern *pattern);
@@ -26,13 +33,10 @@ void dat_assembly_destroy(dat_assembly *assembly);
 dat_status dat_assembly_update(dat_assembly *assembly, dat_device *device, const dat_couplings *couplings,
                                bool *is_changed);
 
-// What it may do besides.
-typedef struct {
-    bool rounds;  // Sets the floats.
-    dvec *forces; // By node, or null: gains J^T force of each coupling.
-} dat_assembly_extras;
-
 void dat_assembly_launch(dat_program *program, const dat_assembly *assembly, const dat_equations *equations,
-                         const dat_couplings *couplings, dat_assembly_extras extras);
+                         const dat_couplings *couplings);
+// Sums the rounded blocks. Unless `forces` is null, each node's gains J^T force of its couplings.
+void dat_assembly_launch_rounded(dat_program *program, const dat_assembly *assembly, const dat_equations *equations,
+                                 const dat_couplings *couplings, dvec *forces);
 
 #endif

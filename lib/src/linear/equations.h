@@ -7,17 +7,31 @@
 
 #define DAT_COUPLING_NODES 5
 
-// It adds J^T stiffness J, where J x is the sum over its nodes of weight x[node] + x[node] cross arm. It may add
-// K^T rocking K too, where K x is the sum of lever x[node]. Both matrices are symmetric, and positive semidefinite.
 typedef struct {
-    dmat stiffness;
+    double xx, yy, zz, yz, zx, xy;
+} dat_symmetric;
+
+DAT_FN dat_symmetric symmetric_of(dmat m) {
+    dat_symmetric made = {m.rows[0].x, m.rows[1].y, m.rows[2].z, m.rows[1].z, m.rows[2].x, m.rows[0].y};
+    return made;
+}
+
+DAT_FN dmat whole_of(dat_symmetric s) {
+    return dmat_make(dvec_make(s.xx, s.xy, s.zx), dvec_make(s.xy, s.yy, s.yz), dvec_make(s.zx, s.yz, s.zz));
+}
+
+// It adds J^T stiffness J, where J x is the sum over its nodes of weight x[node] + x[node] cross arm. It adds K^T K
+// too, where K x is the sum of lever axis . x[node]. Summing these is bound by memory, so one fills two cache lines.
+typedef struct {
+    dat_symmetric stiffness; // Positive semidefinite.
     double weights[DAT_COUPLING_NODES];
-    dvec force;                // Only for dat_linear_refine.
-    bool has_levers, has_arms; // If not, those count as zeros, and are never read.
-    float levers[DAT_COUPLING_NODES];
-    dmat rocking;
-    dvec arms[DAT_COUPLING_NODES];
+    float axis[3], levers[DAT_COUPLING_NODES];
+    bool has_arms; // If not, they count as zeros, and are never read.
 } dat_coupling;
+
+typedef struct {
+    dvec at[DAT_COUPLING_NODES];
+} dat_arms;
 
 typedef struct {
     int32_t at[DAT_COUPLING_NODES]; // All different. The unused come last, as -1; all may be.
@@ -28,9 +42,11 @@ typedef struct {
     dat_buffer buffer;
     dat_coupled_nodes *nodes;
     dat_coupling *at;
+    dat_arms *arms;
+    dvec *forces; // Only for dat_linear_refine.
 } dat_couplings;
 
-// The caller fills all but `solution` before each solve, which leaves them as they are.
+// The caller fills all but `solution` and `longest_parts` before each solve, which leaves them as they are.
 typedef struct {
     int32_t node_count;
     int64_t block_count;

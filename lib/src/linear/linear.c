@@ -28,11 +28,11 @@
 #define PLANNING_COST 60
 #define ADDED_LINK_COST 3e3 // About what a link between two meshes adds to a factor's
 
-// What a program does, in this order. The first changes ASSEMBLE and START, and RELAXED changes the two after it.
+// What a program does, in this order. The first changes ROUND and START, and RELAXED changes the two after it.
 enum {
     REFINING = 1,
     ASSEMBLE = 2,
-    WEIGH = 4,
+    ROUND = 4,
     MEASURE = 8,
     FACTOR = 16,
     ACCEPT = 32,
@@ -81,6 +81,8 @@ static dat_status allocate_couplings(dat_buffer *buffer) {
     dat_couplings *couplings = (dat_couplings *)buffer;
     DAT_ALLOCATE(buffer->device, couplings->nodes, buffer->capacity);
     DAT_ALLOCATE(buffer->device, couplings->at, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, couplings->arms, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, couplings->forces, buffer->capacity);
     return DAT_OK;
 }
 
@@ -162,11 +164,13 @@ static void write_program(dat_linear *linear, dat_program *program, int steps) {
     const dat_matrix *matrix = &work->assembly.matrix;
     const dat_equations *equations = &linear->equations;
     dvec *residual = work->gradients.residual;
-    if (steps & ASSEMBLE && steps & REFINING) dat_relaxation_launch_residual(program, &work->relaxation, residual);
-    if (steps & ASSEMBLE)
-        dat_assembly_launch(program, &work->assembly, equations, &linear->couplings,
-                            (dat_assembly_extras){steps & WEIGH, steps & REFINING ? residual : NULL});
-    if (steps & WEIGH) dat_relaxation_launch_weighing(program, matrix, equations, &work->device_control->ratios);
+    if (steps & ASSEMBLE) dat_linear_launch_summing(program, linear);
+    if (steps & ROUND) {
+        if (steps & REFINING) dat_relaxation_launch_residual(program, &work->relaxation, residual);
+        dat_assembly_launch_rounded(program, &work->assembly, equations, &linear->couplings,
+                                    steps & REFINING ? residual : NULL);
+        dat_relaxation_launch_weighing(program, matrix, equations, &work->device_control->ratios);
+    }
     if (steps & MEASURE) dat_drift_launch_measure(program, &work->drift, matrix, equations);
     if (steps & FACTOR) {
         work->preconditioner.cholesky.factor.blocks = matrix->blocks;
@@ -176,7 +180,8 @@ static void write_program(dat_linear *linear, dat_program *program, int steps) {
     }
     if (steps & (ACCEPT | START) && !(steps & REFINING)) {
         bool has_held = work->parts.first[work->parts.count] < equations->node_count;
-        dat_gradients_launch_residual(program, &work->gradients, matrix, equations, has_held);
+        dat_gradients_launch_residual(program, &work->gradients, matrix, equations, has_held && !(steps & RELAXED));
+        if (has_held && steps & RELAXED) dat_relaxation_launch_holding(program, matrix, equations, residual);
     }
     if (steps & LIST) dat_relaxation_launch_listing(program, &work->relaxation, matrix);
     if (steps & RELAXED) {
@@ -287,10 +292,10 @@ static double condition_of(const dat_linear_work *work) {
 
 // The old factor may be stiff where the matrix no longer is. That hides error from the residual, by up to the drift
 // times the condition number. Each iteration should shrink the error's energy by the square of half the drift.
-static dat_status try_old_factor(dat_linear *linear, int first_steps) {
+static dat_status try_old_factor(dat_linear *linear) {
     dat_linear_work *work = linear->work;
     dat_linear_control *control = &work->control;
-    DAT_TRY(run(linear, first_steps | MEASURE));
+    DAT_TRY(run(linear, ASSEMBLE | MEASURE));
     double drift = float_of(control->drift), most = affordable_iterations(work);
     if (drift >= work->most_drift) return DAT_OK;
     double error = control->doubt_if_whole = 1 + (drift + DBL_EPSILON) * condition_of(work);
@@ -344,7 +349,7 @@ static double affordable_relaxations(const dat_linear *linear) {
 static dat_status try_relaxing(dat_linear *linear, int how, double most) {
     dat_linear_work *work = linear->work;
     dat_linear_control *control = &work->control;
-    DAT_TRY(run(linear, how | ASSEMBLE | WEIGH));
+    DAT_TRY(run(linear, how | ROUND));
     double whole = float_of(control->ratios.whole),
            doubt = fmax(float_of(control->ratios.fixed), COUPLED_SHARE * whole);
     if (whole > MOST_RATIO || sqrt(doubt) > most) return DAT_OK;
@@ -370,10 +375,9 @@ static dat_status solve(void *context) {
     double most = affordable_relaxations(linear);
     if (most > 0) DAT_TRY(try_relaxing(linear, 0, most));
     if (work->report.is_accurate) return DAT_OK;
-    int first_steps = most > 0 ? 0 : ASSEMBLE;
     work->control.accuracy = work->accuracy.factored;
-    if (!work->has_factor) return factor_and_solve(linear, first_steps);
-    DAT_TRY(try_old_factor(linear, first_steps));
+    if (!work->has_factor) return factor_and_solve(linear, ASSEMBLE);
+    DAT_TRY(try_old_factor(linear));
     return work->report.is_accurate ? DAT_OK : factor_and_solve(linear, 0);
 }
 
@@ -397,6 +401,10 @@ dat_status dat_linear_refine(dat_linear *linear, double accuracy, double *stage_
 }
 
 const dat_matrix *dat_linear_matrix(const dat_linear *linear) { return &linear->work->assembly.matrix; }
+
+void dat_linear_launch_summing(dat_program *program, const dat_linear *linear) {
+    dat_assembly_launch(program, &linear->work->assembly, &linear->equations, &linear->couplings);
+}
 
 dat_status dat_linear_view_blocks(dat_linear *linear, dat_matrix *matrix) {
     bool is_changed = false;

@@ -40,8 +40,9 @@ dat_status dat_linear_solve(dat_linear *linear, dat_accuracy accuracy, double *s
 // the sum of the parts' energies. Unless the report says that it was relaxed, it adds nothing.
 dat_status dat_linear_refine(dat_linear *linear, double accuracy, double *stage_ms, dat_linear_report *report);
 
-// The whole matrix of the last solve. The struct stays where it is.
+// The whole matrix of the last solve. The struct stays where it is. Its blocks hold once the second has run.
 const dat_matrix *dat_linear_matrix(const dat_linear *linear);
+void dat_linear_launch_summing(dat_program *program, const dat_linear *linear);
 // For a caller that has no couplings and never solves: the equations' own blocks, as a matrix.
 dat_status dat_linear_view_blocks(dat_linear *linear, dat_matrix *matrix);
 

@@ -17,16 +17,35 @@ DAT_THREAD_KERNEL(weigh_nodes, DAT_STAGE_SOLVE, (dat_matrix, matrix), (dat_equat
     double per_inertia = 1 / (3 * equations->inertias[i]);
     atomic_raise(&ratios->at->fixed,
                  bits_of(lesser((float)(dmat_trace(&equations->blocks[i]) * per_inertia), FLT_MAX)));
-    atomic_raise(&ratios->at->whole, bits_of(lesser((float)(dmat_trace(&matrix->blocks[i]) * per_inertia), FLT_MAX)));
+    const float *whole = matrix->rounded[i].at;
+    atomic_raise(&ratios->at->whole,
+                 bits_of(lesser((float)(((double)whole[0] + whole[1] + whole[2]) * per_inertia), FLT_MAX)));
 }
 
-DAT_FN void store_root(dat_row_group *group, int lane, dmat m) {
-    double x = 1 / sqrt(m.rows[0].x), yx = m.rows[1].x * x, zx = m.rows[2].x * x;
-    double y = 1 / sqrt(m.rows[1].y - yx * yx), zy = (m.rows[2].y - zx * yx) * y;
-    double z = 1 / sqrt(m.rows[2].z - zx * zx - zy * zy);
-    const double root[6] = {x, -yx * x * y, y, (zy * yx * y - zx) * x * z, -zy * y * z, z};
+// One element for each node.
+DAT_THREAD_KERNEL(subtract_rounded_held, DAT_STAGE_SOLVE, (dat_matrix, matrix), (dat_equations, equations),
+                  (dat_vector, residual)) {
+    const dat_graph *graph = &matrix->graph;
+    dvec sum = dvec_make(0, 0, 0);
+    for (int32_t e = graph->first[i]; e < graph->first[i + 1]; e++) {
+        if (!equations->held[graph->to[e]]) continue;
+        dmat block = unrounded(matrix, graph->codes[e] >> 1);
+        sum = add_block_times(sum, &block, graph->codes[e] & 1, equations->right_side[graph->to[e]]);
+    }
+    residual->at[i] = dvec_sub(residual->at[i], sum);
+}
+
+// Lanes outside the mask get the identity.
+DAT_FN void store_roots(dat_row_group *group, const dat_matrix *matrix, wint nodes, wint mask) {
+    const dat_float4 *halves = (const dat_float4 *)matrix->rounded;
+    wint even = wselect_int(mask, nodes + nodes, wsplat_int(0));
+    wrow early = wgather(halves, even), late = wgather(halves + 1, even);
+    wfloat x = 1.0f / wsqrt(early.at[0]), yx = late.at[1] * x, zx = late.at[0] * x;
+    wfloat y = 1.0f / wsqrt(wfma(-yx, yx, early.at[1])), zy = wfma(-zx, yx, early.at[3]) * y;
+    wfloat z = 1.0f / wsqrt(wfma(-zy, zy, wfma(-zx, zx, early.at[2])));
+    const wfloat root[6] = {x, -yx * x * y, y, wfma(zy * y, yx, -zx) * x * z, -zy * y * z, z};
     DAT_UNROLL
-    for (int k = 0; k < 6; k++) group->root[k][lane] = (float)root[k];
+    for (int k = 0; k < 6; k++) wstore(group->root[k], wselect(mask, root[k], wsplat(k == 0 || k == 2 || k == 5)));
 }
 
 DAT_FN void store_lane(float three[3][DAT_LANES], int lane, dvec a) {
@@ -34,21 +53,22 @@ DAT_FN void store_lane(float three[3][DAT_LANES], int lane, dvec a) {
 }
 
 DAT_FN void set_column(const dat_rows *rows, int64_t block, int lane, int32_t column, int32_t code) {
-    rows->blocks[block].columns[lane] = column, rows->codes[DAT_LANES * block + lane] = code;
+    rows->columns[DAT_LANES * block + lane] = column, rows->codes[DAT_LANES * block + lane] = code;
 }
 
 // One element for each row.
 DAT_KERNEL(list_columns, DAT_STAGE_SOLVE, 1, 64, 1, (dat_rows, rows), (dat_matrix, matrix)) {
     const dat_graph *graph = &matrix->graph;
-    int32_t node = rows->nodes[i], lane = (int32_t)(i % DAT_LANES), spare = rows->row_count;
-    const int32_t *lowers = rows->first[DAT_LOWER] + i / DAT_LANES, *uppers = rows->first[DAT_UPPER] + i / DAT_LANES;
-    int32_t lower = lowers[0], upper = uppers[0], later = rows->nodes[i + 4 < spare ? i + 4 : i];
+    int32_t lane = (int32_t)(i % DAT_LANES), group = rows->by_place[i / DAT_LANES], row = DAT_LANES * group + lane;
+    const int32_t *lowers = rows->first[DAT_LOWER] + group, *uppers = rows->first[DAT_UPPER] + group;
+    int32_t node = rows->nodes[row], spare = rows->row_count, lower = lowers[0], upper = uppers[0];
+    int32_t later = rows->nodes[row + 4 < spare ? row + 4 : row];
     if (later >= 0) // Rows come in no order that the processor could foresee.
         prefetch_ahead(graph->codes + graph->first[later], 192, 0),
             prefetch_ahead(graph->to + graph->first[later], 192, 0);
     if (i == 0) rows->swept[spare] = row_of(vec_make(0, 0, 0), 0);
     for (int32_t e = node < 0 ? 0 : graph->first[node], end = node < 0 ? 0 : graph->first[node + 1]; e < end; e++) {
-        int32_t column = rows->row_of[graph->to[e]], is_lower = column < i;
+        int32_t column = rows->row_of[graph->to[e]], is_lower = column < row;
         if (column == spare) continue;
         set_column(rows, upper + ((lower - upper) & -is_lower), lane, column, graph->codes[e]);
         lower += is_lower, upper += !is_lower;
@@ -58,30 +78,42 @@ DAT_KERNEL(list_columns, DAT_STAGE_SOLVE, 1, 64, 1, (dat_rows, rows), (dat_matri
 }
 
 DAT_FN void fill_block(const dat_rows *rows, const dat_matrix *matrix, int64_t block) {
-    wint codes = wload_int(rows->codes + DAT_LANES * block), is_used = codes >= 0, transposes = (codes & 1) != 0;
-    wint even = wselect_int(is_used, codes & ~1, wsplat_int(0));
-    wrow early = wgather(matrix->rounded, even), late = wgather(matrix->rounded + 1, even);
-    const wfloat own[9] = {
-        early.at[0], early.at[1], early.at[2],
-        early.at[3], late.at[0],  late.at[1],
-        late.at[2],  late.at[3],  wfrom_bits(wgather_int((const int32_t *)matrix->ninths, even >> 1))};
+    wint codes = wload_int(rows->codes + DAT_LANES * block), is_used = codes >= 0,
+         even = wselect_int(is_used, codes & ~1, wsplat_int(0));
+    const dat_float4 *halves = (const dat_float4 *)matrix->rounded;
+    wrow early = wgather(halves, even), late = wgather(halves + 1, even);
+    wfloat sign = wfrom_bits(wshift_up(codes, 31)); // A transpose has the opposite skew part.
+    wfloat yz = wtimes_sign(late.at[2], sign), zx = wtimes_sign(late.at[3], sign);
+    wfloat xy = wtimes_sign(wfrom_bits(wgather_int((const int32_t *)matrix->ninths, even >> 1)), sign);
+    const wfloat own[9] = {early.at[0],      late.at[1] + xy, late.at[0] - zx,  late.at[1] - xy, early.at[1],
+                           early.at[3] + yz, late.at[0] + zx, early.at[3] - yz, early.at[2]};
     DAT_UNROLL
-    for (int k = 0; k < 9; k++)
-        wstore(rows->blocks[block].at[k],
-               wkeep(is_used, k % 4 == 0 ? own[k] : wselect(transposes, own[k % 3 * 3 + k / 3], own[k])));
+    for (int k = 0; k < 9; k++) wstore(rows->blocks[block].at[k], wkeep(is_used, own[k]));
+}
+
+DAT_FN void fetch_blocks(const dat_matrix *matrix, int32_t first, int32_t last) {
+    for (int32_t b = first; b < last; b += 2) prefetch(&matrix->rounded[b], 0);
+    for (int32_t b = first; b < last; b += 16) prefetch(&matrix->ninths[b], 0);
 }
 
 // One element for each group.
 DAT_GROUP_KERNEL(fill_rows, DAT_STAGE_SOLVE, (dat_rows, rows), (dat_matrix, matrix), (dat_vector, right_side)) {
+    int64_t group = rows->by_place[i], later = (DAT_LANES * i + DAT_ROW_WINDOW) * matrix->graph.count / rows->row_count;
+    if (later + DAT_LANES < matrix->graph.count) { // Its share of the next window's links.
+        const dat_row_starts *starts = matrix->starts + later;
+        fetch_blocks(matrix, starts[0].fixed, starts[DAT_LANES].fixed);
+        fetch_blocks(matrix, starts[0].added, starts[DAT_LANES].added);
+    }
     for (int triangle = 0; triangle < DAT_TRIANGLES; triangle++)
-        for (int32_t block = rows->first[triangle][i]; block < rows->first[triangle][i + 1]; block++) {
+        for (int32_t block = rows->first[triangle][group]; block < rows->first[triangle][group + 1]; block++) {
             prefetch_ahead(&rows->blocks[block], sizeof *rows->blocks, 4);
             fill_block(rows, matrix, block);
         }
+    wint nodes = wload_int(rows->nodes + DAT_LANES * group);
+    store_roots(&rows->groups[group], matrix, nodes, nodes >= 0);
     FOR_ALL_LANES(lane) {
-        int32_t node = rows->nodes[DAT_LANES * i + lane];
-        store_root(&rows->groups[i], lane, node < 0 ? dmat_isotropic(1) : matrix->blocks[node]);
-        store_lane(rows->groups[i].residual, lane, node < 0 ? dvec_make(0, 0, 0) : right_side->at[node]);
+        int32_t node = LANE(nodes, lane);
+        store_lane(rows->groups[group].residual, lane, node < 0 ? dvec_make(0, 0, 0) : right_side->at[node]);
     }
 }
 
@@ -113,9 +145,11 @@ DAT_FN wvec over_root(dat_row_group *group, wvec a) {
 DAT_FN wvec times_swept(const dat_rows *rows, int triangle, int64_t group) {
     const int32_t *first = rows->first[triangle] + group;
     wvec sum = wvec_splat(vec_make(0, 0, 0));
-    for (dat_block_group *block = rows->blocks + first[0]; block < rows->blocks + first[1]; block++) {
-        prefetch_ahead(block, sizeof *block, 8);
-        wvec known = wgather_xyz(rows->swept, wload_int(block->columns));
+    for (int64_t at = first[0]; at < first[1]; at++) {
+        dat_block_group *block = &rows->blocks[at];
+        const int32_t *columns = rows->columns + DAT_LANES * at;
+        prefetch_ahead(block, sizeof *block, 8), prefetch(columns, 16 * DAT_LANES);
+        wvec known = wgather_xyz(rows->swept, wload_int(columns));
         sum =
             wvec_add(sum, wvec_make(wvec_dot(load_three(block->at), known), wvec_dot(load_three(block->at + 3), known),
                                     wvec_dot(load_three(block->at + 6), known)));
@@ -213,6 +247,12 @@ void dat_relaxation_launch_weighing(dat_program *program, const dat_matrix *matr
                                     dat_stiffness_ratios *ratios) {
     launch_weigh_nodes(program, dat_times(equations->node_count), matrix, equations,
                        DAT_KEEP(program, dat_ratios_place, ratios));
+}
+
+void dat_relaxation_launch_holding(dat_program *program, const dat_matrix *matrix, const dat_equations *equations,
+                                   dvec *right_side) {
+    launch_subtract_rounded_held(program, dat_times(equations->node_count), matrix, equations,
+                                 DAT_KEEP(program, dat_vector, right_side));
 }
 
 typedef void sweep_launcher(dat_program *program, dat_extent extent, const dat_rows *rows,

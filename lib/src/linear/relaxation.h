@@ -10,12 +10,14 @@
 #include "linear/assembly.h"
 #include "linear/recurrence.h"
 
+// Rows are sorted only among nodes whose numbers are this near, since their neighbours are near too.
+#define DAT_ROW_WINDOW 1024
+
 enum { DAT_LOWER, DAT_UPPER, DAT_TRIANGLES };
 
 // One block of each of a group's rows.
 typedef struct {
     float at[9][DAT_LANES];
-    int32_t columns[DAT_LANES];
 } dat_block_group;
 
 // They are of one colour and one part.
@@ -31,10 +33,11 @@ typedef struct {
     int32_t *nodes;    // By row; -1 for padding.
     int32_t *row_of;   // By node; the spare row if it is held.
     dat_row_group *groups;
+    int32_t *by_place; // The groups again, so that the cache holds the links of those that follow each other.
     int32_t *first[DAT_TRIANGLES]; // By group, and one more, into `blocks`
     dat_block_group *blocks;
-    int32_t *codes;    // By block and lane, as in dat_graph; -1 for padding.
-    dat_float4 *swept; // By row: the latest sweep's result, unscaled.
+    int32_t *columns, *codes; // By block and lane. The second are as in dat_graph; -1 for padding.
+    dat_float4 *swept;        // By row: the latest sweep's result, unscaled.
 } dat_rows;
 
 // Starts as all zeros. Its owner frees the pool.
@@ -54,6 +57,10 @@ void dat_relaxation_launch_listing(dat_program *program, const dat_relaxation *r
 // Raises the ratios, which are on the device. It needs no plan.
 void dat_relaxation_launch_weighing(dat_program *program, const dat_matrix *matrix, const dat_equations *equations,
                                     dat_stiffness_ratios *ratios);
+
+// Takes from a right side, which is by node, what the held nodes' solutions give. It needs no plan.
+void dat_relaxation_launch_holding(dat_program *program, const dat_matrix *matrix, const dat_equations *equations,
+                                   dvec *right_side);
 
 // Vectors are by node, and those of held nodes are left alone. The first takes in the matrix and a right side.
 void dat_relaxation_launch_start(dat_program *program, const dat_relaxation *relaxation, const dat_matrix *matrix,

@@ -2,7 +2,6 @@
 #include "linear/relaxation.h"
 
 #define LONGEST_SORTED 32 // Longer rows count as alike.
-#define WINDOW 1024       // Only nodes whose numbers are this near are sorted, since their neighbours are near too.
 
 // By node. Those that are held have no colour.
 typedef struct {
@@ -55,9 +54,10 @@ static dat_status sort_nodes(const colouring *c, const dat_sets *parts, int32_t 
     DAT_TAKE_COPY(scratch, *nodes, parts->members, count);
     for (int32_t a = 0; a < node_count; a++) {
         int32_t lower = sorted_length(c->lengths[DAT_LOWER][a]), upper = sorted_length(c->lengths[DAT_UPPER][a]);
-        keys[a] = (a / WINDOW * LONGEST_SORTED + lower) * LONGEST_SORTED + upper;
+        keys[a] = (a / DAT_ROW_WINDOW * LONGEST_SORTED + lower) * LONGEST_SORTED +
+                  (lower % 2 ? LONGEST_SORTED - 1 - upper : upper);
     }
-    DAT_TRY(sort_by(keys, (node_count / WINDOW + 1) * LONGEST_SORTED * LONGEST_SORTED, *nodes, count, scratch));
+    DAT_TRY(sort_by(keys, (node_count / DAT_ROW_WINDOW + 1) * LONGEST_SORTED * LONGEST_SORTED, *nodes, count, scratch));
     DAT_TRY(sort_by(parts->set_of, parts->count, *nodes, count, scratch));
     return sort_by(c->colours, c->colour_count, *nodes, count, scratch);
 }
@@ -113,6 +113,15 @@ static int32_t place_groups(const dat_rows *rows, const int32_t *lengths, int32_
     return start;
 }
 
+static dat_status order_by_place(dat_rows *rows, int32_t node_count, dat_pool *scratch) {
+    int32_t count = rows->row_count / DAT_LANES, *windows;
+    DAT_TAKE(scratch, windows, count);
+    DAT_TAKE(scratch, rows->by_place, count);
+    for (int64_t group = 0; group < count; group++)
+        windows[group] = rows->nodes[DAT_LANES * group] / DAT_ROW_WINDOW, rows->by_place[group] = (int32_t)group;
+    return sort_by(windows, node_count / DAT_ROW_WINDOW + 1, rows->by_place, count, scratch);
+}
+
 static dat_status plan(dat_relaxation *relaxation, dat_device *device, const dat_graph *graph, const dat_sets *parts,
                        dat_pool *scratch) {
     colouring c;
@@ -125,12 +134,15 @@ static dat_status plan(dat_relaxation *relaxation, dat_device *device, const dat
         end = place_groups(&host, c.lengths[triangle], end, host.first[triangle]);
         DAT_RESERVE_COPY(device, rows->first[triangle], host.first[triangle], group_count + 1);
     }
+    DAT_TRY(order_by_place(&host, graph->count, scratch));
     rows->row_count = host.row_count;
+    DAT_RESERVE_COPY(device, rows->by_place, host.by_place, group_count);
     DAT_RESERVE_COPY(device, rows->nodes, host.nodes, host.row_count);
     DAT_RESERVE_COPY(device, rows->row_of, host.row_of, graph->count);
     DAT_RESERVE(device, rows->groups, group_count);
     DAT_RESERVE(device, rows->blocks, end);
     DAT_RESERVE(device, rows->codes, DAT_LANES * (int64_t)end);
+    DAT_RESERVE(device, rows->columns, DAT_LANES * (int64_t)end);
     DAT_RESERVE(device, rows->swept, host.row_count + 1);
     return plan_recurrence(&relaxation->recurrence, device, &host, parts, scratch);
 }

@@ -5,30 +5,27 @@
 #include "linear/equations.h"
 #include "linear/graph.h"
 
-// What a coupling adds to the block of two of its nodes.
-typedef struct {
-    uint32_t source; // The coupling, and in three bits each the places of the row's node and the column's.
-    int32_t block;
-} dat_term;
-
-DAT_FN uint32_t term_source(int32_t coupling, uint32_t row_place, uint32_t column_place) {
-    return (uint32_t)coupling << 6 | row_place << 3 | column_place;
-}
-
 // A node's row has its links to later nodes. Each of these goes up to the next node's.
 typedef struct {
     int32_t fixed, added, own, term;
 } dat_row_starts;
 
+// A block in floats: its symmetric part, in the order of dat_symmetric, and then the yz and zx of its skew part.
+typedef struct {
+    float at[DAT_LANES];
+} dat_rounded_block;
+
+// A factor takes the blocks, and relaxation the rounded ones. Each is summed only for that.
 typedef struct {
     dmat *blocks; // As in dat_equations, and then the added links.
-    // The links again in floats, for relaxation: two rows for the first eight numbers of each, and then its last.
-    dat_float4 *rounded;
-    float *ninths;
+    dat_rounded_block *rounded;
+    float *ninths; // The xy of their skew parts.
     dat_graph graph;
     dat_row_starts *starts;
-    uint32_t *owns;  // The sources of the terms on the diagonal.
-    dat_term *terms; // The others.
+    // A row owns what its couplings add to its diagonal and to its links. For each of those couplings: its number, and
+    // in three bits each how many later nodes it has, and the place of the row's node.
+    uint32_t *owns;
+    uint32_t *terms; // For each of those later nodes: its link's block, and in three bits its place.
 } dat_matrix;
 
 // By node, for a kernel's argument.
@@ -42,6 +39,13 @@ DAT_FN dvec add_block_times(dvec sum, const dmat *blocks, int32_t code, dvec x) 
     if (!(code & 1)) return dvec_add(sum, dmat_times(*m, x));
     return dvec_add(sum,
                     dvec_add_scaled(dvec_add_scaled(dvec_scale(m->rows[0], x.x), m->rows[1], x.y), m->rows[2], x.z));
+}
+
+DAT_FN dmat unrounded(const dat_matrix *matrix, int32_t block) {
+    const float *own = matrix->rounded[block].at;
+    double yz = own[6], zx = own[7], xy = matrix->ninths[block];
+    return dmat_make(dvec_make(own[0], own[5] + xy, own[4] - zx), dvec_make(own[5] - xy, own[1], own[3] + yz),
+                     dvec_make(own[4] + zx, own[3] - yz, own[2]));
 }
 
 #endif

@@ -21,6 +21,8 @@ DAT_FN pdouble psplat(double a) { return a; }
 DAT_FN pdouble pmake(const double each[DAT_PACK]) { return each[0]; }
 DAT_FN pdouble pload(const double *first) { return *first; }
 DAT_FN void pstore(double *first, pdouble a) { *first = a; }
+DAT_FN pdouble pload_floats(const float *first) { return *first; }
+DAT_FN void pstore_floats(float *first, pdouble a) { *first = (float)a; }
 DAT_FN double pat(pdouble a, int) { return a; }
 DAT_FN uint32_t pballot(pmask mask) { return mask; }
 DAT_FN pdouble pchoose(pmask mask, pdouble a, pdouble b) { return mask ? a : b; }
@@ -40,11 +42,16 @@ DAT_FN void pscatter_four(double *const to[DAT_PACK], int, int first, const pdou
 typedef double pdouble __attribute__((vector_size(32)));
 typedef __typeof__((pdouble){0} < (pdouble){0}) pmask;
 typedef double pdouble_in_array __attribute__((vector_size(32), aligned(8), may_alias));
+typedef float pfloat_in_array __attribute__((vector_size(16), aligned(4), may_alias));
 
 DAT_FN pdouble psplat(double a) { return (pdouble){a, a, a, a}; }
 DAT_FN pdouble pmake(const double each[DAT_PACK]) { return (pdouble){each[0], each[1], each[2], each[3]}; }
 DAT_FN pdouble pload(const double *first) { return *(const pdouble_in_array *)first; }
 DAT_FN void pstore(double *first, pdouble a) { *(pdouble_in_array *)first = a; }
+DAT_FN void pstore_floats(float *first, pdouble a) {
+    *(pfloat_in_array *)first = __builtin_convertvector(a, pfloat_in_array);
+}
+DAT_FN pdouble pload_floats(const float *first) { return (pdouble){first[0], first[1], first[2], first[3]}; }
 DAT_FN double pat(pdouble a, int place) { return a[place]; }
 DAT_FN pdouble pabs(pdouble a) { return (pdouble)((pmask)a & INT64_MAX); }
 
@@ -128,10 +135,14 @@ DAT_FN pvec pgather_corner(const dvec *x, const dat_int4 corners[DAT_PACK], int 
     return gathered;
 }
 
-// A vector for each lane of a group.
+// A vector for each lane of a group, in doubles or in floats.
 typedef struct {
     double x[DAT_LANES], y[DAT_LANES], z[DAT_LANES];
 } dat_vec_group;
+
+typedef struct {
+    float x[DAT_LANES], y[DAT_LANES], z[DAT_LANES];
+} dat_rounded_group;
 
 DAT_FN dvec vec_of_lane(const dat_vec_group *group, int lane) {
     return dvec_make(group->x[lane], group->y[lane], group->z[lane]);
@@ -139,11 +150,22 @@ DAT_FN dvec vec_of_lane(const dat_vec_group *group, int lane) {
 DAT_FN void set_vec_of_lane(dat_vec_group *group, int lane, dvec a) {
     group->x[lane] = a.x, group->y[lane] = a.y, group->z[lane] = a.z;
 }
-DAT_FN pvec pvec_load(const dat_vec_group *group, int lane) {
-    return pvec_make(pload(group->x + lane), pload(group->y + lane), pload(group->z + lane));
+DAT_FN void round_vec_of_lane(dat_rounded_group *group, int lane, dvec a) {
+    group->x[lane] = (float)a.x, group->y[lane] = (float)a.y, group->z[lane] = (float)a.z;
 }
-DAT_FN void pvec_store(dat_vec_group *group, int lane, pvec a) {
-    pstore(group->x + lane, a.x), pstore(group->y + lane, a.y), pstore(group->z + lane, a.z);
+
+// From or to an array whose numbers have this size.
+DAT_FN pdouble pload_sized(const void *first, size_t size) {
+    return size == sizeof(float) ? pload_floats((const float *)first) : pload((const double *)first);
+}
+DAT_FN void pstore_sized(void *first, size_t size, pdouble a) {
+    if (size == sizeof(float))
+        pstore_floats((float *)first, a);
+    else
+        pstore((double *)first, a);
+}
+DAT_FN void pvec_store_sized(void *x, void *y, void *z, size_t size, pvec a) {
+    pstore_sized(x, size, a.x), pstore_sized(y, size, a.y), pstore_sized(z, size, a.z);
 }
 
 typedef struct {

@@ -5,38 +5,37 @@
 // Two contacts of a vertex are with the same part of a surface if the cosine between their normals is over this.
 #define DAT_ALIKE 0.7
 
-// Null if there is none. A vertex that slides onto another face keeps its memory. If `ghosts` count, one that bears a
-// load comes first, so that a contact takes back the load that was held apart from it.
-DAT_FN const dat_memory *recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch,
-                                bool ghosts) {
-    const dat_memory *found = NULL;
+// The first number of its key, or -1 if there is none. A vertex that slides onto another face keeps its memory. If
+// `ghosts` count, one that bears a load comes first, so that a contact takes back the load that was held apart from it.
+DAT_FN int32_t recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch, bool ghosts) {
+    int32_t found = -1, compared = ghosts ? 3 : 7;
     double best = 0;
     const int32_t *own = pair->corners.at;
     dat_couple run = memories->keys_of[own[0]];
     for (const dat_int4 *key = memories->keys + run.a; key < memories->keys + run.a + run.b; key++) {
         bool is_same = (key->at[1] == own[1]) & (key->at[2] == own[2]) & (key->at[3] == own[3]);
-        if (!(((key->at[0] & 3) == pair->kind) & (is_same | (pair->kind != DAT_PAIR_EDGE_EDGE)))) continue;
-        const dat_memory *memory = &memories->at[(uint32_t)key->at[0] / 4];
-        if (memory->is_ghost && !ghosts) continue;
-        double cosine = dvec_dot(memory->touch.normal, touch->normal), rank = cosine + (memory->expected.load > 0);
-        if (cosine > DAT_ALIKE && rank > best) best = rank, found = memory;
+        if (!(((key->at[0] & compared) == pair->kind) & (is_same | (pair->kind != DAT_PAIR_EDGE_EDGE)))) continue;
+        const dat_memory *memory = &memories->at[key->at[0] >> 3];
+        double cosine = dvec_dot(dvec_of(memory->normal), touch->normal), rank = cosine + (memory->expected.load > 0);
+        if (cosine > DAT_ALIKE && rank > best) best = rank, found = key->at[0];
     }
     return found;
 }
 
 DAT_FN dat_expectation take_expectation(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch,
                                         const dat_timing *timing) {
-    const dat_memory *memory = timing->iteration > 0 ? recall(memories, pair, touch, !timing->holds_friction) : NULL;
-    dat_expectation expected = {0, {0, 0, 0}, 0, 1, 0};
-    if (!memory) return expected;
+    int32_t found = timing->iteration > 0 ? recall(memories, pair, touch, !timing->holds_friction) : -1;
+    dat_expectation expected = {0, 0, 1, 0, {0, 0, 0}};
+    if (found < 0) return expected;
+    const dat_memory *memory = &memories->at[found >> 3];
     expected = memory->expected;
-    if (pair->kind == DAT_PAIR_EDGE_EDGE) expected.load *= memory->touch.count / touch->count;
-    const dat_memory *live = memory->is_ghost ? recall(memories, pair, touch, false) : NULL;
-    if (live) expected.push = live->expected.push;
+    if (pair->kind == DAT_PAIR_EDGE_EDGE) expected.load *= memory->count / touch->count;
+    int32_t live = found & 4 ? recall(memories, pair, touch, false) : -1;
+    if (live >= 0) expected.push = memories->at[live >> 3].expected.push;
     if (timing->holds_friction)
         expected.load = 0;
     else
-        raise_flag(&memories->is_taken[memory - memories->at]);
+        raise_flag(&memories->is_taken[found >> 3]);
     return expected;
 }
 
@@ -55,17 +54,17 @@ DAT_FN dat_contact_group *set_contact(const dat_contact_list *list, int64_t slot
     group->gap[lane] = touch->gap, group->count[lane] = touch->count;
     group->radius[lane] = barrier.radius, group->firmness[lane] = barrier.stiffness;
     group->thickness[lane] = barrier.thickness;
-    group->kind[lane] = pair->kind, group->plane[lane] = pair->plane, group->friction[lane] = friction;
+    group->kind[lane] = pair->kind, group->plane[lane] = pair->plane, group->friction[lane] = (float)friction;
     group->expected.push[lane] = expected.push, group->expected.load[lane] = expected.load;
     group->expected.share[lane] = expected.share, group->expected.last_way[lane] = expected.last_way;
-    set_vec_of_lane(&group->expected.grip, lane, expected.grip);
+    round_vec_of_lane(&group->expected.grip, lane, dvec_of(expected.grip));
     return group;
 }
 
 DAT_FN void set_slopes(dat_contact_group *group, int64_t slot, dvec by_offset, dvec by_first, dvec by_second) {
     int lane = (int)((uint64_t)slot % DAT_LANES);
-    set_vec_of_lane(&group->by_offset, lane, by_offset);
-    set_vec_of_lane(&group->by_edges[0], lane, by_first), set_vec_of_lane(&group->by_edges[1], lane, by_second);
+    round_vec_of_lane(&group->by_offset, lane, by_offset);
+    round_vec_of_lane(&group->by_edges[0], lane, by_first), round_vec_of_lane(&group->by_edges[1], lane, by_second);
 }
 
 DAT_FN void list_vertex(const dat_contact_points *contacts, const dat_near *near, const dat_iterate *iterate,
@@ -109,7 +108,7 @@ DAT_KERNEL(list_touches, DAT_STAGE_DETECT, 1, DAT_PAIR_TILE, DAT_PAIR_TILE, (dat
     for (int32_t k = 0; k < touching.count && iterate->timing->iteration > 0; k++) {
         prefetch_ahead(memories->keys + memories->keys_of[touching.at[k]->corners.at[0]].a, 128, 0);
         prefetch_ahead(memories->at + near->pairs.touches.offsets[i] + k, sizeof(dat_memory),
-                       64); // The list changes little.
+                       512); // The list changes little.
     }
     for (int32_t k = 0; k < touching.count; k++) {
         if (touching.at[k]->kind == DAT_PAIR_EDGE_EDGE)
@@ -126,7 +125,7 @@ DAT_KERNEL(list_touches, DAT_STAGE_DETECT, 1, DAT_PAIR_TILE, DAT_PAIR_TILE, (dat
 // These two have an element for each memory.
 DAT_THREAD_KERNEL(count_ghosts, DAT_STAGE_DETECT, (dat_memories, memories), (dat_iterate, iterate)) {
     memories->ghosts.counts[i] = iterate->timing->iteration > 0 && !memories->is_taken[i] &&
-                                 memories->kinds[i] != DAT_NO_KIND && memories->at[i].expected.load > 0;
+                                 memories->labels[i].kind != DAT_NO_KIND && memories->at[i].expected.load > 0;
 }
 
 DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts), (dat_near, near)) {
@@ -135,9 +134,15 @@ DAT_THREAD_KERNEL(list_ghosts, DAT_STAGE_DETECT, (dat_contact_points, contacts),
     if (memories->ghosts.counts[i] == 0) return;
     int64_t slot = near->pairs.touches.offsets[near->pairs.buffer.size->length] + memories->ghosts.offsets[i];
     const dat_memory *memory = &memories->at[i];
-    dat_near_pair pair = {memory->corners, memories->kinds[i], memory->plane, false, false};
+    const dat_memory_label *label = &memories->labels[i];
+    dat_near_pair pair = {label->corners, label->plane, label->kind, false, false};
+    // Though they were rounded, its normal is of unit length and its weights balance.
+    dat_touch touch = touch_at(dvec_of(memory->normal), memory->count);
+    for (int k = 1; k < 4; k++) touch.weights[k] = memory->weights[k - 1];
+    if (pair.kind != DAT_PAIR_VERTEX_PLANE)
+        touch.weights[0] = -(touch.weights[1] + touch.weights[2] + touch.weights[3]);
     dat_barrier none = {0, 0, 0};
-    set_slopes(set_contact(&contacts->list, slot, &pair, &memory->touch, none, memory->friction, memory->expected),
+    set_slopes(set_contact(&contacts->list, slot, &pair, &touch, none, friction_of(near, &pair), memory->expected),
                slot, dvec_zero(), dvec_zero(), dvec_zero());
 }
 
@@ -174,9 +179,10 @@ DAT_THREAD_KERNEL(list_keys, DAT_STAGE_SOLVE, (dat_contact_points, contacts)) {
     dat_couple run = {(int32_t)incidence->first[i], 0};
     for (int64_t at = incidence->first[i]; at < incidence->first[i + 1]; at++) {
         uint32_t item = (uint32_t)incidence->items[at];
-        if (item % 4 != 0 || memories->kinds[item / 4] == DAT_NO_KIND) continue;
+        const dat_memory_label *label = &memories->labels[item / 4];
+        if (item % 4 != 0 || label->kind == DAT_NO_KIND) continue;
         dat_int4 *key = &memories->keys[run.a + run.b++];
-        *key = incidence->corners[item / 4], key->at[0] = (int32_t)(item + memories->kinds[item / 4]);
+        *key = label->corners, key->at[0] = (int32_t)(2 * item + 4 * label->is_ghost + label->kind);
     }
     memories->keys_of[i] = run;
 }
@@ -197,7 +203,7 @@ static dat_status allocate_list(dat_buffer *buffer) {
 static dat_status allocate_memories(dat_buffer *buffer) {
     dat_memories *memories = (dat_memories *)buffer;
     DAT_ALLOCATE(buffer->device, memories->at, buffer->capacity);
-    DAT_ALLOCATE(buffer->device, memories->kinds, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, memories->labels, buffer->capacity);
     DAT_ALLOCATE(buffer->device, memories->is_taken, buffer->capacity);
     DAT_ALLOCATE(buffer->device, memories->keys, 4 * buffer->capacity);
     return dat_memory_allocate_tally(buffer->device, &memories->ghosts, buffer->capacity);

@@ -13,52 +13,45 @@
 
 // For a count of one.
 typedef struct {
-    double push; // [N]
-    dvec grip;
     // [N] the push that friction takes. It goes a share of the way to the expected one, and that share is halved
     // whenever it turns round: friction can lift the very contact that it comes from, and both would flicker for ever.
-    double load, share, last_way;
+    double load;
+    float push, share, last_way;
+    vec grip;
 } dat_expectation;
 
-// Eight contacts, by lane, so that packs load them whole.
+// Eight contacts, by lane, so that packs load them whole. Their kernels are bound by memory, so what only steers
+// the iteration is in floats, as are the slopes of their fading, whose forces are slight.
 typedef struct {
     // As they are listed. A ghost has no barrier.
-    dat_vec_group by_offset, by_edges[2]; // As in pedge_touch; only two edges have these.
+    dat_rounded_group by_offset, by_edges[2]; // As in pedge_touch; only two edges have these.
     double weights[4][DAT_LANES], gap[DAT_LANES], count[DAT_LANES];
     dat_vec_group normal;
     double radius[DAT_LANES], firmness[DAT_LANES],
         thickness[DAT_LANES]; // The barrier's radius, stiffness and thickness
     int32_t kind[DAT_LANES], plane[DAT_LANES];
-    double friction[DAT_LANES];
+    float friction[DAT_LANES];
     struct {
-        double push[DAT_LANES], load[DAT_LANES], share[DAT_LANES], last_way[DAT_LANES];
-        dat_vec_group grip;
+        double load[DAT_LANES];
+        float push[DAT_LANES], share[DAT_LANES], last_way[DAT_LANES];
+        dat_rounded_group grip;
     } expected;
 
     // What the linear system takes them to be.
-    dat_vec_group base;          // [m] the motion from the iterate about which that is so
+    dat_rounded_group base;      // [m] the motion from the iterate about which that is so
     dat_vec_group gripped;       // The slip there. At first it is the one that the velocities foretell.
     double push[DAT_LANES];      // [N] there, for a count of one
-    double stiffness[DAT_LANES]; // [N/m] along the normal, likewise
+    float stiffness[DAT_LANES];  // [N/m] along the normal, likewise
     double net_count[DAT_LANES]; // Less its part of its vertex's pulls.
 
     // What their energy needs.
     dat_vec_group slip;
-    double stick[DAT_LANES];     // [m] the slip up to which friction is a spring
+    float stick[DAT_LANES];      // [m] the slip up to which friction is a spring
     double load[DAT_LANES];      // [N] friction's full force
     double viscosity[DAT_LANES]; // [N/m] against `closing`
     double closing[DAT_LANES];   // [m] of the gap in this step, inside the radius
     double stored[DAT_LANES];    // [J]
 } dat_contact_group;
-
-DAT_FN dat_touch touch_of(const dat_contact_group *group, int lane) {
-    dat_touch touch = {
-        {group->weights[0][lane], group->weights[1][lane], group->weights[2][lane], group->weights[3][lane]},
-        vec_of_lane(&group->normal, lane),
-        group->gap[lane],
-        group->count[lane]};
-    return touch;
-}
 
 // What one corner has of a contact. Vertices gather these, so they are small, and apart from the rest.
 typedef struct {
@@ -77,23 +70,29 @@ typedef struct {
     uint8_t *is_pulled; // By vertex: one of its touches counts less than zero.
 } dat_contact_list;
 
-// What a contact of the last iteration left, in its place.
+// What a contact of the last iteration left, in its place. It fills one cache line.
+typedef struct {
+    dat_expectation expected;
+    double count;
+    vec normal;
+    float weights[3]; // Of all corners but the first.
+} dat_memory;
+
 typedef struct {
     dat_int4 corners;
-    dat_touch touch;
-    dat_expectation expected;
-    double friction;
     int32_t plane;
+    uint8_t kind; // A pull has DAT_NO_KIND, and is never recalled.
     uint8_t is_ghost;
-} dat_memory;
+} dat_memory_label;
 
 typedef struct {
     dat_buffer buffer;
     dat_memory *at;
-    uint8_t *kinds;    // A pull has DAT_NO_KIND, and is never recalled.
+    dat_memory_label *labels;
     uint8_t *is_taken; // By a contact of this iteration. If not, it lives on as one with no push, while it has a load.
     dat_tally ghosts;
-    // To find them by their first corners. A key has the other three, after 4 times the memory's place plus its kind.
+    // To find them by their first corners. A key has the other three, after 8 times the memory's place, plus 4 for a
+    // ghost, plus its kind.
     dat_int4 *keys;
     dat_couple *keys_of; // By vertex: its first, and how many.
 } dat_memories;

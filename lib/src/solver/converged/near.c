@@ -176,7 +176,7 @@ DAT_THREAD_KERNEL(list_near, DAT_STAGE_DETECT, (dat_near, near), (dat_candidates
         dat_int4 corners = {{(int32_t)at, DAT_NO_CORNER, DAT_NO_CORNER, DAT_NO_CORNER}};
         if (sifted.kind != DAT_PAIR_VERTEX_PLANE)
             corners = corners_of(candidates, (dat_pair_kind)sifted.kind, candidates->kinds[sifted.kind].at[at]);
-        pair->corners = corners, pair->kind = sifted.kind, pair->plane = sifted.plane;
+        pair->corners = corners, pair->kind = (uint8_t)sifted.kind, pair->plane = sifted.plane;
         pair->is_tight = near->sifting.tight_bits[i] >> lane & 1, pair->is_delicate = false;
         pair++;
     }

@@ -19,9 +19,10 @@ enum { DAT_PAIR_VERTEX_PLANE = DAT_PAIR_KINDS };
 // Most have no touch, so they keep nothing that only a touch needs.
 typedef struct {
     dat_int4 corners;
-    int32_t kind, plane;
-    int32_t is_tight;    // Floats could not show that the whole move leaves it enough of its gap.
-    int32_t is_delicate; // A safe move of the iterate need not be a safe leg of the stored floats.
+    int32_t plane;
+    uint8_t kind;
+    bool is_tight;    // Floats could not show that the whole move leaves it enough of its gap.
+    bool is_delicate; // A safe move of the iterate need not be a safe leg of the stored floats.
 } dat_near_pair;
 
 // Of the energy, from the iterate to the trial.

@@ -12,11 +12,10 @@ DAT_FN int64_t coupling_slot(const dat_couplings *couplings, int64_t number) {
 }
 
 DAT_FN void open_coupling(const dat_couplings *couplings, int64_t slot, dmat stiffness) {
-    couplings->at[slot].stiffness = stiffness, couplings->at[slot].has_arms = true;
-    couplings->at[slot].has_levers = false, couplings->at[slot].force = dvec_zero();
+    dat_coupling open = {symmetric_of(stiffness), {0}, {0}, {0}, true};
+    couplings->at[slot] = open, couplings->forces[slot] = dvec_zero();
     for (int k = 0; k < DAT_COUPLING_NODES; k++)
-        couplings->nodes[slot].at[k] = -1, couplings->at[slot].weights[k] = 0,
-        couplings->at[slot].arms[k] = dvec_zero();
+        couplings->nodes[slot].at[k] = -1, couplings->arms[slot].at[k] = dvec_zero();
 }
 
 DAT_FN void couple(const dat_couplings *couplings, int64_t slot, int place, int32_t node, double weight) {
@@ -27,7 +26,7 @@ DAT_FN void couple(const dat_couplings *couplings, int64_t slot, int place, int3
 DAT_FN void couple_point(const dat_couplings *couplings, int64_t slot, int place, int32_t shift, dvec arm,
                          double weight) {
     couple(couplings, slot, place, shift, weight), couple(couplings, slot, place + 1, shift + 1, 0);
-    couplings->at[slot].arms[place + 1] = dvec_scale(arm, weight);
+    couplings->arms[slot].at[place + 1] = dvec_scale(arm, weight);
 }
 
 DAT_FN dvec speed_through_air(const dat_air *air, const dat_iterate *iterate, int32_t v, dvec x) {
@@ -186,9 +185,9 @@ DAT_HEAVY_KERNEL(pull_clamps, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_no
         dvec lever = rotated(frame, dvec_make(0, 0, -segment->radius));
         double stiffness = clamp_stiffness(&outer->rods, s);
         double force = stiffness * spin_to_carrier(segment, frame, &vertices->placements[i].pose) / segment->radius;
-        couplings->at[slot].stiffness.rows[0].x = stiffness / (segment->radius * segment->radius);
+        couplings->at[slot].stiffness.xx = stiffness / (segment->radius * segment->radius);
         couple(couplings, slot, 0, nodes->count + s, 1), couple(couplings, slot, 1, shift_node(nodes, i) + 1, lever.x);
-        couplings->at[slot].arms[1] = dvec_cross(first, lever);
+        couplings->arms[slot].at[1] = dvec_cross(first, lever);
         equations->right_side[nodes->count + s].x = force;
         outer->on_rigids[i].torque = dvec_add_scaled(outer->on_rigids[i].torque, lever, force);
     }

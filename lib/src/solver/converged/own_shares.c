@@ -32,6 +32,15 @@ DAT_THREAD_KERNEL(cut_steps, DAT_STAGE_TRUNCATE, (dat_vertices, vertices), (dat_
 
 #ifdef DAT_HOST_CODE
 
+typedef struct {
+    dat_hessian hessian;
+    const dat_linear *linear;
+} solved_hessian;
+
+static void assemble(dat_program *program, const dat_hessian *hessian) {
+    dat_linear_launch_summing(program, ((const solved_hessian *)hessian)->linear);
+}
+
 void dat_own_shares_find(dat_program *program, dat_system *system, const dat_nodes *nodes, const dat_iterate *iterate,
                          const dat_linear *linear) {
     const dat_equations *equations = &linear->equations;
@@ -41,7 +50,8 @@ void dat_own_shares_find(dat_program *program, dat_system *system, const dat_nod
     dat_truncation_detect_for_leg(program, t, method);
     const dat_leg_data *leg = dat_truncation_open_whole_leg(
         program, t, method,
-        DAT_KEEP(program, dat_hessian, .matrix = dat_linear_matrix(linear), .equations = equations));
+        (const dat_hessian *)DAT_KEEP(program, solved_hessian, {dat_linear_matrix(linear), equations, assemble},
+                                      linear));
     launch_propose_steps(program, dat_each_vertex(leg), vertices, &t->collision.pairs, leg, nodes, equations);
     dat_truncation_end_leg(program, t, method, leg);
     launch_cut_steps(program, dat_each_vertex(leg), vertices, leg, nodes, iterate);

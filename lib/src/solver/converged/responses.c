@@ -30,10 +30,12 @@ DAT_FN void fetch_next_group(const pcontacts *c, uint32_t skipped) {
     prefetch_ahead((const char *)(c->group + 1) + skipped + (size_t)c->lane * share, DAT_PACK * share, 0);
 }
 
-#define OWN(field) pload(c->group->field + c->lane)
-#define OWN_VEC(field) pvec_load(&c->group->field, c->lane)
-#define SET(field, value) pstore(c->group->field + c->lane, value)
-#define SET_VEC(field, value) pvec_store(&c->group->field, c->lane, value)
+#define PLACE(field) (c->group->field + c->lane)
+#define OWN(field) pload_sized(PLACE(field), sizeof *PLACE(field))
+#define OWN_VEC(field) pvec_make(OWN(field.x), OWN(field.y), OWN(field.z))
+#define SET(field, value) pstore_sized(PLACE(field), sizeof *PLACE(field), value)
+#define SET_VEC(field, value) \
+    pvec_store_sized(PLACE(field.x), PLACE(field.y), PLACE(field.z), sizeof *PLACE(field.x), value)
 
 DAT_FN pbarrier barriers_of(const pcontacts *c) {
     pbarrier barrier = {OWN(radius), OWN(firmness), OWN(thickness)};
@@ -126,27 +128,28 @@ DAT_FN pdouble net_counts(const pcontacts *c, const dat_contact_list *list) {
 }
 
 // A side of a rigid body has its shift and its turn for nodes.
-DAT_FN void couple_nodes(dat_coupled_nodes *coupled, dat_coupling *coupling, const dat_vertices *vertices,
+DAT_FN void couple_nodes(const dat_couplings *couplings, int64_t slot, const dat_vertices *vertices,
                          const dat_nodes *nodes, const dat_iterate *iterate, const dat_contact_group *group, int lane,
                          dat_int4 corners) {
+    dat_coupling *coupling = &couplings->at[slot];
+    int32_t *coupled = couplings->nodes[slot].at;
+    dvec *arms = couplings->arms[slot].at;
     int count = 0;
     coupling->has_arms = has_rigid_side(vertices, corners);
     DAT_UNROLL
-    for (int k = 0; k < DAT_COUPLING_NODES; k++) coupled->at[k] = -1, coupling->weights[k] = 0;
-    for (int k = 0; k < DAT_COUPLING_NODES && coupling->has_arms; k++) coupling->arms[k] = dvec_zero();
+    for (int k = 0; k < DAT_COUPLING_NODES; k++) coupled[k] = -1, coupling->weights[k] = 0;
+    for (int k = 0; k < DAT_COUPLING_NODES && coupling->has_arms; k++) arms[k] = dvec_zero();
     if (group->firmness[lane] == 0 && group->load[lane] == 0) return;
     for (int k = 0; k < 4; k++) {
         int32_t v = corners.at[k];
         if (k == 3 && v == corners.at[2]) continue; // A segment's second end.
-        if (v < vertices->soft_count) coupled->at[count] = v, coupling->weights[count++] = group->weights[k][lane];
+        if (v < vertices->soft_count) coupled[count] = v, coupling->weights[count++] = group->weights[k][lane];
         if (v < vertices->soft_count || v >= vertices->moving_count) continue;
         int32_t rigid = vertices->rigids[v], node = shift_node(nodes, rigid);
-        if (count == 0 || coupled->at[count - 1] != node + 1)
-            coupled->at[count++] = node, coupled->at[count++] = node + 1;
+        if (count == 0 || coupled[count - 1] != node + 1) coupled[count++] = node, coupled[count++] = node + 1;
         coupling->weights[count - 2] += group->weights[k][lane];
-        coupling->arms[count - 1] =
-            dvec_add_scaled(coupling->arms[count - 1], dvec_sub(iterate->x[v], vertices->placements[rigid].pose.center),
-                            group->weights[k][lane]);
+        arms[count - 1] = dvec_add_scaled(
+            arms[count - 1], dvec_sub(iterate->x[v], vertices->placements[rigid].pose.center), group->weights[k][lane]);
     }
 }
 
@@ -162,17 +165,14 @@ DAT_FN pvec count_slope(const pcontacts *c, int corner) {
 DAT_FN void couple_rocking(const pcontacts *c, dat_coupling *couplings, int32_t soft_count, pdouble root) {
     pvec normal = OWN_VEC(normal);
     pdouble first = root * pvec_dot(count_slope(c, 1), normal), second = root * pvec_dot(count_slope(c, 3), normal);
-    dmat *rockings[DAT_PACK];
-    bool has_any = false;
-    FOR_EACH_PLACE(j) rockings[j] = &couplings[filled_place(j, c->filled)].rocking;
     FOR_FILLED_PLACES(j, c->filled) {
-        float *levers = couplings[j].levers;
-        couplings[j].has_levers = !couplings[j].has_arms && c->group->kind[c->lane + j] == DAT_PAIR_EDGE_EDGE;
-        has_any |= couplings[j].has_levers;
-        levers[1] = (float)(c->corners[j].at[0] < soft_count ? pat(first, j) : pat(second, j)), levers[0] = -levers[1];
-        levers[3] = (float)pat(second, j), levers[2] = -levers[3];
+        float *axis = couplings[j].axis, *levers = couplings[j].levers;
+        float of_first = (float)pat(first, j), of_second = (float)pat(second, j);
+        if (couplings[j].has_arms) of_first = of_second = 0;
+        axis[0] = (float)pat(normal.x, j), axis[1] = (float)pat(normal.y, j), axis[2] = (float)pat(normal.z, j);
+        levers[1] = c->corners[j].at[0] < soft_count ? of_first : of_second, levers[0] = -levers[1];
+        levers[3] = of_second, levers[2] = -of_second, levers[4] = 0;
     }
-    if (has_any) pmat_scatter(rockings, c->filled, pmat_outer(normal, normal), false);
 }
 
 // What is expected before any solve.
@@ -229,9 +229,15 @@ DAT_FN void share_out(const pcontacts *c, dat_corner_share *shares, int32_t movi
 }
 
 DAT_FN void scatter_stiffness(const pcontacts *c, dat_coupling *couplings, pmat stiffness, bool adds) {
-    dmat *places[DAT_PACK];
-    FOR_EACH_PLACE(j) places[j] = &couplings[filled_place(j, c->filled)].stiffness;
-    pmat_scatter(places, c->filled, stiffness, adds);
+    const pvec *rows = stiffness.rows;
+    const pdouble four[4] = {rows[0].x, rows[1].y, rows[2].z, rows[1].z};
+    double *places[DAT_PACK];
+    FOR_EACH_PLACE(j) places[j] = (double *)&couplings[filled_place(j, c->filled)].stiffness;
+    pscatter_four(places, c->filled, 0, four, adds);
+    FOR_FILLED_PLACES(j, c->filled) {
+        dat_symmetric *own = &couplings[j].stiffness;
+        own->zx = (adds ? own->zx : 0) + pat(rows[2].x, j), own->xy = (adds ? own->xy : 0) + pat(rows[0].y, j);
+    }
 }
 
 DAT_GROUP_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (dat_surfaces, surfaces),
@@ -250,12 +256,12 @@ DAT_GROUP_KERNEL(couple_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (da
         pmat grip_slope = grip_slope_of(c);
         share_out(c, shares, vertices->moving_count, iterate->timing->holds_friction, energy,
                   friction_grip(OWN_VEC(gripped), OWN(stick)), &grip_slope);
-        FOR_EACH_PLACE(j) prefetch_ahead(own + DAT_LANES + j, offsetof(dat_coupling, arms), 0);
+        FOR_EACH_PLACE(j) prefetch_ahead(own + DAT_LANES + j, sizeof *own, 0);
         pvec fading = pvec_scale(OWN_VEC(by_offset), root);
         pmat stiffness = stiffness_of(c, grip_slope, pkeep(OWN(closing) >= 0, OWN(viscosity)));
         scatter_stiffness(c, own, pmat_add_outer(stiffness, fading, fading), false);
         for (int j = 0; j < c->filled; j++)
-            couple_nodes(&couplings->nodes[c->first + j], &own[j], vertices, nodes, iterate, c->group, lane + j,
+            couple_nodes(couplings, c->first + j, vertices, nodes, iterate, c->group, lane + j,
                          contacts->list.incidence.corners[c->first + j]);
         couple_rocking(c, own, vertices->soft_count, root);
     }
@@ -266,7 +272,8 @@ DAT_RARE_FN dvec coupled_motion(const dat_couplings *couplings, int64_t i, const
     dvec motion = dvec_zero();
     for (int k = 0; k < DAT_COUPLING_NODES && couplings->nodes[i].at[k] >= 0; k++) {
         dvec step = steps[couplings->nodes[i].at[k]];
-        motion = dvec_add(dvec_add_scaled(motion, step, coupling->weights[k]), dvec_cross(step, coupling->arms[k]));
+        motion =
+            dvec_add(dvec_add_scaled(motion, step, coupling->weights[k]), dvec_cross(step, couplings->arms[i].at[k]));
     }
     return motion;
 }
@@ -322,7 +329,7 @@ DAT_GROUP_KERNEL(advance_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (d
         if (!open_pack(c, &contacts->list, i, lane)) return;
         dat_coupling *own = couplings->at + c->first;
         fetch_next_group(c, offsetof(dat_contact_group, weights));
-        FOR_EACH_PLACE(j) prefetch_ahead(own + DAT_LANES + j, offsetof(dat_coupling, levers), 0);
+        FOR_EACH_PLACE(j) prefetch_ahead(own + DAT_LANES + j, sizeof(dat_symmetric), 0);
         pvec motion = linear_motion(c, vertices, couplings, equations->solution), normal = OWN_VEC(normal);
         pmat grip_slope = grip_slope_of(c), before = stiffness_of(c, grip_slope, psplat(0));
         pvec taken = pvec_sub(force_of(c), pmat_times(before, pvec_sub(motion, OWN_VEC(base))));
@@ -339,7 +346,7 @@ DAT_GROUP_KERNEL(advance_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (d
         SET_VEC(base, motion), SET_VEC(gripped, pvec_add(OWN_VEC(slip), tangential(motion, normal)));
         scatter_stiffness(c, own, pmat_sub(stiffness_of(c, grip_slope_of(c), psplat(0)), before), true);
         pvec force = pvec_sub(force_of(c), taken);
-        FOR_FILLED_PLACES(j, c->filled) own[j].force = pvec_at(force, j);
+        FOR_FILLED_PLACES(j, c->filled) couplings->forces[c->first + j] = pvec_at(force, j);
     }
 }
 
@@ -351,17 +358,22 @@ DAT_GROUP_KERNEL(remember_contacts, DAT_STAGE_SOLVE, (dat_vertices, vertices), (
         if (!open_pack(c, &contacts->list, i, lane)) return;
         const dat_contact_group *group = c->group;
         fetch_next_group(c, offsetof(dat_contact_group, weights));
-        prefetch_ahead(memories->at + c->first, DAT_PACK * sizeof(dat_memory), 2);
+        prefetch_ahead(memories->at + c->first, DAT_PACK * sizeof(dat_memory), 4);
         pexpectation e =
             expectation_of(c, linear_motion(c, vertices, couplings, nodes->steps), grip_slope_of(c), iterate->timing);
         FOR_FILLED_PLACES(j, c->filled) {
-            dat_memory *memory = &memories->at[c->first + j];
-            dat_expectation expected = {pat(e.push, j), pvec_at(e.grip, j), pat(e.load, j), pat(e.share, j),
-                                        pat(e.last_way, j)};
-            memory->corners = c->corners[j], memory->touch = touch_of(group, lane + j), memory->expected = expected;
-            memory->plane = group->plane[lane + j], memory->friction = group->friction[lane + j];
-            memory->is_ghost = group->firmness[lane + j] == 0, memories->is_taken[c->first + j] = 0;
-            memories->kinds[c->first + j] = group->count[lane + j] > 0 ? (uint8_t)group->kind[lane + j] : DAT_NO_KIND;
+            int own = lane + j;
+            dat_memory memory = {
+                {pat(e.load, j), (float)pat(e.push, j), (float)pat(e.share, j), (float)pat(e.last_way, j),
+                 vec_rounded(pvec_at(e.grip, j))},
+                group->count[own],
+                vec_rounded(vec_of_lane(&group->normal, own)),
+                {(float)group->weights[1][own], (float)group->weights[2][own], (float)group->weights[3][own]}};
+            dat_memory_label label = {c->corners[j], group->plane[own],
+                                      (uint8_t)(group->count[own] > 0 ? group->kind[own] : DAT_NO_KIND),
+                                      group->firmness[own] == 0};
+            memories->at[c->first + j] = memory, memories->labels[c->first + j] = label;
+            memories->is_taken[c->first + j] = 0;
         }
     }
 }
