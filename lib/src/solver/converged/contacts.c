@@ -5,16 +5,25 @@
 // Two contacts of a vertex are with the same part of a surface if the cosine between their normals is over this.
 #define DAT_ALIKE 0.7
 
+// A vertex's memories with faces or planes are told apart by their normals, and so have zeros. Those of two edges have
+// their other corners, and the first of these is mixed with the rest, so that it alone rules out nearly all others.
+DAT_FN dat_int4 key_for(int32_t kind, dat_int4 corners) {
+    const int32_t *at = corners.at;
+    uint32_t mixed = (uint32_t)at[1] + 1021u * (uint32_t)at[2] + 1048573u * (uint32_t)at[3];
+    dat_int4 of_edges = {{0, (int32_t)mixed, at[2], at[3]}}, of_vertex = {{0, 0, 0, 0}};
+    return kind == DAT_PAIR_EDGE_EDGE ? of_edges : of_vertex;
+}
+
 // The first number of its key, or -1 if there is none. A vertex that slides onto another face keeps its memory. If
 // `ghosts` count, one that bears a load comes first, so that a contact takes back the load that was held apart from it.
 DAT_FN int32_t recall(const dat_memories *memories, const dat_near_pair *pair, const dat_touch *touch, bool ghosts) {
     int32_t found = -1, compared = ghosts ? 3 : 7;
     double best = 0;
-    const int32_t *own = pair->corners.at;
-    dat_couple run = memories->keys_of[own[0]];
+    dat_int4 own = key_for(pair->kind, pair->corners);
+    dat_couple run = memories->keys_of[pair->corners.at[0]];
     for (const dat_int4 *key = memories->keys + run.a; key < memories->keys + run.a + run.b; key++) {
-        bool is_same = (key->at[1] == own[1]) & (key->at[2] == own[2]) & (key->at[3] == own[3]);
-        if (!(((key->at[0] & compared) == pair->kind) & (is_same | (pair->kind != DAT_PAIR_EDGE_EDGE)))) continue;
+        if (key->at[1] != own.at[1]) continue;
+        if (key->at[2] != own.at[2] || key->at[3] != own.at[3] || (key->at[0] & compared) != pair->kind) continue;
         const dat_memory *memory = &memories->at[key->at[0] >> 3];
         double cosine = dvec_dot(dvec_of(memory->normal), touch->normal), rank = cosine + (memory->expected.load > 0);
         if (cosine > DAT_ALIKE && rank > best) best = rank, found = key->at[0];
@@ -71,8 +80,11 @@ DAT_FN void list_vertex(const dat_contact_points *contacts, const dat_near *near
                         const dat_near_pair *pair) {
     dat_barrier barrier = barrier_of(&near->surfaces, pair);
     dat_touch touches[DAT_MOST_TOUCHES];
-    int64_t first = near->pairs.touches.offsets[pair - near->pairs.at];
-    for (int n = find_touches(near, pair, barrier, iterate->x, touches); n-- > 0;) {
+    int64_t at = pair - near->pairs.at, first = near->pairs.touches.offsets[at];
+    bool is_lone = near->pairs.touches.counts[at] == 1;
+    prefetch_ahead(&near->pairs.lone[at], sizeof(dat_touch), 16);
+    if (is_lone) touches[0] = near->pairs.lone[at];
+    for (int n = is_lone ? 1 : find_touches(near, pair, barrier, iterate->x, touches); n-- > 0;) {
         dat_contact_group *group =
             set_contact(&contacts->list, first + n, pair, &touches[n], barrier, friction_of(near, pair),
                         take_expectation(&contacts->memories, pair, &touches[n], iterate->timing));
@@ -182,7 +194,8 @@ DAT_THREAD_KERNEL(list_keys, DAT_STAGE_SOLVE, (dat_contact_points, contacts)) {
         const dat_memory_label *label = &memories->labels[item / 4];
         if (item % 4 != 0 || label->kind == DAT_NO_KIND) continue;
         dat_int4 *key = &memories->keys[run.a + run.b++];
-        *key = label->corners, key->at[0] = (int32_t)(2 * item + 4 * label->is_ghost + label->kind);
+        *key = key_for(label->kind, label->corners),
+        key->at[0] = (int32_t)(2 * item + 4 * label->is_ghost + label->kind);
     }
     memories->keys_of[i] = run;
 }

@@ -91,8 +91,8 @@ typedef struct {
     dat_memory_label *labels;
     uint8_t *is_taken; // By a contact of this iteration. If not, it lives on as one with no push, while it has a load.
     dat_tally ghosts;
-    // To find them by their first corners. A key has the other three, after 8 times the memory's place, plus 4 for a
-    // ghost, plus its kind.
+    // To find them by their first corners. A key begins with 8 times the memory's place, plus 4 for a ghost, plus its
+    // kind.
     dat_int4 *keys;
     dat_couple *keys_of; // By vertex: its first, and how many.
 } dat_memories;

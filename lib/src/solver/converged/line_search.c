@@ -58,10 +58,17 @@ static dat_status add_changes(dat_line_search *search, const dat_buffer *list, c
         search->change_capacity = list->capacity;
     }
     DAT_TRY(dat_download(list->device, search->changes, changes, size.length, sizeof *changes));
-    for (const dat_change *change = search->changes; change < search->changes + size.length; change++) {
-        dat_search_part *part = &search->parts[change->body];
-        part->fresh += change->is_fresh ? change->energy : 0;
-        add_exactly(&part->change, &part->lost, change->is_fresh ? 0 : change->energy);
+    for (const dat_change *change = search->changes, *end = change + size.length; change < end;) {
+        int32_t body = change->body;
+        dat_search_part *part = &search->parts[body];
+        double sum = part->change, lost = part->lost;
+        for (; change < end && change->body == body; change++) {
+            if (change->is_fresh)
+                part->fresh += change->energy;
+            else
+                add_exactly(&sum, &lost, change->energy);
+        }
+        part->change = sum, part->lost = lost;
     }
     return DAT_OK;
 }

@@ -12,9 +12,11 @@
 // Of the radius: a script squeezes no gap below the first, and a gentle one none of its own below the second.
 #define DAT_TIGHTEST_GAP (1.0 / 16)
 #define DAT_GENTLE_GAP 0.25
-// The list gets this many times a move's length as slack, if that is no more than the second, in radii.
+// After a move no longer than the first, in radii, the list gets slack for more: the lesser of the second times that
+// move, and of that move and the third, in radii.
+#define DAT_SHORT_MOVE 0.1f
 #define DAT_SLACK_MOVES 3
-#define DAT_MOST_SLACK 0.1f
+#define DAT_SPARE_SLACK 0.02f
 
 DAT_THREAD_KERNEL(forget_near, DAT_STAGE_DETECT, (dat_near, near)) { near->control->is_stale = 1; }
 
@@ -31,8 +33,9 @@ DAT_THREAD_KERNEL(check_slack, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_
 
 DAT_THREAD_KERNEL(choose_slack, DAT_STAGE_DETECT, (dat_near, near)) {
     dat_near_control *control = near->control;
-    float slack = DAT_SLACK_MOVES * float_of(control->longest);
-    if (control->is_stale) control->slack = slack <= DAT_MOST_SLACK * (float)near->surfaces.radius ? slack : 0;
+    float longest = float_of(control->longest), radius = (float)near->surfaces.radius;
+    float slack = lesser(DAT_SLACK_MOVES * longest, longest + DAT_SPARE_SLACK * radius);
+    if (control->is_stale) control->slack = longest <= DAT_SHORT_MOVE * radius ? slack : 0;
     control->lists = control->is_stale, control->is_stale = 0, control->longest = 0;
 }
 
@@ -44,9 +47,10 @@ DAT_FN float distance_from_segment(vec from_start, vec segment) {
 // These two have an element for each moving vertex.
 DAT_THREAD_KERNEL(check_searched, DAT_STAGE_DETECT, (dat_vertices, vertices), (dat_near, near), (dat_nodes, nodes),
                   (dat_references, references)) {
-    near->anchors[i] = vertices->x[i];
+    dat_float4 path = nodes->moves.proposals[i];
+    near->anchors[i] = row_of(vec_add(vec_of(vertices->x[i]), vec_of(path)), 0);
     if (references->control->stale) return;
-    dat_float4 old = near->searched[2 * i + 1], path = nodes->moves.proposals[i];
+    dat_float4 old = near->searched[2 * i + 1];
     vec from_start = vec_sub(vec_of(vertices->x[i]), vec_of(near->searched[2 * i]));
     float off = greater(distance_from_segment(from_start, vec_of(old)),
                         distance_from_segment(vec_add(from_start, vec_of(path)), vec_of(old)));
@@ -269,6 +273,7 @@ static dat_status allocate_pairs(dat_buffer *buffer) {
     dat_near_pairs *pairs = (dat_near_pairs *)buffer;
     DAT_ALLOCATE(buffer->device, pairs->at, buffer->capacity);
     DAT_ALLOCATE(buffer->device, pairs->changes, buffer->capacity);
+    DAT_ALLOCATE(buffer->device, pairs->lone, buffer->capacity);
     return dat_memory_allocate_tally(buffer->device, &pairs->touches, buffer->capacity);
 }
 

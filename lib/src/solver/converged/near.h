@@ -37,6 +37,7 @@ typedef struct {
     dat_near_pair *at;
     dat_change *changes; // Their barriers' whole energies at the trial. The contacts take off those at the iterate.
     dat_tally touches;   // At the trial, and so at the iterate once that is accepted.
+    dat_touch *lone;     // Likewise, of a vertex's pair that has just one, so that it need not be found again.
 } dat_near_pairs;
 
 // A byte for each eight candidates, with a bit for each that is near: first those of the planes, then of each kind.
@@ -61,7 +62,7 @@ typedef struct {
     dat_contacts contacts;  // The system's, for its planes and frictions.
     const dat_float4 *rest; // The vertices'.
     dat_near_control *control;
-    dat_float4 *anchors;  // By moving vertex: where the pairs were listed.
+    dat_float4 *anchors;  // By moving vertex: the end of the move that the pairs were listed for.
     dat_float4 *searched; // By moving vertex, two rows: the start and the proposal that the candidates were found for.
 } dat_near;
 
@@ -148,10 +149,11 @@ DAT_FN ppairs pack_pairs(const dat_pair_choice *choice, int32_t first) {
 }
 
 DAT_FN pdouble fading_share(const dat_near *near, const ppairs *pairs, int side, pdouble radius) {
-    pvec from, to;
-    PACK_VEC(from, j, near->rest[pairs->corners[j].at[2 * side]]);
-    PACK_VEC(to, j, near->rest[pairs->corners[j].at[2 * side + 1]]);
-    return pmin(DAT_FADING_LENGTH * radius / pvec_length(pvec_sub(to, from)), psplat(0.5));
+    pdouble length_sq;
+    PACK(length_sq, j,
+         vec_length_sq(vec_sub(vec_of(near->rest[pairs->corners[j].at[2 * side + 1]]),
+                               vec_of(near->rest[pairs->corners[j].at[2 * side]]))));
+    return pmin(DAT_FADING_LENGTH * radius / psqrt(length_sq), psplat(0.5));
 }
 
 // Sets their barriers too.

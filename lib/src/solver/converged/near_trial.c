@@ -65,6 +65,7 @@ DAT_FN void try_vertex(const dat_near *near, const dat_iterate *iterate, const d
     double energy = 0;
     for (int k = count; k-- > 0;)
         energy += pat(touch_energy(pbarrier_splat(barrier), psplat(touches[k].gap), psplat(touches[k].count)), 0);
+    if (count == 1) near->pairs.lone[pair - near->pairs.at] = touches[0];
     if (count > 0) note_touches(near, iterate, pair, count, energy, barrier, touches[0].gap);
 }
 
