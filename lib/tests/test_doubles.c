@@ -1,6 +1,7 @@
 // The functions in double that the converged solver is built from, against libm and against their definitions.
 #include "geometry/exact_offset.h"
 #include "math/eigen.h"
+#include "math/pack_angles.h"
 #include "reference.h"
 
 #define TRIALS 20000
@@ -19,6 +20,7 @@ static void the_arctangent_is_libms(void **state) {
                       : (trial / 2 % 31 - 15) * M_PI / 16 + rig_uniform(&random, -1, 1) * magnitude(&random, -30, -1);
         double size = magnitude(&random, -100, 100), x = size * cos(angle), y = size * sin(angle);
         assert_near(datan2(y, x), atan2(y, x), 4 * DBL_EPSILON * fabs(angle));
+        assert_true(pat(patan2(psplat(y), psplat(x)), trial % DAT_PACK) == datan2(y, x));
     }
     assert_true(datan2(0, 0) == 0 && datan2(0, 1) == 0 && datan2(0, -1) == M_PI && datan2(-1, 0) == -M_PI / 2);
 }

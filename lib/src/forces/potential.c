@@ -36,7 +36,8 @@ dat_status dat_stencil_set_create(dat_stencil_set *set, const dat_potential_sour
     DAT_TAKE(scratch, set->origins, count);
     DAT_TAKE(scratch, set->host_corners, count);
     set->count = count, set->corner_count = corner_count;
-    set->colour_count = colour_stencils(corners, count, corner_count, taken, set->origins, colours);
+    set->colour_count =
+        set->is_gathered ? count > 0 : colour_stencils(corners, count, corner_count, taken, set->origins, colours);
     DAT_TAKE(source->kept, set->colour_first, set->colour_count + 1);
     for (int32_t i = 0; i < count; i++) set->colour_first[colours[i] + 1]++;
     for (int32_t c = 0; c < set->colour_count; c++) set->colour_first[c + 1] += set->colour_first[c];

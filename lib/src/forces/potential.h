@@ -50,6 +50,7 @@ typedef struct {
 // They are in order of colour, and no two of a colour share a vertex.
 typedef struct {
     int32_t count, corner_count;
+    bool is_gathered; // Set before it is created: vertices gather from these, so they are all of one colour.
     dat_int4 *corners;
     dat_links *links;
     int32_t further_link_count; // Of each stencil: those that reach nodes which are not its corners.

@@ -118,7 +118,7 @@ DAT_FN pmembrane_stiffness stiffness_of(const pmembrane *m, const pdouble sigma[
 DAT_PACK_KERNEL(assemble_membranes, DAT_STAGE_SOLVE, (dat_membranes, self), (dat_iterate, iterate),
                 (dat_assembly, assembly), (dat_range, colour)) {
     ptriangles t = pack_triangles(self, colour->first + i, tile_size);
-    fetch_links(&self->set, assembly, &t.stencils, 3);
+    fetch_links(&self->set, assembly, &t.stencils);
     pmembrane m = membrane_at(self, &t, iterate, iterate->x);
     note_energies(&self->set, &t.stencils, t.area * m.energy);
 

@@ -57,13 +57,12 @@ DAT_FN void add_blocks(const dat_stencil_set *set, const dat_assembly *assembly,
     pmat_scatter(sums, stencils->filled, a == b ? block : pmat_transposed_if(order < 0, block), true);
 }
 
-// A colour's stencils are far apart, so the blocks of their links would each be waited for.
-DAT_FN void fetch_links(const dat_stencil_set *set, const dat_assembly *assembly, const pstencils *stencils,
-                        int count) {
+// A colour's triangles are far apart, so the blocks of their links would each be waited for.
+DAT_FN void fetch_links(const dat_stencil_set *set, const dat_assembly *assembly, const pstencils *stencils) {
     if (stencils->at[0] + 2 * DAT_PACK > set->count) return;
     FOR_EACH_PLACE(j) {
         DAT_UNROLL
-        for (int k = 0; k < count; k++)
+        for (int k = 0; k < 3; k++)
             prefetch_ahead(&assembly->blocks[set->links[stencils->at[0] + DAT_PACK + j].at[k]], sizeof(dmat), 0);
     }
 }
