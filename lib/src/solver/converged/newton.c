@@ -63,7 +63,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     // Inertia alone bounds the next step by `worst`, which may spare a solve.
     double last = dmax(progress->longest, sqrt(progress->fresh / (sum->mass * per_h_sq)));
     newton->longest = dmax(newton->longest, last / length);
-    newton->tightest = dmin(newton->tightest, length);
+    newton->tightest = dmin(newton->tightest, length), newton->loosest = dmax(newton->loosest, length);
     // A rough move counts only if its error is within what an accurate one of the full length may have. The error of
     // a refined one goes with its two parts, which may be longer than their sum.
     last = dmax(last, dmin(dmax(last, progress->longest_part) * newton->roughness, 2 * length));
@@ -81,7 +81,7 @@ static dat_status evaluate(dat_newton *newton, dat_problem *problem, int32_t ite
     DAT_TRY(dat_problem_set_timing(problem, timing));
     DAT_TRY(dat_problem_run(problem, DAT_TASK_EVALUATE));
     DAT_TRY(dat_equilibrium_read(&problem->equilibrium, system, newton->sums));
-    *verdict = (dat_verdict){DAT_SOLVED, -1, 1}, newton->longest = 0, newton->tightest = INFINITY;
+    *verdict = (dat_verdict){DAT_SOLVED, -1, 1}, newton->longest = newton->loosest = 0, newton->tightest = INFINITY;
     for (int32_t body = 0; body < body_count; body++) {
         if (iteration == 0) newton->progress[body].stored = newton->sums[body].stored;
         judge_body(newton, problem, body, verdict);
@@ -213,7 +213,8 @@ static dat_status is_worth_refining(const dat_newton *newton, const dat_problem 
 // Solves again with the pushes and grips that the solution leads to. Its length now shows whether it may be the last.
 // The sum need not descend, so no move is refined after one that the line search has shortened.
 static dat_status refine_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
-    double draft = report->longest, accuracy = relaxed_accuracy(newton, excess);
+    double draft = report->longest,
+           accuracy = draft < newton->loosest ? relaxed_accuracy(newton, excess) : ROUGH_ACCURACY;
     if (draft < newton->tightest && excess < WITHIN_REACH) accuracy = closing_accuracy(draft / newton->tightest);
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ADVANCE));
     DAT_TRY(dat_linear_refine(&problem->linear, accuracy, problem->stage_ms, report));

@@ -48,6 +48,7 @@ typedef struct {
     bool holds_friction;
     double longest;     // Of the bodies' last moves, over what the tolerance allows
     double tightest;    // [m] the least that it allows any
+    double loosest;     // [m] and the most
     bool was_shortened; // The last move, by the line search
     // Of the last linear solve:
     bool was_relaxed;
