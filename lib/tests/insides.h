@@ -3,7 +3,14 @@
 #define DAT_TESTS_INSIDES_H
 
 #include "rig.h"
+#include "solver/converged/newton.h"
 #include "world/parts.h"
+
+// How a world's `solver_state` begins.
+typedef struct {
+    dat_problem problem;
+    dat_newton newton;
+} converged_state;
 
 // It must stay where it is. The caller frees the pool.
 typedef struct {

@@ -119,3 +119,19 @@ void rig_steer_feature_medley(rig *r, int step) {
     assert_ok(dat_world_move_pins(r->world, STEERED_PINS, (float[]){-0.01f, 0.01f, 0.0027f + 1e-4f * (float)step}));
     assert_ok(dat_world_set_motor(r->world, 0, step + 1, 1e-4));
 }
+
+rig rig_make_pile(int cells, double gap) {
+    rig r = rig_make();
+    r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.01, r.def.friction = 0.1f, r.def.contact_radius = 0.0025f;
+    r.def.query_radius = 0.00375f, r.def.contact_stiffness = 50, r.def.contact_damping = 1e-4f;
+    r.body.density = 0.2f, r.body.mu = r.body.lambda = 10, r.body.bending = 1e-4f, r.body.membrane_damping = 1e-3f;
+    for (int layer = 1; layer <= 4; layer++) {
+        r.body.velocity[0] = layer % 2 ? 0 : 0.05f;
+        rig_add_sheet(&r, cells, cells, 0.01, rig_turned(rig_at(0, 0, gap * layer), dvec_make(0, 0, 1), 0.07 * layer));
+    }
+    r.body.type = DAT_BODY_RIGID, r.body.density = 50;
+    rig_add_block(&r, 1, 1, 1, dvec_make(0.02, 0.02, 0.01), rig_at(0.003, 0.002, 5 * gap + 0.005));
+    rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
+    rig_pin(&r, rig_still_pins(0), 0, 1);
+    return r;
+}

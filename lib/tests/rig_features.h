@@ -31,4 +31,7 @@ void rig_stitch(rig *r, const int32_t bodies[2], const int32_t first[2], int32_t
 void rig_add_feature_medley(rig *r);
 void rig_steer_feature_medley(rig *r, int step);
 
+// For the converged solver. Four damped sheets slide on each other under a rigid block, and one has a pin.
+rig rig_make_pile(int cells, double gap);
+
 #endif

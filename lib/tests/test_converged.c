@@ -1,8 +1,7 @@
 // What must not change the converged solver's result: for its bits, threads, the back end, list sizes, being watched,
 // resumed or short of memory; and beyond its tolerance, the truncation method.
-#include "rig.h"
-#include "solver/converged/newton.h"
-#include "world/parts.h"
+#include "insides.h"
+#include "rig_features.h"
 
 #include <stdlib.h>
 
@@ -211,49 +210,20 @@ static void a_slide_that_starts_within_a_step_stops_at_a_wall(void **state) {
     rig_free(&r);
 }
 
-// How the solver's state begins.
-typedef struct {
-    dat_problem problem;
-    dat_newton newton;
-} solver_state;
-
-// Damped sheets slide on each other under a rigid block, and one has a pin.
-static rig make_pile(void) {
-    rig r = rig_make();
-    r.def.solver = DAT_SOLVER_CONVERGED, r.def.dt = 0.01, r.def.friction = 0.1f, r.def.contact_radius = 0.0025f;
-    r.def.query_radius = 0.00375f, r.def.contact_stiffness = 50, r.def.contact_damping = 1e-4f;
-    r.body.density = 0.2f, r.body.mu = r.body.lambda = 10, r.body.bending = 1e-4f, r.body.membrane_damping = 1e-3f;
-    for (int layer = 1; layer <= 4; layer++) {
-        r.body.velocity[0] = layer % 2 ? 0 : 0.05f;
-        rig_add_sheet(&r, 7, 7, 0.01, rig_turned(rig_at(0, 0, 0.00248 * layer), dvec_make(0, 0, 1), 0.07 * layer));
-    }
-    r.body.type = DAT_BODY_RIGID, r.body.density = 50;
-    rig_add_block(&r, 1, 1, 1, dvec_make(0.02, 0.02, 0.01), rig_at(0.003, 0.002, 5 * 0.00248 + 0.005));
-    rig_add_plane(&r, dvec_make(0, 0, 0), dvec_make(0, 0, 1));
-    rig_pin(&r, rig_still_pins(0), 0, 1);
-    return r;
-}
-
 // Returns the solves. Unless `after_move` is null, it is given the solver's state after each.
-static int64_t slide_pile(rig *r, bool relaxes, int steps, dat_handler *after_move) {
+static int64_t slide_pile(rig *r, bool relaxes, int steps, dat_leg_observer *after_move) {
     int64_t solves = 0;
     rig_start(r);
-    solver_state *solver = r->world->solver_state;
+    converged_state *solver = r->world->solver_state;
     solver->problem.linear.limits.least_relaxed = relaxes ? 0 : INT32_MAX;
-    if (after_move) solver->problem.system->of_legs = (dat_observer){after_move, solver};
+    if (after_move) assert_ok(dat_world_observe_legs(r->world, after_move, solver));
     for (int step = 0; step < steps; step++) rig_step(r, 1), solves += rig_stats(r).solves;
     return solves;
 }
 
-static dat_status forget_near_pairs(void *solver, const int64_t details[4]) {
-    (void)details;
-    ((solver_state *)solver)->problem.near.control->is_stale = 1;
-    return DAT_OK;
-}
-
 static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(void **state) {
     (void)state;
-    rig r = make_pile();
+    rig r = rig_make_pile(7, 0.00248);
     int64_t factored_solves = slide_pile(&r, false, 3, NULL);
     float *factored = rig_copy(&r, r.x);
     assert_in_range(slide_pile(&r, true, 3, NULL), 3, factored_solves - 3);
@@ -264,16 +234,16 @@ static void a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does(vo
     char *relaxed = rig_snapshot(&r);
     for (int is_checked = 0; is_checked < 2; is_checked++) {
         r.def.backend = is_checked ? DAT_BACKEND_CHECKED : DAT_BACKEND_CPU, r.def.threads = is_checked ? 1 : 3;
-        slide_pile(&r, true, 3, is_checked ? NULL : forget_near_pairs); // A list that is kept must miss nothing.
+        slide_pile(&r, true, 3, NULL);
         rig_assert_state_is(&r, relaxed);
     }
     free(relaxed), free(factored);
     rig_free(&r);
 }
 
-static dat_status check_parts(void *context, const int64_t details[4]) {
-    (void)details;
-    const solver_state *solver = context;
+static void check_parts(void *context, const float *before, const float *after) {
+    (void)before, (void)after;
+    const converged_state *solver = context;
     const dat_vertices *vertices = &solver->problem.system->model.vertices;
     float longest[4] = {0};
     for (int32_t v = 0; v < vertices->soft_count; v++)
@@ -282,22 +252,38 @@ static dat_status check_parts(void *context, const int64_t details[4]) {
     for (int body = 0; body < 4; body++) assert_true(solver->newton.progress[body].longest_part == longest[body]);
     const dat_body_progress *block = &solver->newton.progress[4];
     if (solver->newton.was_relaxed) assert_between(block->longest, 0, 2.001 * block->longest_part);
-    return DAT_OK;
 }
 
-// As if one sheet's draft had been a metre long, and its refinement had come nearly all the way back.
-static dat_status lengthen_a_part(void *solver, const int64_t details[4]) {
-    (void)details;
-    ((solver_state *)solver)->newton.progress[2].longest_part = 1;
-    return DAT_OK;
+// As if each sheet's draft had been a metre long, and its refinement had come nearly all the way back.
+static void lengthen_parts(void *solver, const float *before, const float *after) {
+    (void)before, (void)after;
+    for (int body = 0; body < 4; body++) ((converged_state *)solver)->newton.progress[body].longest_part = 1;
 }
 
 static void a_refined_move_is_doubted_by_each_bodys_own_parts(void **state) {
     (void)state;
-    rig r = make_pile();
-    r.def.backend = DAT_BACKEND_CPU;
-    int64_t solves = slide_pile(&r, true, 1, check_parts);
-    assert_in_range(slide_pile(&r, true, 1, lengthen_a_part), solves + 1, INT32_MAX);
+    rig r = rig_make_pile(7, 0.00248);
+    r.def.backend = DAT_BACKEND_CPU, r.def.dt = 0.02, r.def.tolerance = 0.1;
+    int64_t solves = slide_pile(&r, true, 3, check_parts);
+    assert_in_range(slide_pile(&r, true, 3, lengthen_parts), solves + 1, INT32_MAX);
+    rig_free(&r);
+}
+
+static void forget_near_pairs(void *solver, const float *before, const float *after) {
+    (void)before, (void)after;
+    ((converged_state *)solver)->problem.near.control->is_stale = 1;
+}
+
+// The sheets start just outside the radius, so that late moves still bring new pairs within it.
+static void near_pairs_that_are_kept_for_several_moves_miss_nothing(void **state) {
+    (void)state;
+    rig r = rig_make_pile(7, 0.00251);
+    r.def.backend = DAT_BACKEND_CPU, r.def.dt = 0.002;
+    slide_pile(&r, true, 6, forget_near_pairs);
+    char *listed_anew = rig_snapshot(&r);
+    slide_pile(&r, true, 6, NULL);
+    rig_assert_state_is(&r, listed_anew);
+    free(listed_anew);
     rig_free(&r);
 }
 
@@ -311,6 +297,7 @@ int main(void) {
         cmocka_unit_test(a_slide_that_starts_within_a_step_stops_at_a_wall),
         cmocka_unit_test(a_pile_that_is_relaxed_and_refined_ends_where_a_factored_one_does),
         cmocka_unit_test(a_refined_move_is_doubted_by_each_bodys_own_parts),
+        cmocka_unit_test(near_pairs_that_are_kept_for_several_moves_miss_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 // end.
 #include "cuda_stand_in/stand_in.h"
 #include "device/open.h"
+#include "insides.h"
 #include "rig_features.h"
 #include "rig_rods.h"
 #include "world/execute.h"
@@ -97,6 +98,25 @@ static void the_converged_solver_gives_the_bits_of_the_cpu(void **state) {
         stand_in.runs_backward = integrator;
         assert_cuda_matches_cpu(&r, 2, 0);
     }
+}
+
+static void relaxation_gives_the_bits_of_the_cpu(void **state) {
+    (void)state;
+    rig r = rig_make_pile(6, 0.00248);
+    float *first = NULL;
+    r.def.dt = 0.005, r.def.tolerance = 0.1;
+    for (int cuda = 0; cuda < 2; cuda++) {
+        r.def.backend = cuda ? DAT_BACKEND_CUDA : DAT_BACKEND_CPU;
+        rig_start(&r);
+        converged_state *solver = r.world->solver_state;
+        solver->problem.linear.limits.least_relaxed = 0;
+        rig_step(&r, 1);
+        assert_true(solver->newton.was_relaxed);
+        if (!cuda) first = rig_copy(&r, r.x);
+    }
+    assert_memory_equal(first, r.x, (size_t)r.vertex_count * sizeof(float[3]));
+    free(first);
+    rig_free(&r);
 }
 
 static void rods_move_as_on_the_cpu(void **state) {
@@ -445,6 +465,7 @@ int main(void) {
         ON_STAND_IN(every_method_gives_the_bits_of_the_cpu),
         ON_STAND_IN(animation_garments_and_joints_give_the_bits_of_the_cpu),
         ON_STAND_IN(the_converged_solver_gives_the_bits_of_the_cpu),
+        ON_STAND_IN(relaxation_gives_the_bits_of_the_cpu),
         ON_STAND_IN(rods_move_as_on_the_cpu),
         ON_STAND_IN(every_method_truncates_a_callers_leg_as_the_cpu_does),
         ON_STAND_IN(a_radius_that_adapts_and_a_global_projection_give_the_bits_of_the_cpu),
