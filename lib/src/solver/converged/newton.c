@@ -9,6 +9,10 @@
 // off.
 #define DRAFT_ACCURACY 1.0
 #define WITHIN_REACH 10
+// A draft within this many times the tolerance hardly moves the contacts, so it is refined twice. That is given up
+// after so many iterations, since it is then the contacts' places that do not settle.
+#define SHORT_DRAFT 50
+#define MOST_TWICE_REFINED 10
 // Of the tolerance: a body's net force and torque must be this much closer than its vertices' accelerations.
 #define NET_SHARE 0.1
 // The method is asked for its own shares where contact leaves an island less than this. That takes as long as two or
@@ -65,7 +69,7 @@ static void judge_body(dat_newton *newton, const dat_problem *problem, int32_t b
     newton->longest = dmax(newton->longest, last / length);
     newton->tightest = dmin(newton->tightest, length), newton->loosest = dmax(newton->loosest, length);
     // A rough move counts only if its error is within what an accurate one of the full length may have. The error of
-    // a refined one goes with its two parts, which may be longer than their sum.
+    // a refined one goes with its parts, which may be longer than their sum.
     last = dmax(last, dmin(dmax(last, progress->longest_part) * newton->roughness, 2 * length));
     blame(verdict, DAT_UNSETTLED, body, dmin(last, sum->worst) / length);
 }
@@ -210,16 +214,23 @@ static dat_status is_worth_refining(const dat_newton *newton, const dat_problem 
     return DAT_OK;
 }
 
-// Solves again with the pushes and grips that the solution leads to. Its length now shows whether it may be the last.
-// The sum need not descend, so no move is refined after one that the line search has shortened.
-static dat_status refine_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
-    double draft = report->longest,
-           accuracy = draft < newton->loosest ? relaxed_accuracy(newton, excess) : ROUGH_ACCURACY;
-    if (draft < newton->tightest && excess < WITHIN_REACH) accuracy = closing_accuracy(draft / newton->tightest);
+// Solves again with the pushes and grips that the solution leads to.
+static dat_status refine(dat_newton *newton, dat_problem *problem, double accuracy, dat_linear_report *report) {
     DAT_TRY(dat_problem_run(problem, DAT_TASK_ADVANCE));
     DAT_TRY(dat_linear_refine(&problem->linear, accuracy, problem->stage_ms, report));
     if (report->is_relaxed) newton->roughness = accuracy / LINEAR_ACCURACY;
     return DAT_OK;
+}
+
+// The draft's length shows whether the move may be the last. The sum need not descend, so no move is refined after one
+// that the line search has shortened.
+static dat_status refine_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
+    double draft = report->longest;
+    double accuracy = draft < newton->loosest ? relaxed_accuracy(newton, excess) : ROUGH_ACCURACY;
+    if (draft < newton->tightest && excess < WITHIN_REACH) accuracy = closing_accuracy(draft / newton->tightest);
+    if (draft < SHORT_DRAFT * newton->tightest && problem->timing.iteration < MOST_TWICE_REFINED)
+        DAT_TRY(refine(newton, problem, DRAFT_ACCURACY, report));
+    return report->is_relaxed ? refine(newton, problem, accuracy, report) : DAT_OK;
 }
 
 static dat_status solve_for_move(dat_newton *newton, dat_problem *problem, double excess, dat_linear_report *report) {
