@@ -90,6 +90,22 @@ static void open_relaxing_solver(problem *p, dat_backend backend, int32_t thread
     p->linear.limits.least_relaxed = 0;
 }
 
+static void free_flight_needs_no_factor_but_the_least_strain_does(void **state) {
+    (void)state;
+    problem *p = make_problem(16);
+    add_body(p, (int32_t[]){6, 6, 1}, 1, 1e3, 0), add_body(p, (int32_t[]){4, 4, 2}, 1e-6, 1e3, 0);
+    p->tells_masses = true;
+    for (int32_t a = 0; a < p->node_count; a++) p->right_side[a] = dvec_scale(dvec_make(1, a < 36, 3), p->masses[a]);
+    open_relaxing_solver(p, DAT_BACKEND_CHECKED, 1);
+    dat_linear_report report = solve(p, 1e-2);
+    assert_true(report.is_accurate && !report.is_relaxed && report.factorings == 0);
+    for (int32_t a = 0; a < p->node_count; a++)
+        assert_between(dvec_length(dvec_sub(p->solution[a], dvec_make(1, a < 36, 3))), 0, 1e-14);
+    p->right_side[50].x *= 1 + 1e-5;
+    assert_int_equal(solve(p, 1e-2).factorings, 1);
+    free_problem(p);
+}
+
 static void a_soft_pile_needs_no_factor(void **state) {
     (void)state;
     static dvec first[MOST_NODES];
@@ -218,6 +234,7 @@ int main(void) {
         cmocka_unit_test(stiff_couplings_across_cuts_do_not_slow_the_iterations),
         cmocka_unit_test(slow_iterations_give_way_to_a_whole_factor),
         cmocka_unit_test(with_no_room_for_that_the_solution_still_descends),
+        cmocka_unit_test(free_flight_needs_no_factor_but_the_least_strain_does),
         cmocka_unit_test(a_soft_pile_needs_no_factor),
         cmocka_unit_test(a_refinement_solves_the_changed_system),
         cmocka_unit_test(what_relaxation_cannot_solve_is_factored),

@@ -2,6 +2,7 @@
 #include "linear/linear.h"
 
 #include "linear/drift.h"
+#include "linear/free_flight.h"
 #include "linear/gradients.h"
 #include "linear/relaxation.h"
 
@@ -40,9 +41,10 @@ enum {
     RELAXED = 128,
     START = 256,
     ITERATE = 512,
-    FINISH = 1024
+    FINISH = 1024,
+    FLY = 2048
 };
-#define MOST_PROGRAMS 15 // The sets of those that are ever run.
+#define MOST_PROGRAMS 16 // The sets of those that are ever run.
 
 typedef struct dat_linear_work {
     dat_device *device;
@@ -195,6 +197,7 @@ static void write_program(dat_linear *linear, dat_program *program, int steps) {
     if (steps & ITERATE)
         dat_gradients_launch_iteration(program, &work->gradients, matrix, equations, &work->preconditioner);
     if (steps & FINISH) dat_relaxation_launch_adding(program, &work->relaxation, equations);
+    if (steps & FLY) dat_free_flight_launch(program, matrix, equations, work->device_control);
 }
 
 // A program is written when it is first needed.
@@ -368,6 +371,16 @@ static dat_status try_relaxing(dat_linear *linear, int how, double most) {
     return DAT_OK;
 }
 
+// Only before a first factor, and where that is dear.
+static dat_status try_free_flight(dat_linear *linear) {
+    dat_linear_work *work = linear->work;
+    int32_t count = linear->equations.node_count;
+    if (work->has_order || count < linear->limits.least_relaxed || work->assembly.starts[count].own > 0) return DAT_OK;
+    DAT_TRY(run(linear, FLY));
+    work->report.is_accurate = work->control.shortfall == 0;
+    return DAT_OK;
+}
+
 static dat_status solve(void *context) {
     dat_linear *linear = context;
     dat_linear_work *work = linear->work;
@@ -376,6 +389,8 @@ static dat_status solve(void *context) {
     if (most > 0) DAT_TRY(try_relaxing(linear, 0, most));
     if (work->report.is_accurate) return DAT_OK;
     work->control.accuracy = work->accuracy.factored;
+    DAT_TRY(try_free_flight(linear));
+    if (work->report.is_accurate) return DAT_OK;
     if (!work->has_factor) return factor_and_solve(linear, ASSEMBLE);
     DAT_TRY(try_old_factor(linear));
     return work->report.is_accurate ? DAT_OK : factor_and_solve(linear, 0);
