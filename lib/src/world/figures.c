@@ -39,8 +39,10 @@ DAT_GROUP_KERNEL(figure, DAT_STAGE_OTHER, (dat_vertices, vertices), (dat_pairs, 
     int32_t v = (int32_t)i;
     dat_swelling swelling = swelling_at(vertices, &elements->solid, v);
     dat_vertex_figures own = {swelling.volume, swelling.least_j, lag_of(vertices, pins, rigids, v), INFINITY, -1, {0}};
-    count_contacts(&own, vertices, pairs, figures, DAT_PAIR_VERTEX_TRIANGLE, v);
-    count_contacts(&own, vertices, pairs, figures, DAT_PAIR_EDGE_EDGE, v);
+    if (pairs->lists.loads[v] > 0) {
+        count_contacts(&own, vertices, pairs, figures, DAT_PAIR_VERTEX_TRIANGLE, v);
+        count_contacts(&own, vertices, pairs, figures, DAT_PAIR_EDGE_EDGE, v);
+    }
     FOR_EACH_PLANE(plane, &contacts->planes, v) {
         float height = height_over(plane, vec_of(vertices->x[v])) - radius_at(vertices->strands, v);
         if (height < pairs->contact_radius) note_neighbour(&own, figures, plane->body, height);
