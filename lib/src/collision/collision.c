@@ -10,11 +10,6 @@ static void set_radii(dat_collision *collision, const dat_collision_def *def) {
     collision->tree.radius = collision->references.radius = 1.01f * def->query_radius + collision->references.margin;
 }
 
-// A swept search renews every reference, and so does a move with no margin.
-static bool may_keep_hits(const dat_collision *collision) {
-    return !collision->candidates.are_listed && collision->references.margin > 0;
-}
-
 dat_status dat_collision_create(dat_collision *collision, dat_model *model, const dat_layout *layout,
                                 const dat_collision_def *def, bool allows_touching) {
     int64_t capacity = def->list_capacity > 0 ? def->list_capacity : 2 * (int64_t)layout->moving_count;
@@ -34,7 +29,7 @@ dat_status dat_collision_create(dat_collision *collision, dat_model *model, cons
     collision->tree.widening = &collision->references.control->widening;
     DAT_TRY(dat_patch_pairs_create(&collision->patch_pairs, model->device, collision->patches.moving_count, capacity));
     DAT_TRY(dat_candidates_create(&collision->candidates, model->device, &pairs->primitives, def->searches, capacity));
-    if (may_keep_hits(collision))
+    if (!def->searches && def->candidate_margin > 0) // Otherwise each search renews every reference that moves.
         DAT_TRY(dat_kept_hits_create(&collision->kept_hits, model->device, &collision->patches, def->list_capacity));
     if (!def->detects) return DAT_OK;
     DAT_TRY(dat_pairs_create(pairs, model, &collision->patches, capacity));
@@ -55,7 +50,7 @@ static void run_broad_phase(dat_program *program, dat_collision *c, const dat_ve
                             const dat_swept_search *search) {
     const dat_moves *moves = search ? &search->moves : NULL;
     const int32_t *outer_gate = program->gate;
-    bool keeps = may_keep_hits(c) && !search;
+    bool keeps = c->kept_hits.buffer.size && !search;
     program->gate = &c->references.control->stale;
     if (keeps) dat_margin_adapt(program, &c->references, &c->patches, &c->patch_pairs, &c->pairs);
     dat_references_renew(program, &c->references, vertices, moves);
