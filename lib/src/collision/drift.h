@@ -88,7 +88,7 @@ DAT_FN wfloat note_drifts(const dat_pairs *pairs, wint v, wint watched, wvec end
     wvec drift = wvec_sub(end, wgather_xyz(pairs->anchors, v));
     wfloat size_sq = wvec_length_sq(wvec_scale(drift, wsplat(1 / (DAT_LEAST_DRIFT * pairs->contact_radius))));
     wint level = ((wbits(wclamp(size_sq, 0.5f, 1 << 2 * (DAT_TOP_LEVEL - 1))) >> 23) - 125) >> 1;
-    FOR_EACH_LANE(lane, watched & (level > wgather_bytes(pairs->levels, v, watched)))
+    FOR_EACH_LANE(lane, watched & (level > wgather_bytes(pairs->levels, v)))
         raise_levels(pairs, LANE(v, lane), (uint32_t)LANE(level, lane), is_alone);
     float per_unit = 1 / (DAT_DRIFT_UNIT * pairs->query_radius);
     return wkeep(watched, wfrom_bits(drift_byte(drift.x, per_unit) | drift_byte(drift.y, per_unit) << 8 |

@@ -1,5 +1,5 @@
 // Which primitives of two near patches may be within the broad phase's radius. Two are left out only when an axis
-// proves them farther: first one of their boxes', and then the sieve's.
+// proves them farther: first one of their bounds' four, and then the sieve's.
 #ifndef DAT_COLLISION_HITS_H
 #define DAT_COLLISION_HITS_H
 

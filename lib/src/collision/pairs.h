@@ -117,7 +117,8 @@ DAT_FN bool fill_walk(wwalk *walk, const dat_pairs *pairs, dat_walk_mode mode) {
         at += DAT_LANES;
         if (mode == DAT_WALK_DUE) {
             if (!wany(wanted)) continue;
-            wint others = wgather_bytes(levels + first_other(&pairs->primitives, own), other_in(item), wanted);
+            wint others = wgather_bytes(levels + first_other(&pairs->primitives, own),
+                                        wselect_int(wanted, other_in(item), wsplat_int(0)));
             wanted = those_due(&passed_level, wsplat_int(levels[own]), others, item, wanted);
         }
         uint32_t ballot = wballot(wanted);

@@ -38,8 +38,7 @@ DAT_FN void bound_patch(const dat_references *references, const dat_patches *pat
     wcorners corners =
         wgather_corners(patches->primitives.triangles + patch->first_triangle, wcount_up(patch->triangle_count));
     wint renewed = wsplat_int(swept);
-    for (int k = 0; k < 3 && !swept; k++)
-        renewed |= wgather_bytes(references->are_renewed, corners.at[k], wsplat_int(-1));
+    for (int k = 0; k < 3 && !swept; k++) renewed |= wgather_bytes(references->are_renewed, corners.at[k]);
     bool has_renewed = wany(renewed != 0);
     if (IS_FIRST_LANE) patches->are_renewed[i] = has_renewed;
     if (!has_renewed) return;

@@ -45,7 +45,7 @@ typedef struct {
     dat_box *boxes;
     dat_dop_frame *frames; // For the bounds of its primitives, and of those that are near it.
     float *slops;          // [m] by which a gap to it may be less than it seems: from rounding, rods' radii, and arcs
-    uint8_t *are_renewed;  // Some reference of the patch was, in the last broad phase.
+    uint8_t *are_renewed;  // Some reference of the patch was, in the last broad phase. A swept one renews all.
     int32_t joined_count;
     dat_couple *joined; // As dat_given_mesh has them.
 } dat_patches;

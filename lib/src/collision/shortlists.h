@@ -36,16 +36,16 @@ DAT_FN bool fill_from_shortlist(wwalk *walk, const dat_pairs *pairs) {
     int32_t at = walk->at, end = walk->end, length = walk->length, holder_count = walk->last - walk->next;
     const int32_t *entries = pairs->shortlists.entries, *holders = walk->primitives + walk->next;
     const uint8_t *levels = pairs->levels;
-    wint passed_level = walk->passed_level, past_tier = wsplat_int(walk->last_tier + 1), all = wsplat_int(-1);
-    wint early = wgather_bytes(levels, wload_int(holders), all),
-         late = holder_count > DAT_LANES ? wgather_bytes(levels, wload_int(holders + DAT_LANES), all) : early;
+    wint passed_level = walk->passed_level, past_tier = wsplat_int(walk->last_tier + 1);
+    wint early = wgather_bytes(levels, wload_int(holders)),
+         late = holder_count > DAT_LANES ? wgather_bytes(levels, wload_int(holders + DAT_LANES)) : early;
     bool is_quiet = walk->last_tier <= DAT_QUIET_LEVEL;
     for (; at < end && length < DAT_BATCH_LANES; at += DAT_LANES) {
         wint entry = wload_int(entries + at);
         prefetch(entries, (uint32_t)at + DAT_ENTRIES_AHEAD);
         if (is_quiet && !wany((entry & DAT_TIER_BITS) < past_tier)) continue;
         uint32_t ballot = wballot(those_due(&passed_level, wfrom_either(early, late, entry >> DAT_SLOT_SHIFT),
-                                            wgather_bytes(levels, entry >> DAT_ENTRY_SHIFT, all), entry, all));
+                                            wgather_bytes(levels, entry >> DAT_ENTRY_SHIFT), entry, wsplat_int(-1)));
         wenqueue(&walk->items, wpacking_for(ballot, length), entry), length += bit_count(ballot);
     }
     walk->at = at, walk->length = length, walk->passed_level = passed_level;

@@ -59,9 +59,6 @@ DAT_FN wvec wvec_spread(wvec a, uint32_t lane) {
 DAT_FN wvec wvec_from_lane(wvec a, wint lane) {
     return wvec_make(wfrom_lane(a.x, lane), wfrom_lane(a.y, lane), wfrom_lane(a.z, lane));
 }
-DAT_FN vec wvec_at(const wvec *a, uint32_t lane) {
-    return vec_make(LANE_AT(a->x, lane), LANE_AT(a->y, lane), LANE_AT(a->z, lane));
-}
 DAT_FN wvec wvec_abs(wvec a) { return wvec_make(wabs(a.x), wabs(a.y), wabs(a.z)); }
 DAT_FN wvec wvec_min(wvec a, wvec b) { return wvec_make(wmin(a.x, b.x), wmin(a.y, b.y), wmin(a.z, b.z)); }
 DAT_FN wvec wvec_max(wvec a, wvec b) { return wvec_make(wmax(a.x, b.x), wmax(a.y, b.y), wmax(a.z, b.z)); }

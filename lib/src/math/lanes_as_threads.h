@@ -31,7 +31,6 @@ DAT_FN void wsync(void) { __syncwarp(group_mask()); }
 #define FOR_EACH_BIT_OF_LANES(bit, bits, by_bytes) \
     FOR_EACH_WIDE_BIT(bit, (bits) & ((by_bytes) ? 0xffull << 8 * wlane() : 0x0101010101010101ull << wlane()))
 #define LANE(a, lane) (a)
-#define LANE_AT(a, lane) wat(a, lane)
 #define INT_AT(a, lane) wat_int(a, lane)
 
 DAT_FN wint wbits(wfloat a) { return (wint)bits_of(a); }
@@ -91,7 +90,7 @@ DAT_FN void wscatter_int(int32_t *values, wint index, wint mask, wint a) {
 DAT_FN void wflip_bits(uint64_t *words, wint place, wint mask) {
     if (mask) atomicXor((unsigned *)words + (place >> 5), 1u << (place & 31));
 }
-DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) { return mask ? values[index] : 0; }
+DAT_FN wint wgather_bytes(const uint8_t *values, wint index) { return values[index]; }
 DAT_FN wint wload_changing(const int32_t *eight) { return eight[wlane()]; }
 DAT_FN wint wgather_changing(const int32_t *values, wint index) { return values[index]; }
 DAT_FN wint wgather_int(const int32_t *values, wint index) { return __ldg(values + index); }

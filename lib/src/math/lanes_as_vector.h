@@ -27,8 +27,7 @@ typedef struct {
 // FOR_EACH_LANE.
 #define FOR_EACH_BIT_OF_LANES(bit, bits, by_bytes) FOR_EACH_WIDE_BIT(bit, bits)
 #define LANE(a, lane) ((a)[lane])
-#define LANE_AT(a, lane) ((a)[lane]) // As wat, straight from memory.
-#define INT_AT(a, lane) ((a)[lane])
+#define INT_AT(a, lane) ((a)[lane]) // As wat_int, straight from memory.
 
 DAT_FN wint wlane(void) { return (wint){0, 1, 2, 3, 4, 5, 6, 7}; }
 DAT_FN void wsync(void) {}
@@ -108,14 +107,13 @@ DAT_FN wrow wgather(const dat_float4 *rows, wint index) {
     return transposed(two_rows);
 }
 
-// Lanes outside the mask get 0. The gather instruction takes twice as long on Zen 2.
-DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
-    index &= mask;
+// The gather instruction takes twice as long on Zen 2.
+DAT_FN wint wgather_bytes(const uint8_t *values, wint index) {
     __m128i bytes = _mm_cvtsi32_si128(values[index_in(index, 0, 1)]);
 #define INSERT(lane) bytes = _mm_insert_epi8(bytes, values[index_in(index, lane, 1)], lane)
     INSERT(1), INSERT(2), INSERT(3), INSERT(4), INSERT(5), INSERT(6), INSERT(7);
 #undef INSERT
-    return (wint)_mm256_cvtepu8_epi32(bytes) & mask;
+    return (wint)_mm256_cvtepu8_epi32(bytes);
 }
 
 // Lanes outside the mask may be stored too, so their index must be of a spare row.
@@ -244,8 +242,8 @@ DAT_RARE_FN wrow wgather(const dat_float4 *rows, wint index) {
     return (wrow){{wload(columns[0]), wload(columns[1]), wload(columns[2]), wload(columns[3])}};
 }
 
-DAT_FN wint wgather_bytes(const uint8_t *values, wint index, wint mask) {
-    for (int i = 0; i < DAT_LANES; i++) index[i] = mask[i] ? values[index[i]] : 0;
+DAT_FN wint wgather_bytes(const uint8_t *values, wint index) {
+    for (int i = 0; i < DAT_LANES; i++) index[i] = values[index[i]];
     return index;
 }
 
