@@ -29,6 +29,16 @@ static void a_sheet_keeps_its_speed_with_a_radius_that_just_allows_it(void **sta
     }
 }
 
+static void a_margin_may_round_to_nothing_until_the_radius_grows(void **state) {
+    (void)state;
+    rig r = flying_sheet(12);
+    r.def.candidate_margin = 1e-43f;
+    rig_start(&r);
+    rig_step(&r, 2);
+    assert_near(rig_stats(&r).max_speed, 12, 0.01);
+    rig_free(&r);
+}
+
 static void the_radius_keeps_to_its_bounds(void **state) {
     (void)state;
     rig r = flying_sheet(12);
@@ -84,6 +94,7 @@ static void a_collision_is_clean_and_goes_on_from_any_snapshot(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sheet_keeps_its_speed_with_a_radius_that_just_allows_it),
+        cmocka_unit_test(a_margin_may_round_to_nothing_until_the_radius_grows),
         cmocka_unit_test(the_radius_keeps_to_its_bounds),
         cmocka_unit_test(a_collision_is_clean_and_goes_on_from_any_snapshot),
     };
