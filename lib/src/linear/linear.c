@@ -19,7 +19,8 @@
 #define MOST_DRIFT 0.5 // At which an old factor is tried
 #define LEAST_SAVING 5 // A factor that costs fewer iterations than this is never used twice.
 
-// For relaxation. Past this ratio of a diagonal to its inertia, floats would lose the inertia.
+// For relaxation. Past this ratio of a diagonal to its inertia, floats would lose the inertia. A node with
+// thousands of contacts may lose it sooner. That costs iterations, since balance is judged in double.
 #define MOST_RATIO 2e6
 #define COUPLED_SHARE (1.0 / 16) // Of the stiffest node's ratio, which few others are near: see dat_linear_control.
 #define MOST_RELAXED 400         // Iterations

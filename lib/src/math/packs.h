@@ -205,14 +205,14 @@ DAT_FN pvec pmat_times(pmat m, pvec a) {
     return pvec_make(pvec_dot(m.rows[0], a), pvec_dot(m.rows[1], a), pvec_dot(m.rows[2], a));
 }
 
-// Stores the first `filled` places' matrices, or adds them.
-DAT_FN void pmat_scatter(dmat *const to[DAT_PACK], int filled, pmat m, bool adds) {
+// Adds the first `filled` places' matrices.
+DAT_FN void pmat_add_to(dmat *const to[DAT_PACK], int filled, pmat m) {
     const pvec *r = m.rows;
     const pdouble early[4] = {r[0].x, r[0].y, r[0].z, r[1].x}, late[4] = {r[1].y, r[1].z, r[2].x, r[2].y};
     double *numbers[DAT_PACK];
     FOR_EACH_PLACE(j) numbers[j] = (double *)to[j];
-    pscatter_four(numbers, filled, 0, early, adds), pscatter_four(numbers, filled, 4, late, adds);
-    FOR_FILLED_PLACES(j, filled) numbers[j][8] = adds ? numbers[j][8] + pat(r[2].z, j) : pat(r[2].z, j);
+    pscatter_four(numbers, filled, 0, early, true), pscatter_four(numbers, filled, 4, late, true);
+    FOR_FILLED_PLACES(j, filled) numbers[j][8] += pat(r[2].z, j);
 }
 
 #endif

@@ -54,7 +54,7 @@ DAT_FN void add_blocks(const dat_stencil_set *set, const dat_assembly *assembly,
             &assembly
                  ->blocks[a == b ? stencils->corners[j].at[a] : set->links[stencils->at[j]].at[b * (b - 1) / 2 + a]];
     PACK(order, j, stencils->corners[j].at[b] - stencils->corners[j].at[a]);
-    pmat_scatter(sums, stencils->filled, a == b ? block : pmat_transposed_if(order < 0, block), true);
+    pmat_add_to(sums, stencils->filled, a == b ? block : pmat_transposed_if(order < 0, block));
 }
 
 // A colour's triangles are far apart, so the blocks of their links would each be waited for.
