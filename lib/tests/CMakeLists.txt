@@ -9,8 +9,8 @@ foreach(name arcs balance detection endurance fuzz guarantee impact interface mo
     barrier converged doubles impossible potentials touches)
   dat_add_test(test_${name} dat_rig)
 endforeach()
-foreach(name adaptation animation colliders contact_forces custom_method feature_bits garments global_dap heap items
-    joints rod_contact rod_elasticity)
+foreach(name adaptation animation colliders contact_forces custom_method feature_bits garments global_dap items joints
+    rod_contact rod_elasticity)
   dat_add_test(test_${name} dat_rig)
 endforeach()
 add_library(dat_linear_problem STATIC linear_problem.c)

@@ -1,24 +1,29 @@
 // The CPU back end: OpenMP threads, and the widest vectors that the processor has.
 #include "base/error.h"
-#include "device/heap.h"
 #include "device/host.h"
 
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    dat_host host;
-    dat_heap heap;
-} dat_cpu;
+#include <sys/mman.h>
 
 static dat_status allocate(dat_device *device, size_t bytes, void **out) {
-    if ((*out = dat_heap_take(&((dat_cpu *)device)->heap, bytes))) return DAT_OK;
-    return DAT_FAIL(DAT_ERR_MEMORY, "out of memory, asking for %.1f MiB", (double)bytes / (1 << 20));
+    (void)device;
+    // Kernels jump about in many large arrays, and with small pages they would wait on address translation.
+    const size_t huge_page = 2 << 20;
+    bool large = bytes >= huge_page / 8;
+    if (large) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
+    if (posix_memalign(out, large ? huge_page : 64, bytes) != 0)
+        return DAT_FAIL(DAT_ERR_MEMORY, "out of memory, asking for %.1f MiB", (double)bytes / (1 << 20));
+    if (large) (void)madvise(*out, bytes, MADV_HUGEPAGE); // Only advice.
+    return DAT_OK;
 }
 
-static void release(dat_device *device, void *memory) { dat_heap_release(&((dat_cpu *)device)->heap, memory); }
+static void release(dat_device *device, void *memory) {
+    (void)device;
+    free(memory);
+}
 
 static dat_status copy(dat_device *device, void *to, const void *from, size_t bytes) {
     (void)device;
@@ -47,7 +52,7 @@ static void destroy(dat_device *device) {
 }
 
 dat_status dat_cpu_create(int32_t threads, int32_t useful_threads, dat_device **out) {
-    dat_host *host = calloc(1, sizeof(dat_cpu));
+    dat_host *host = malloc(sizeof *host);
     if (!host) return DAT_FAIL_MEMORY();
     if (threads == 0) threads = omp_get_max_threads();
     *host = (dat_host){.device = {.backend = DAT_BACKEND_CPU,
